@@ -1,0 +1,3 @@
+add_subdirectory(base)
+add_subdirectory(image)
+add_subdirectory(compiler)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace weft {
+
+/// Why an operation was refused, in terms that each API maps to its own codes.
+enum class Cause : std::uint8_t {
+  invalid_value,
+  invalid_state,
+  invalid_image,
+  unsupported,
+  out_of_memory,
+  out_of_resources,
+  system,
+  internal,
+};
+
+/// The one exception that Weft throws. Its message is for users: the cause, then the remedy.
+class Error : public std::runtime_error {
+ public:
+  Error(Cause cause, const std::string& message) : std::runtime_error(message), cause_(cause) {}
+
+  [[nodiscard]] Cause cause() const { return cause_; }
+
+ private:
+  Cause cause_;
+};
+
+template <class... Args>
+[[noreturn]] void fail(Cause cause, fmt::format_string<Args...> format, Args&&... args) {
+  throw Error(cause, fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace weft

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "image/cpu_target.hpp"
+#include "image/image.hpp"
+
+namespace weft::cpu {
+
+struct LoweredKernels {
+  std::vector<image::NativeKernel> kernels;
+  std::string report;
+};
+
+/// Turns kernels, which describe one work-item, into optimised functions that run whole groups.
+///
+/// In:  linked, unoptimised kernel IR with the triple and data layout of `machine`.
+/// Out: an image::CpuEntry for each of `kernels`. Of Weft's intrinsics only math calls are left.
+/// `lanes` forces a vector width, and 0 leaves it to the cost model.
+LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel> kernels,
+                             llvm::TargetMachine& machine, image::CpuTarget target, unsigned lanes);
+
+}  // namespace weft::cpu

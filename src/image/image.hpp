@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "image/cpu_target.hpp"
+
+namespace weft::image {
+
+enum class ArgumentKind : std::uint8_t { value, global_pointer, constant_pointer, local_pointer };
+
+/// One parameter of a kernel, and its place in the block of arguments that a launch passes.
+struct Argument {
+  ArgumentKind kind = ArgumentKind::value;
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+  std::string name;
+  std::string type_name;
+  bool is_const = false;
+  bool is_restrict = false;
+  bool is_volatile = false;
+};
+
+using GroupShape = std::array<std::uint32_t, 3>;
+
+/// What a kernel's source says of it, whichever device runs it.
+struct Kernel {
+  std::string name;
+  std::vector<Argument> arguments;
+  std::uint32_t argument_bytes = 0;
+  std::optional<GroupShape> required_group_shape;
+  std::string attributes;  ///< As written in the source, for queries.
+};
+
+/// What the CPU device must know to call a kernel's native code. See cpu_abi.hpp.
+struct NativeKernel {
+  std::string symbol;
+  std::uint32_t lanes = 1;        ///< Work-items that the widest part of the kernel runs at once.
+  std::uint64_t local_bytes = 0;  ///< The kernel's own local variables.
+  std::uint64_t frame_bytes_per_group = 0;
+  std::uint64_t frame_bytes_per_item = 0;
+  std::uint64_t private_bytes = 0;  ///< Of one work-item, for queries.
+  bool fuses_groups = false;        ///< Neighbouring groups run as one row, so any shape is fast.
+};
+
+/// Code for one CPU target. It is disposable: the IR beside it can always rebuild it.
+struct NativeCode {
+  std::uint32_t abi_version = 0;
+  CpuTarget target = CpuTarget::sse2;
+  std::string shared_object;
+  std::vector<NativeKernel> kernels;  ///< In the order of Image::kernels.
+};
+
+enum class Stage : std::uint8_t { object, library, executable };
+
+/// A compiled program: what the cache holds and what users store as a program binary.
+struct Image {
+  Stage stage = Stage::executable;
+  std::string ir;  ///< Unoptimised kernel IR, as LLVM bitcode.
+  std::vector<Kernel> kernels;
+  std::optional<NativeCode> native;
+};
+
+}  // namespace weft::image

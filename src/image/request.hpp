@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "image/cpu_target.hpp"
+#include "image/image.hpp"
+
+/// What crosses the boundary to the compiler's process: one request in, one reply out.
+namespace weft::image {
+
+struct SourceFile {
+  std::string name;
+  std::string text;
+};
+
+enum class Listing : std::uint8_t { none, ir, assembly };
+
+/// Compiles `source` if there is one, links it with `inputs`, and takes the result to `stage`.
+/// A lone executable as input rebuilds its native code.
+struct Request {
+  std::optional<SourceFile> source;
+  std::vector<SourceFile> headers;  ///< Found by name, ahead of files on disk.
+  std::vector<Image> inputs;
+  std::string options;  ///< As given to clBuildProgram, clCompileProgram or clLinkProgram.
+  Stage stage = Stage::executable;
+  CpuTarget target = CpuTarget::sse2;
+  std::uint32_t lanes = 0;  ///< Forces a vector width. 0 leaves it to the cost model.
+  Listing listing = Listing::none;
+  bool report = false;
+};
+
+/// A path that the compiler looked at. A reply holds for as long as all of them are unchanged.
+struct Dependency {
+  std::string path;                 ///< As looked up, so relative to the working directory.
+  std::optional<std::string> hash;  ///< Of its contents. Empty if there was no such file.
+};
+
+enum class Verdict : std::uint8_t { built, bad_options, bad_input, failed };
+
+struct Reply {
+  Verdict verdict = Verdict::failed;
+  std::string log;
+  Image image;
+  std::vector<Dependency> dependencies;
+  bool cacheable = true;  ///< False if the source reads the clock, as __TIME__ does.
+  std::string listing;
+  std::string report;  ///< How each kernel was vectorised, for people.
+};
+
+}  // namespace weft::image
