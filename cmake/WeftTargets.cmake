@@ -15,3 +15,12 @@ add_library(weft_common INTERFACE)
 target_include_directories(weft_common INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(weft_common INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
 target_link_libraries(weft_common INTERFACE fmt::fmt)
+
+# weft_add_layer(NAME SOURCES file... [USES target...])
+#
+# One folder of src/, as a static library that may call the layers that it USES and no others.
+function(weft_add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC weft_common ${arg_USES})
+endfunction()

@@ -1,1 +1,4 @@
-find_package(GTest REQUIRED)
+include(WeftTesting)
+
+add_subdirectory(base)
+add_subdirectory(image)

@@ -1,2 +1,1 @@
-add_library(weft_image INTERFACE)
-target_link_libraries(weft_image INTERFACE weft_base)
+weft_add_layer(weft_image SOURCES cpu_target.cpp encoding.cpp wire.cpp USES weft_base)

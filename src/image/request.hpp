@@ -35,7 +35,7 @@ struct Request {
 /// A path that the compiler looked at. A reply holds for as long as all of them are unchanged.
 struct Dependency {
   std::string path;                 ///< As looked up, so relative to the working directory.
-  std::optional<std::string> hash;  ///< Of its contents. Empty if there was no such file.
+  std::optional<std::string> hash;  ///< Its content_hash. Empty if there was no such file.
 };
 
 enum class Verdict : std::uint8_t { built, bad_options, bad_input, failed };

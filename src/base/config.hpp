@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/units.hpp"
+
+namespace weft {
+
+enum class LogLevel : std::uint8_t { off, error, warning, info, debug };
+
+/// What users can set, with the defaults. settings.cpp names and explains each field.
+/// A count of 0 and an empty text stand for `auto`.
+struct Config {
+  LogLevel log = LogLevel::off;
+  std::string device;
+  std::uint32_t cpu_threads = 0;
+  Size cpu_local_memory = kibibytes(256);
+  std::uint32_t cpu_lanes = 0;
+  std::string cache_dir;
+  Size cache_size = gibibytes(1);
+  Duration build_time_limit = std::chrono::minutes(5);
+  std::string compiler;
+};
+
+/// The process's settings, read from its environment at the first call. A bad one is reported on
+/// standard error and keeps its default.
+const Config& config();
+
+}  // namespace weft

@@ -1,0 +1,224 @@
+#include "base/settings.hpp"
+
+#include <fmt/format.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <numeric>
+#include <tuple>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+
+namespace weft {
+namespace {
+
+/// The values that a setting allows, of all that its type can hold.
+template <class T>
+struct Rule {
+  bool (*holds)(const T&) = [](const T&) { return true; };
+  std::string_view in_words;
+};
+
+template <class T>
+struct Setting {
+  std::string_view name;
+  T Config::* field;
+  std::string_view help;
+  Rule<T> rule{};
+};
+
+template <class T, class... Rest>
+Setting(const char*, T Config::*, Rest...) -> Setting<T>;
+
+constexpr Rule<std::uint32_t> thread_count{[](const std::uint32_t& n) { return n <= 4096; },
+                                           "at most 4096"};
+constexpr Rule<std::uint32_t> lane_count{
+    [](const std::uint32_t& n) { return n == 0 || (std::has_single_bit(n) && n <= 64); },
+    "1, 2, 4, 8, 16, 32 or 64"};
+constexpr Rule<Size> local_memory_size{
+    [](const Size& size) { return size >= kibibytes(32) && size <= gibibytes(1); },
+    "a size from 32KiB to 1GiB"};
+constexpr Rule<Duration> some_time{[](const Duration& time) { return time.count() > 0; },
+                                   "at least 1ms, or inf for no limit"};
+
+constexpr std::tuple settings{
+    Setting{"WEFT_LOG", &Config::log,
+            "What to write to standard error: off, error (refused calls and failed builds), "
+            "warning, info (builds and cache hits) or debug."},
+    Setting{"WEFT_DEVICE", &Config::device,
+            "The device that programs see, by the name that `weft info` gives it. With auto they "
+            "see all."},
+    Setting{"WEFT_CPU_THREADS", &Config::cpu_threads,
+            "Threads that run kernels on the CPU. With auto there is one for each core that the "
+            "process may use.",
+            thread_count},
+    Setting{"WEFT_CPU_LOCAL_MEMORY", &Config::cpu_local_memory,
+            "Local memory that a work-group may use on the CPU. Kernels slow down once it outgrows "
+            "the processor's cache.",
+            local_memory_size},
+    Setting{"WEFT_CPU_LANES", &Config::cpu_lanes,
+            "Work-items that a thread runs at once: a power of two up to 64. With auto the "
+            "compiler chooses for each kernel, and 1 turns the vectoriser off.",
+            lane_count},
+    Setting{"WEFT_CACHE_DIR", &Config::cache_dir,
+            "Folder of the kernel cache. With auto it is $XDG_CACHE_HOME/weft, or else "
+            "~/.cache/weft."},
+    Setting{"WEFT_CACHE_SIZE", &Config::cache_size,
+            "Disk space that the kernel cache may take. 0 turns the cache off."},
+    Setting{"WEFT_BUILD_TIME_LIMIT", &Config::build_time_limit,
+            "Time after which a build of a program is stopped and fails.", some_time},
+    Setting{"WEFT_COMPILER", &Config::compiler,
+            "Path of weft-compiler. With auto it is the one installed beside the library."},
+};
+
+void for_each_setting(const auto& visit) {
+  std::apply([&](const auto&... setting) { (visit(setting), ...); }, settings);
+}
+
+constexpr std::string_view prefix = "WEFT_";
+constexpr auto log_levels =
+    std::to_array<std::string_view>({"off", "error", "warning", "info", "debug"});
+
+void parse(std::string_view text, std::string& value) { value = text; }
+void parse(std::string_view text, Size& value) { value = parse_size(text); }
+void parse(std::string_view text, Duration& value) { value = parse_duration(text); }
+
+void parse(std::string_view text, std::uint32_t& value) {
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end()) {
+    fail(Cause::invalid_value, "expected a whole number or auto");
+  }
+}
+
+void parse(std::string_view text, LogLevel& value) {
+  if (text == "0" || text == "1") {
+    value = text == "1" ? LogLevel::info : LogLevel::off;
+    return;
+  }
+  const auto* level = std::ranges::find(log_levels, text);
+  if (level == log_levels.end()) {
+    fail(Cause::invalid_value, "expected one of {}", fmt::join(log_levels, ", "));
+  }
+  value = static_cast<LogLevel>(level - log_levels.begin());
+}
+
+std::string show(const std::string& text) { return text.empty() ? "auto" : text; }
+std::string show(Size size) { return to_string(size); }
+std::string show(Duration time) { return to_string(time); }
+std::string show(std::uint32_t count) { return count == 0 ? "auto" : std::to_string(count); }
+std::string show(LogLevel level) {
+  return std::string(log_levels.at(static_cast<std::size_t>(level)));
+}
+
+template <class T>
+void assign(const Setting<T>& setting, std::string_view text, ParsedSettings& result) {
+  if (text.empty() || text == "auto") {
+    return;
+  }
+  try {
+    T value{};
+    parse(text, value);
+    if (!setting.rule.holds(value)) {
+      fail(Cause::invalid_value, "expected {}", setting.rule.in_words);
+    }
+    result.config.*setting.field = value;
+  } catch (const Error& error) {
+    result.bad_values.push_back(
+        fmt::format("cannot use {}={}: {}", setting.name, text, error.what()));
+  }
+}
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+/// A name that resembles no setting draws no comment: scripts have their own, such as WEFT_ROOT.
+void hint_if_misspelt(std::string_view name, ParsedSettings& result) {
+  const std::string_view typed = name.substr(prefix.size());
+  std::string_view nearest;
+  std::size_t least = std::string_view::npos;
+  for_each_setting([&](const auto& setting) {
+    const std::string_view known = setting.name.substr(prefix.size());
+    const std::size_t distance = edit_distance(typed, known);
+    const bool similar = distance <= (known.size() + 3) / 4 || typed.starts_with(known) ||
+                         (typed.size() >= 5 && known.find(typed) != std::string_view::npos);
+    if (similar && distance < least) {
+      least = distance;
+      nearest = setting.name;
+    }
+  });
+  if (!nearest.empty()) {
+    result.misspelt_names.push_back(
+        fmt::format("there is no setting {}. Did you mean {}?", name, nearest));
+  }
+}
+
+Config read_process_settings() {
+  // Whoever starts a set-user-ID program must not choose its compiler or its cache.
+  if (getauxval(AT_SECURE) != 0 || environ == nullptr) {
+    return {};
+  }
+  const ParsedSettings parsed = parse_settings(environ);
+  for (const std::string& message : parsed.bad_values) {
+    tell_user(message + ". Using the default.");
+  }
+  std::ranges::for_each(parsed.misspelt_names, tell_user);
+  return parsed.config;
+}
+
+}  // namespace
+
+ParsedSettings parse_settings(const char* const* environment) {
+  ParsedSettings result;
+  for (; *environment != nullptr; ++environment) {
+    const std::string_view variable = *environment;
+    const std::size_t equals = variable.find('=');
+    if (!variable.starts_with(prefix) || equals == std::string_view::npos) {
+      continue;
+    }
+    const std::string_view name = variable.substr(0, equals);
+    bool known = false;
+    for_each_setting([&](const auto& setting) {
+      if (setting.name == name) {
+        known = true;
+        assign(setting, variable.substr(equals + 1), result);
+      }
+    });
+    if (!known) {
+      hint_if_misspelt(name, result);
+    }
+  }
+  return result;
+}
+
+std::vector<SettingDescription> describe_settings(const Config& config) {
+  const Config defaults;
+  std::vector<SettingDescription> descriptions;
+  for_each_setting([&](const auto& setting) {
+    descriptions.push_back(
+        {setting.name, show(config.*setting.field), show(defaults.*setting.field), setting.help});
+  });
+  return descriptions;
+}
+
+const Config& config() {
+  // Never destroyed, since applications call Weft from their own static destructors.
+  static const Config* const instance = new Config(read_process_settings());
+  return *instance;
+}
+
+}  // namespace weft

@@ -1,0 +1,212 @@
+#include "image/encoding.hpp"
+
+#include <algorithm>
+#include <concepts>
+#include <limits>
+#include <tuple>
+#include <type_traits>
+
+#include "image/wire.hpp"
+
+namespace weft::image {
+namespace {
+
+// A record is a blob of its fields in the order below. Users keep images, so only ever append, to
+// these lists and to the enumerations: a reader skips the fields that it does not know, and leaves
+// those that an older writer lacked at their defaults.
+template <class Record>
+constexpr auto fields = nullptr;
+
+template <>
+constexpr std::tuple fields<Argument>{
+    &Argument::kind,      &Argument::offset,   &Argument::size,        &Argument::name,
+    &Argument::type_name, &Argument::is_const, &Argument::is_restrict, &Argument::is_volatile};
+template <>
+constexpr std::tuple fields<Kernel>{&Kernel::name, &Kernel::arguments, &Kernel::argument_bytes,
+                                    &Kernel::required_group_shape, &Kernel::attributes};
+template <>
+constexpr std::tuple fields<NativeKernel>{&NativeKernel::symbol,
+                                          &NativeKernel::lanes,
+                                          &NativeKernel::local_bytes,
+                                          &NativeKernel::frame_bytes_per_group,
+                                          &NativeKernel::frame_bytes_per_item,
+                                          &NativeKernel::private_bytes,
+                                          &NativeKernel::fuses_groups};
+template <>
+constexpr std::tuple fields<NativeCode>{&NativeCode::abi_version, &NativeCode::target,
+                                        &NativeCode::shared_object, &NativeCode::kernels};
+template <>
+constexpr std::tuple fields<Image>{&Image::stage, &Image::ir, &Image::kernels, &Image::native};
+template <>
+constexpr std::tuple fields<SourceFile>{&SourceFile::name, &SourceFile::text};
+template <>
+constexpr std::tuple fields<Request>{&Request::source,  &Request::headers, &Request::inputs,
+                                     &Request::options, &Request::stage,   &Request::target,
+                                     &Request::lanes,   &Request::listing, &Request::report};
+template <>
+constexpr std::tuple fields<Dependency>{&Dependency::path, &Dependency::hash};
+template <>
+constexpr std::tuple fields<Reply>{&Reply::verdict,      &Reply::log,       &Reply::image,
+                                   &Reply::dependencies, &Reply::cacheable, &Reply::listing,
+                                   &Reply::report};
+
+template <class T>
+constexpr T largest = std::numeric_limits<T>::max();
+template <>
+constexpr ArgumentKind largest<ArgumentKind> = ArgumentKind::local_pointer;
+template <>
+constexpr CpuTarget largest<CpuTarget> = CpuTarget::neon;
+template <>
+constexpr Stage largest<Stage> = Stage::executable;
+template <>
+constexpr Listing largest<Listing> = Listing::assembly;
+template <>
+constexpr Verdict largest<Verdict> = Verdict::failed;
+
+constexpr wire::Kind image_kind{"WFTI", "kernel image"};
+constexpr wire::Kind request_kind{"WFTQ", "compile request"};
+constexpr wire::Kind reply_kind{"WFTR", "compiler reply"};
+
+template <class T>
+concept Number = std::unsigned_integral<T> || std::is_enum_v<T>;
+template <class T>
+concept Record = !std::is_null_pointer_v<decltype(fields<T>)>;
+
+class Writer {
+ public:
+  template <Record T>
+  static std::string fields_of(const T& record) {
+    Writer writer;
+    std::apply([&](auto... field) { (writer.put(record.*field), ...); }, fields<T>);
+    return std::move(writer.out_);
+  }
+
+ private:
+  void put(Number auto number) { wire::put_number(out_, static_cast<std::uint64_t>(number)); }
+  void put(const std::string& text) { wire::put_blob(out_, text); }
+  void put(const Record auto& record) { put(fields_of(record)); }
+
+  void put(const GroupShape& shape) {
+    for (const std::uint32_t extent : shape) {
+      put(extent);
+    }
+  }
+
+  template <class T>
+  void put(const std::optional<T>& value) {
+    put(value.has_value());
+    if (value) {
+      put(*value);
+    }
+  }
+
+  template <class T>
+  void put(const std::vector<T>& items) {
+    put(items.size());
+    for (const T& item : items) {
+      put(item);
+    }
+  }
+
+  std::string out_;
+};
+
+/// The runtime indexes with these values, so even an image with a good checksum must have them.
+void check(const Image& image) {
+  for (const Kernel& kernel : image.kernels) {
+    if (std::ranges::any_of(kernel.arguments, [&](const Argument& argument) {
+          return std::uint64_t{argument.offset} + argument.size > kernel.argument_bytes;
+        })) {
+      wire::fail_as_damaged("an argument lies outside its kernel's block");
+    }
+  }
+  if (image.native && (image.native->kernels.size() != image.kernels.size() ||
+                       std::ranges::count(image.native->kernels, 0U, &NativeKernel::lanes) != 0)) {
+    wire::fail_as_damaged("its native code does not match its kernels");
+  }
+}
+
+class Reader {
+ public:
+  template <Record T>
+  static T from_fields(std::string_view bytes) {
+    Reader reader(bytes);
+    T record;
+    std::apply([&](auto... field) { (reader.take_if_present(record.*field), ...); }, fields<T>);
+    if constexpr (std::same_as<T, Image>) {
+      check(record);
+    }
+    return record;
+  }
+
+ private:
+  explicit Reader(std::string_view bytes) : in_(bytes) {}
+
+  void take_if_present(auto& field) {
+    if (!in_.empty()) {
+      take(field);
+    }
+  }
+
+  template <Number T>
+  void take(T& number) {
+    number = static_cast<T>(wire::take_number(in_, static_cast<std::uint64_t>(largest<T>)));
+  }
+
+  void take(std::string& text) { text = wire::take_blob(in_); }
+
+  template <Record T>
+  void take(T& record) {
+    record = from_fields<T>(wire::take_blob(in_));
+  }
+
+  void take(GroupShape& shape) {
+    for (std::uint32_t& extent : shape) {
+      take(extent);
+    }
+  }
+
+  template <class T>
+  void take(std::optional<T>& value) {
+    if (wire::take_number(in_, 1) != 0) {
+      take(value.emplace());
+    }
+  }
+
+  template <class T>
+  void take(std::vector<T>& items) {
+    for (std::uint64_t left = wire::take_number(in_, in_.size()); left > 0; --left) {
+      take(items.emplace_back());
+    }
+  }
+
+  std::string_view in_;
+};
+
+}  // namespace
+
+std::string encode(const Image& image) {
+  return wire::seal(image_kind, format_version, Writer::fields_of(image));
+}
+
+std::string encode(const Request& request) {
+  return wire::seal(request_kind, format_version, Writer::fields_of(request));
+}
+
+std::string encode(const Reply& reply) {
+  return wire::seal(reply_kind, format_version, Writer::fields_of(reply));
+}
+
+Image decode_image(std::string_view bytes) {
+  return Reader::from_fields<Image>(wire::unseal(image_kind, format_version, bytes));
+}
+
+Request decode_request(std::string_view bytes) {
+  return Reader::from_fields<Request>(wire::unseal(request_kind, format_version, bytes));
+}
+
+Reply decode_reply(std::string_view bytes) {
+  return Reader::from_fields<Reply>(wire::unseal(reply_kind, format_version, bytes));
+}
+
+}  // namespace weft::image

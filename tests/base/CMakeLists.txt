@@ -1,0 +1,1 @@
+weft_add_test(base_test SOURCES file_test.cpp settings_test.cpp LIBRARIES weft_base)
