@@ -1,1 +1,27 @@
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22 GLOBAL)
 
+# LLVM's headers, and its shared library, which is quick to link. A program that has to start
+# quickly sets the property WEFT_STATIC_LLVM and names its own archives.
+add_library(weft_llvm INTERFACE)
+target_include_directories(weft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(weft_llvm INTERFACE
+  weft_image $<$<NOT:$<BOOL:$<TARGET_PROPERTY:WEFT_STATIC_LLVM>>>:LLVM>)
+
+# A precompiled header only suits targets with the same flags, so all of them get theirs here.
+add_library(weft_llvm_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/llvm_headers.cpp)
+file(CONFIGURE OUTPUT llvm_headers.cpp CONTENT "")
+target_link_libraries(weft_llvm_headers PRIVATE weft_llvm)
+target_precompile_headers(weft_llvm_headers PRIVATE llvm_headers.hpp)
+set_target_properties(weft_llvm_headers PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+
+# Gives a library or program LLVM, with its common headers precompiled.
+function(weft_use_llvm target)
+  target_link_libraries(${target} PUBLIC weft_llvm)
+  target_precompile_headers(${target} REUSE_FROM weft_llvm_headers)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+endfunction()
+
+add_subdirectory(ir)
+add_subdirectory(builtins)
+add_subdirectory(frontend)
+add_subdirectory(cpu)

@@ -1,0 +1,4 @@
+add_library(weft_compiler_ir STATIC
+  bitcode.cpp
+)
+weft_use_llvm(weft_compiler_ir)
