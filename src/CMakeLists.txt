@@ -1,3 +1,4 @@
 add_subdirectory(base)
 add_subdirectory(image)
 add_subdirectory(compiler)
+add_subdirectory(runtime)

@@ -72,31 +72,36 @@ std::string read_file(const std::string& path) {
   return read_all(file.get(), path);
 }
 
-void replace_file(const std::string& path, std::string_view bytes, mode_t mode) {
+void replace_file(const std::string& path, std::string_view bytes, mode_t mode, int folder) {
   // The time tells apart the threads of machines and containers that share a folder.
   const std::string draft =
-      fmt::format("{}.weft-draft-{:x}-{:x}", path.substr(0, path.rfind('/') + 1), gettid(),
+      fmt::format("{}{}{:x}-{:x}", path.substr(0, path.rfind('/') + 1), draft_prefix, gettid(),
                   std::chrono::system_clock::now().time_since_epoch().count());
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+  const Descriptor file(
+      openat(folder, draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (!file) {
     fail_with_errno("write", path);
   }
   try {
     write_all(file.get(), bytes, path);
-    if (std::rename(draft.c_str(), path.c_str()) != 0) {
+    if (renameat(folder, draft.c_str(), folder, path.c_str()) != 0) {
       fail_with_errno("write", path);
     }
   } catch (...) {
-    unlink(draft.c_str());
+    unlinkat(folder, draft.c_str(), 0);
     throw;
   }
 }
 
-Descriptor memory_file(const char* name, std::string_view bytes) {
-  Descriptor file(memfd_create(name, MFD_CLOEXEC));
-  if (file && file.get() <= STDERR_FILENO) {
-    file = Descriptor(fcntl(file.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+Descriptor clear_of_standard_streams(Descriptor descriptor) {
+  if (descriptor && descriptor.get() <= STDERR_FILENO) {
+    return Descriptor(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
   }
+  return descriptor;
+}
+
+Descriptor memory_file(const char* name, std::string_view bytes) {
+  Descriptor file = clear_of_standard_streams(Descriptor(memfd_create(name, MFD_CLOEXEC)));
   if (!file) {
     fail_with_errno("create a file in memory for", name);
   }

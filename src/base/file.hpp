@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fcntl.h>
 #include <sys/types.h>
 
 #include <string>
@@ -37,8 +38,16 @@ void write_all(int descriptor, std::string_view bytes, std::string_view name);
 
 std::string read_file(const std::string& path);
 
+/// Starts the name of the file that replace_file is writing.
+inline constexpr std::string_view draft_prefix = ".weft-draft-";
+
 /// Writes beside `path` and renames, so that a reader or a failure finds the old file or the new.
-void replace_file(const std::string& path, std::string_view bytes, mode_t mode = 0666);
+/// A relative path starts at `folder`.
+void replace_file(const std::string& path, std::string_view bytes, mode_t mode = 0666,
+                  int folder = AT_FDCWD);
+
+/// Renumbers a descriptor that took the place of a standard stream which the application closed.
+Descriptor clear_of_standard_streams(Descriptor descriptor);
 
 /// A file in memory that holds `bytes`, positioned at its start. Its descriptor is closed on exec
 /// and is never 0, 1 or 2, even if the application has closed those.

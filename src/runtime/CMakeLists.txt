@@ -1,0 +1,19 @@
+weft_add_layer(weft_runtime
+  SOURCES compiler_client.cpp installation.cpp kernel_cache.cpp runtime.cpp subprocess.cpp
+  USES weft_image)
+target_link_libraries(weft_runtime PRIVATE ${CMAKE_DL_LIBS})
+
+# libweft.so holds the one copy of these layers. Whatever is above them links to it, not to them.
+set(layers weft_base weft_image weft_runtime)
+
+add_library(weft SHARED)
+foreach(layer IN LISTS layers)
+  target_sources(weft PRIVATE $<TARGET_OBJECTS:${layer}>)
+endforeach()
+target_link_libraries(weft PUBLIC weft_common PRIVATE ${layers})
+target_link_options(weft PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-Bsymbolic-functions
+  LINKER:-z,nodelete)  # Its threads outlive a dlclose.
+set_target_properties(weft PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

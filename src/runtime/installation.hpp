@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+namespace weft::runtime {
+
+/// Where Weft's parts are now. They are found from libweft.so, so the whole folder can be moved.
+struct Installation {
+  std::string compiler;
+  std::string opencl_library;
+  std::string icd_file;
+};
+
+Installation find_installation();
+
+}  // namespace weft::runtime
