@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Usage: compare-with-peers.sh WEFT_PREFIX CLBENCH [NAME=VENDORS_DIR...]
+# Runs clbench on Weft and its peers. With none named, they come from conda-forge into build/peers.
+set -euo pipefail
+
+root=$(dirname "$0")/..
+weft=$1
+clbench=$2
+peers=("${@:3}")
+
+add_peer() {
+  local name=$1 package=$2 folder
+  folder=$(realpath --canonicalize-missing "$root/build/peers/$name")
+  if [[ ! -d $folder/etc/OpenCL/vendors ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "There is no micromamba to install the peers with. Install it, or name your own:" >&2
+      echo "  make bench PEERS=\"pocl=DIR intel=DIR\"" >&2
+      echo "Each DIR holds that platform's .icd file and no other." >&2
+      exit 1
+    fi
+    echo "Installing $package from conda-forge into $folder"
+    micromamba create --yes --quiet --prefix "$folder" --channel conda-forge "$package"
+  fi
+  peers+=("$name=$folder/etc/OpenCL/vendors")
+}
+
+if ((${#peers[@]} == 0)); then
+  add_peer pocl pocl=7.1
+  if [[ $(uname -m) == x86_64 ]]; then
+    add_peer intel intel-opencl-rt
+  fi
+fi
+
+exec "$root/bench/clbench/compare" --bench "$clbench" --rounds 3 \
+  "weft=$weft/etc/OpenCL/vendors" "${peers[@]}"
