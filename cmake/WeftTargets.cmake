@@ -8,6 +8,22 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # The build tree has the layout of an installation, so programs find each other the same way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+
+# A file that includes Clang's headers takes up to 1.5 GiB to compile, and so does linking them.
+cmake_host_system_information(RESULT memory_mib QUERY TOTAL_PHYSICAL_MEMORY)
+math(EXPR llvm_jobs "${memory_mib} / 2048 + 1")
+set_property(GLOBAL APPEND PROPERTY JOB_POOLS weft_llvm_jobs=${llvm_jobs} weft_link_jobs=2)
+set(CMAKE_JOB_POOL_LINK weft_link_jobs)
+
+# The kernel cache knows a compiler by its build id.
+add_link_options(LINKER:--build-id)
+
+if(WEFT_SANITIZE)
+  add_compile_options(-fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${WEFT_SANITIZE})
+endif()
 
 find_package(fmt REQUIRED)
 
@@ -23,4 +39,7 @@ function(weft_add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC weft_common ${arg_USES})
+  if(CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+    target_link_options(${name} INTERFACE -flto=auto)
+  endif()
 endfunction()

@@ -1,4 +1,20 @@
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ${WEFT_LTO})
+
 add_subdirectory(base)
 add_subdirectory(image)
-add_subdirectory(compiler)
 add_subdirectory(runtime)
+
+# The compiler's time goes on LLVM's code, which LTO cannot reach.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+
+if(WEFT_PREBUILT_COMPILER)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/weft)
+  file(CREATE_LINK ${WEFT_PREBUILT_COMPILER} ${PROJECT_BINARY_DIR}/libexec/weft/weft-compiler
+       SYMBOLIC)
+  add_custom_target(weft-compiler)
+else()
+  block()
+    set(CMAKE_JOB_POOL_COMPILE weft_llvm_jobs)
+    add_subdirectory(compiler)
+  endblock()
+endif()

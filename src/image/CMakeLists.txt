@@ -1,1 +1,1 @@
-weft_add_layer(weft_image SOURCES cpu_target.cpp encoding.cpp wire.cpp USES weft_base)
+weft_add_layer(weft_image SOURCES cpu_target.cpp encoding.cpp print.cpp wire.cpp USES weft_base)

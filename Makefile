@@ -1,0 +1,88 @@
+# Short ways to the everyday jobs. CMake does the building: see CMakePresets.json.
+
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+
+# Every goal shares this build, so that the compiler is only compiled once.
+BUILD := build/release
+LINTERS := build/linters/bin
+NEED := @scripts/install-packages.sh
+CXX_FILES = $(shell find src tests examples -name '*.[ch]pp')
+
+# $(call configure,PRESET,OPTIONS) and $(call compile,PRESET[,TARGETS])
+configure = @cmake --preset $(1) $(2) --log-level=WARNING >/dev/null
+compile = cmake --build --preset $(1) --parallel $(JOBS) $(if $(2),--target $(2))
+
+.NOTPARALLEL:
+.PHONY: help demo test test-long lint format install package bench clean product everything style
+
+help: ## List these goals
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
+
+demo: ## Build Weft and render a picture with it
+	$(NEED) build examples
+	$(call configure,release,-DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=ON)
+	$(call compile,release)
+	$(BUILD)/bin/weft run $(BUILD)/examples/mandelbulb build/mandelbulb.png
+
+test: lint ## Check style, build, and run the quick tests
+	ctest --preset release --parallel $(JOBS)
+
+test-long: everything ## Run sanitizers, fuzzers, outside suites and package tests
+	$(NEED) long package
+	@failed=; ctest --preset long || failed=long; \
+	for preset in asan tsan fuzz; do \
+	  cmake --preset $$preset --log-level=WARNING >/dev/null && $(call compile,$$preset) && \
+	  ctest --preset $$preset --parallel $(JOBS) || failed="$$failed $$preset"; \
+	done; \
+	test -z "$$failed" || { echo "These presets failed:" $$failed; exit 1; }
+
+lint: style everything ## Check the style of C++, Python and shell
+	$(LINTERS)/python scripts/tidy.py $(BUILD) --jobs $(JOBS)
+
+format: $(LINTERS)/ruff ## Format C++ and Python in place
+	@clang-format-22 -i $(CXX_FILES)
+	$(LINTERS)/ruff format
+
+install: product ## Install under PREFIX (/usr/local)
+	cmake --install $(BUILD) --strip --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+package: product ## Make a .deb and a tarball in build/packages
+	$(NEED) package
+	cpack --config $(BUILD)/CPackConfig.cmake -B build/packages
+
+bench: product ## Compare with PoCL and Intel's CPU runtime, or with PEERS="NAME=VENDORS_DIR..."
+	$(NEED) bench
+	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/clbench OUT="$(CURDIR)/build/clbench"
+	bench/compare-with-peers.sh $(BUILD) build/clbench/clbench $(PEERS)
+
+clean: ## Remove all that was built
+	rm -rf build
+
+product:
+	$(NEED) build
+	$(call configure,release,-DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=OFF)
+	$(call compile,release)
+
+everything:
+	$(NEED) build examples test
+	$(call configure,release,-DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_EXAMPLES=ON)
+	$(call compile,release)
+
+style: $(LINTERS)/ruff
+	@echo clang-format-22 --dry-run; clang-format-22 --dry-run --Werror $(CXX_FILES)
+	$(LINTERS)/python scripts/check_layers.py
+	$(LINTERS)/ruff format --check
+	$(LINTERS)/ruff check
+	$(LINTERS)/mypy
+	shellcheck .ci/run $(shell find scripts tests bench -name '*.sh')
+
+# Debian 12 has no ruff.
+$(LINTERS)/ruff: scripts/lint-requirements.txt | lint-packages
+	python3 -m venv build/linters
+	$(LINTERS)/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+.PHONY: lint-packages
+lint-packages:
+	$(NEED) lint
