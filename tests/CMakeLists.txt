@@ -2,3 +2,4 @@ include(WeftTesting)
 
 add_subdirectory(base)
 add_subdirectory(image)
+add_subdirectory(runtime)

@@ -1,0 +1,123 @@
+#include "image/encoding.hpp"
+
+#include <gmock/gmock.h>
+
+#include "image/wire.hpp"
+#include "support/expect_error.hpp"
+
+namespace weft::image {
+namespace {
+
+using test::fails_with;
+using testing::ElementsAre;
+using testing::FieldsAre;
+using testing::Optional;
+
+constexpr wire::Kind image_kind{"WFTI", "kernel image"};
+
+// No field has its default value. FieldsAre stops compiling when a record gains a field, so these
+// tests also notice one that the encoding has not been told about.
+Image sample_image() {
+  const Argument argument{ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true};
+  return {Stage::library,
+          std::string("B\0C", 3),
+          {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint"}},
+          NativeCode{7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true}}}};
+}
+
+auto is_sample_image() {
+  const auto argument =
+      FieldsAre(ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true);
+  return FieldsAre(
+      Stage::library, std::string("B\0C", 3),
+      ElementsAre(FieldsAre("blur", ElementsAre(argument), 24, GroupShape{4, 2, 1}, "hint")),
+      Optional(FieldsAre(7, CpuTarget::neon, "elf",
+                         ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true)))));
+}
+
+std::string fields_of(const Image& image) {
+  return std::string(wire::unseal(image_kind, format_version, encode(image)));
+}
+
+TEST(Encoding, AnImageComesBackWhole) {
+  EXPECT_THAT(decode_image(encode(sample_image())), is_sample_image());
+}
+
+TEST(Encoding, ARequestComesBackWhole) {
+  const Request request{SourceFile{"a.cl", "x"},
+                        {{"b.h", "y"}},
+                        {sample_image()},
+                        "-w",
+                        Stage::object,
+                        CpuTarget::avx2,
+                        8,
+                        Listing::ir,
+                        true};
+
+  EXPECT_THAT(decode_request(encode(request)),
+              FieldsAre(Optional(FieldsAre("a.cl", "x")), ElementsAre(FieldsAre("b.h", "y")),
+                        ElementsAre(is_sample_image()), "-w", Stage::object, CpuTarget::avx2, 8,
+                        Listing::ir, true));
+}
+
+TEST(Encoding, AReplyComesBackWhole) {
+  const Reply reply{
+      Verdict::built, "log",     sample_image(), {{"a.h", "12"}, {"b.h", std::nullopt}},
+      false,          "listing", "report"};
+
+  EXPECT_THAT(decode_reply(encode(reply)),
+              FieldsAre(Verdict::built, "log", is_sample_image(),
+                        ElementsAre(FieldsAre("a.h", "12"), FieldsAre("b.h", std::nullopt)), false,
+                        "listing", "report"));
+}
+
+TEST(Encoding, EveryFlippedBitAndEveryCutIsRefused) {
+  const std::string good = encode(sample_image());
+  for (std::size_t at = 0; at < good.size(); ++at) {
+    EXPECT_THAT([&] { decode_image(good.substr(0, at)); }, fails_with(Cause::invalid_image, ""));
+    for (int bit = 0; bit < 8; ++bit) {
+      std::string bad = good;
+      bad[at] = static_cast<char>(bad[at] ^ (1 << bit));
+      EXPECT_THAT([&] { decode_image(bad); },
+                  fails_with(Cause::invalid_image, at < 4 ? "not a Weft kernel image" : "damaged"));
+    }
+  }
+  EXPECT_THAT([&] { decode_image(good + '\0'); }, fails_with(Cause::invalid_image, "damaged"));
+}
+
+TEST(Encoding, ALaterFormatIsRefusedWithAdvice) {
+  const std::string later = wire::seal(image_kind, format_version + 1, "");
+
+  EXPECT_THAT([&] { decode_image(later); }, fails_with(Cause::invalid_image, "Upgrade Weft"));
+}
+
+TEST(Encoding, FieldsThatALaterReleaseAppendedAreSkipped) {
+  std::string fields = fields_of(sample_image());
+  wire::put_blob(fields, "code for another device");
+
+  EXPECT_THAT(decode_image(wire::seal(image_kind, format_version, fields)), is_sample_image());
+}
+
+TEST(Encoding, FieldsThatAnEarlierReleaseLackedHaveTheirDefaults) {
+  std::string fields;
+  wire::put_number(fields, static_cast<unsigned>(Stage::object));
+  wire::put_blob(fields, "ir");
+
+  EXPECT_THAT(decode_image(wire::seal(image_kind, format_version, fields)),
+              FieldsAre(Stage::object, "ir", ElementsAre(), testing::Eq(std::nullopt)));
+}
+
+TEST(Encoding, AGoodChecksumDoesNotExcuseImpossibleValues) {
+  std::vector<Image> images(4, sample_image());
+  images[0].kernels[0].arguments[0].offset = 0xffff'fff8;
+  images[1].native->kernels.clear();
+  images[2].native->kernels[0].lanes = 0;
+  images[3].stage = Stage{9};
+
+  for (const Image& image : images) {
+    EXPECT_THAT([&] { decode_image(encode(image)); }, fails_with(Cause::invalid_image, "damaged"));
+  }
+}
+
+}  // namespace
+}  // namespace weft::image
