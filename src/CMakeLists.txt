@@ -4,8 +4,12 @@ add_subdirectory(base)
 add_subdirectory(image)
 add_subdirectory(runtime)
 
-# The compiler's time goes on LLVM's code, which LTO cannot reach.
+# LTO is for the runtime alone. The compiler's time goes on LLVM's code, which it cannot reach.
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+
+if(WEFT_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
 
 if(WEFT_PREBUILT_COMPILER)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/weft)

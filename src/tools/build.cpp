@@ -1,0 +1,95 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <iomanip>
+#include <sstream>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "image/encoding.hpp"
+#include "runtime/compiler_client.hpp"
+#include "tools/commands.hpp"
+
+namespace weft::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// One string of options, which the compiler splits back into exactly these words.
+std::string join_quoted(const std::vector<std::string>& words) {
+  std::ostringstream text;
+  for (const std::string& word : words) {
+    text << std::quoted(word) << ' ';
+  }
+  return text.str();
+}
+
+image::Listing listing_for(std::string_view emit) {
+  if (emit == "image") {
+    return image::Listing::none;
+  }
+  return emit == "ir" ? image::Listing::ir : image::Listing::assembly;
+}
+
+void refuse_to_overwrite(const std::string& source, const std::string& output) {
+  std::error_code missing;
+  if (fs::equivalent(source, output, missing)) {
+    fail(Cause::invalid_value, "the output would overwrite the source '{}'. Give -o another name",
+         source);
+  }
+}
+
+void write_output(const std::string& path, std::string_view bytes) {
+  if (path == "-") {
+    write_all(STDOUT_FILENO, bytes, "standard output");
+  } else if (!fs::exists(path)) {
+    replace_file(path, bytes);
+  } else if (fs::is_regular_file(path)) {
+    replace_file(fs::canonical(path), bytes);  // Through a link, not over it.
+  } else {
+    const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!device) {
+      fail_with_errno("write", path);
+    }
+    write_all(device.get(), bytes, path);
+  }
+}
+
+}  // namespace
+
+int build(const BuildOrder& order) {
+  const image::Listing listing = listing_for(order.emit);
+  const bool is_text = listing != image::Listing::none;
+  const std::string output = order.output.empty() && is_text ? "-" : order.output;
+  if (output.empty() && !order.report) {
+    fail(Cause::invalid_value, "name the output with -o FILE, or ask for a --report");
+  }
+
+  const image::Reply reply = runtime::CompilerClient(config()).compile({
+      .source = image::SourceFile{order.input, read_file(order.input)},
+      .options = join_quoted(order.options),
+      .target =
+          order.target.empty() ? image::host_cpu_target() : image::parse_cpu_target(order.target),
+      .listing = listing,
+      .report = order.report,
+  });
+  fmt::print(stderr, "{}", reply.log);
+  if (reply.verdict != image::Verdict::built) {
+    return EXIT_FAILURE;
+  }
+
+  refuse_to_overwrite(order.input, output);
+  for (const image::Dependency& header : reply.dependencies) {
+    refuse_to_overwrite(header.path, output);
+  }
+  if (!output.empty()) {
+    write_output(output, is_text ? reply.listing : image::encode(reply.image));
+  }
+  fmt::print(output == "-" ? stderr : stdout, "{}", reply.report);
+  return EXIT_SUCCESS;
+}
+
+}  // namespace weft::tools

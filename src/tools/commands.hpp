@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+/// What the subcommands of `weft` do. Each returns an exit status or fails with an Error.
+namespace weft::tools {
+
+/// Becomes the program that `command` names, so it returns only if that cannot be started.
+/// `command` ends with a null pointer, as argv does.
+int run(std::span<char* const> command);
+
+int print_info(bool as_json);
+
+int print_cache();
+int clear_cache();
+
+struct BuildOrder {
+  std::string input;
+  std::string output;  ///< "-" is standard output.
+  std::string target;
+  std::string emit = "image";
+  bool report = false;
+  std::vector<std::string> options;  ///< Words for the compiler.
+};
+
+int build(const BuildOrder& order);
+
+/// Points weft.icd at this installation's library, if it has moved and the file is ours to write.
+void refresh_icd_file();
+
+}  // namespace weft::tools

@@ -1,0 +1,141 @@
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/file.hpp"
+#include "base/log.hpp"
+#include "base/settings.hpp"
+#include "base/version.hpp"
+#include "tools/commands.hpp"
+
+namespace weft::tools {
+namespace {
+
+constexpr int usage_error = 2;
+
+/// How many of the words are for `weft` itself. In `weft run`, those from the program on are not.
+int count_own_words(int argc, char** argv) {
+  if (argc < 2 || std::string_view(argv[1]) != "run") {
+    return argc;
+  }
+  int count = 2;
+  while (count < argc && argv[count][0] == '-') {
+    const std::string_view word = argv[count];
+    count += word == "--device" ? 2 : 1;
+    if (word == "--") {
+      break;
+    }
+  }
+  return std::min(count, argc);
+}
+
+CLI::App* add_build_command(CLI::App& app, BuildOrder& order) {
+  CLI::App* command = app.add_subcommand("build", "Compile an OpenCL C file ahead of time");
+  command->add_option("FILE", order.input, "The source")->required()->type_name("");
+  command->add_option("-o,--output", order.output, "Where to write, or - for standard output")
+      ->type_name("FILE");
+  command
+      ->add_option("--target", order.target,
+                   "sse2, sse4, avx2, avx512 or neon (default: this CPU's best)")
+      ->type_name("ARCH");
+  command->add_option("--emit", order.emit, "A program binary (the default), assembly or LLVM IR")
+      ->check(CLI::IsMember({"image", "asm", "ir"}))
+      ->type_name("KIND");
+  command->add_flag("--report", order.report, "Say how each kernel was vectorised");
+
+  const auto pass_on = [&](const char* flag, const char* value_name, const char* help) {
+    const auto add = [&order, flag](const std::string& value) {
+      order.options.insert(order.options.end(), {flag, value});
+    };
+    command->add_option_function<std::string>(flag, add, help)
+        ->trigger_on_parse()
+        ->type_name(value_name);
+  };
+  pass_on("-D", "NAME[=VALUE]", "Define a macro");
+  pass_on("-U", "NAME", "Undefine a macro");
+  pass_on("-I", "DIR", "Look for headers in a folder");
+  command->allow_extras()->footer(
+      "Any other option of clBuildProgram is passed on, such as -cl-std=CL3.0 or -Werror.");
+  return command;
+}
+
+/// A library has to carry on after a bad setting. A command can stop before any work is wasted.
+bool settings_are_good() {
+  const std::vector<std::string> bad_values = parse_settings(environ).bad_values;
+  std::ranges::for_each(bad_values, tell_user);
+  return bad_values.empty();
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Weft runs OpenCL programs on a CPU's vector units.", "weft");
+  app.set_version_flag("--version", fmt::format("weft {}", version()));
+  app.require_subcommand(0, 1);
+
+  std::string device;
+  CLI::App* run_command =
+      app.add_subcommand("run", "Run a program with Weft as its only OpenCL platform");
+  run_command->add_option("--device", device, "Show it only this device")->type_name("NAME");
+  run_command->footer(
+      "The program and its arguments come last: weft run [--device NAME] PROGRAM...");
+
+  bool as_json = false;
+  CLI::App* info_command = app.add_subcommand("info", "Show the devices and the settings");
+  info_command->add_flag("--json", as_json, "Write JSON");
+
+  BuildOrder order;
+  const CLI::App* build_command = add_build_command(app, order);
+
+  CLI::App* cache_command = app.add_subcommand("cache", "Show or clear the kernel cache");
+  const CLI::App* clear_command = cache_command->add_subcommand("clear", "Remove every entry");
+
+  const int own_words = count_own_words(argc, argv);
+  try {
+    app.parse(own_words, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? EXIT_SUCCESS : usage_error;
+  }
+  if (!device.empty()) {
+    setenv("WEFT_DEVICE", device.c_str(), /*replace=*/1);
+  }
+  if (!settings_are_good()) {
+    return usage_error;
+  }
+  refresh_icd_file();
+
+  if (*run_command && own_words == argc) {
+    tell_user("name a program to run, as in: weft run clinfo");
+    return usage_error;
+  }
+  if (*run_command) {
+    return run({argv + own_words, argv + argc + 1});
+  }
+  if (*info_command) {
+    return print_info(as_json);
+  }
+  if (*build_command) {
+    std::ranges::copy(build_command->remaining(), std::back_inserter(order.options));
+    return build(order);
+  }
+  if (*cache_command) {
+    return *clear_command ? clear_cache() : print_cache();
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return usage_error;
+}
+
+}  // namespace
+}  // namespace weft::tools
+
+int main(int argc, char** argv) try {
+  const int status = weft::tools::dispatch(argc, argv);
+  if (std::fflush(stdout) != 0) {
+    weft::fail_with_errno("write", "standard output");
+  }
+  return status;
+} catch (const std::exception& error) {
+  weft::tell_user(error.what());
+  return EXIT_FAILURE;
+}
