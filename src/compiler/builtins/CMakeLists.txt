@@ -1,0 +1,32 @@
+find_program(WEFT_OPENCL_COMPILER clang REQUIRED NO_DEFAULT_PATH PATHS ${LLVM_TOOLS_BINARY_DIR})
+find_file(WEFT_LIBCLC nvptx64--.bc REQUIRED PATH_SUFFIXES lib/clc share/clc
+          DOC "libclc's target-neutral library")
+
+set(opencl_flags
+  -target nvptx64-nvidia-cuda -nogpulib -cl-std=CL3.0 -O2 -Wall -Werror -fno-builtin
+  -fno-convergent-functions -fno-vectorize -fno-slp-vectorize -ffp-contract=off
+  -Xclang -cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue)
+foreach(name IN ITEMS work_item)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/opencl/${name}.cl)
+  add_custom_command(OUTPUT ${name}.bc
+    COMMAND ${WEFT_OPENCL_COMPILER} ${opencl_flags} -c -emit-llvm ${source} -o ${name}.bc
+    DEPENDS ${source} opencl/overloads.h
+    COMMENT "Building the built-ins of ${name}.cl" VERBATIM)
+  list(APPEND bitcode ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+endforeach()
+
+# It takes the one source that it needs, so a change to a pass does not repack the library.
+add_executable(weft-pack-builtins pack_builtins.cpp ../ir/bitcode.cpp)
+weft_use_llvm(weft-pack-builtins)
+set_target_properties(weft-pack-builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+
+set(archive ${CMAKE_CURRENT_BINARY_DIR}/builtins.archive)
+add_custom_command(OUTPUT ${archive}
+  COMMAND weft-pack-builtins ${archive} ${WEFT_LIBCLC} ${bitcode}
+  DEPENDS weft-pack-builtins ${WEFT_LIBCLC} ${bitcode}
+  COMMENT "Packing the built-in library" VERBATIM)
+
+weft_add_layer(weft_compiler_builtins SOURCES link_builtins.cpp ${archive})
+weft_use_llvm(weft_compiler_builtins)
+set_source_files_properties(link_builtins.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_BUILTINS_ARCHIVE="${archive}" OBJECT_DEPENDS ${archive})

@@ -1,0 +1,53 @@
+// Work-item functions, barriers and fences.
+
+#include "overloads.h"
+
+PURE size_t __weft_global_id(uint dimension);
+PURE size_t __weft_local_id(uint dimension);
+PURE size_t __weft_group_id(uint dimension);
+PURE size_t __weft_global_offset(uint dimension);
+PURE size_t __weft_local_size(uint dimension);
+PURE size_t __weft_group_count(uint dimension);
+PURE uint __weft_dimensions(void);
+__attribute__((convergent)) void __weft_barrier(void);
+
+BUILTIN uint get_work_dim(void) { return __weft_dimensions(); }
+BUILTIN size_t get_global_id(uint d) { return __weft_global_id(d); }
+BUILTIN size_t get_local_id(uint d) { return __weft_local_id(d); }
+BUILTIN size_t get_group_id(uint d) { return __weft_group_id(d); }
+BUILTIN size_t get_global_offset(uint d) { return __weft_global_offset(d); }
+BUILTIN size_t get_local_size(uint d) { return __weft_local_size(d); }
+BUILTIN size_t get_enqueued_local_size(uint d) { return __weft_local_size(d); }
+BUILTIN size_t get_num_groups(uint d) { return __weft_group_count(d); }
+BUILTIN size_t get_global_size(uint d) { return __weft_group_count(d) * __weft_local_size(d); }
+
+static size_t global_index(uint d) { return get_global_id(d) - get_global_offset(d); }
+
+BUILTIN size_t get_global_linear_id(void) {
+  const size_t row = global_index(2) * get_global_size(1) + global_index(1);
+  return row * get_global_size(0) + global_index(0);
+}
+
+BUILTIN size_t get_local_linear_id(void) {
+  const size_t row = get_local_id(2) * get_local_size(1) + get_local_id(1);
+  return row * get_local_size(0) + get_local_id(0);
+}
+
+#define BARRIER BUILTIN __attribute__((convergent)) void
+
+BARRIER barrier(cl_mem_fence_flags flags) { __weft_barrier(); }
+BARRIER work_group_barrier(cl_mem_fence_flags flags) { __weft_barrier(); }
+BARRIER work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) { __weft_barrier(); }
+
+BUILTIN void mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
+BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
+BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMIC_RELEASE); }
+
+BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
+                                    memory_scope scope) {
+  if (order == memory_order_seq_cst) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  } else if (order != memory_order_relaxed) {
+    __atomic_thread_fence(__ATOMIC_ACQ_REL);
+  }
+}

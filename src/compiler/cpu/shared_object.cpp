@@ -1,0 +1,81 @@
+#include "compiler/cpu/shared_object.hpp"
+
+#include <lld/Common/Driver.h>
+#include <llvm/BinaryFormat/ELF.h>
+#include <llvm/InterfaceStub/ELFObjHandler.h>
+#include <llvm/InterfaceStub/IFSStub.h>
+#include <llvm/Object/ObjectFile.h>
+
+#include <set>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+
+LLD_HAS_DRIVER(elf)
+
+namespace weft::cpu {
+namespace {
+
+std::string library_with(llvm::StringRef symbol) {
+  if (symbol.starts_with("Sleef_")) return "libsleef.so.3";
+  if (symbol.starts_with("__")) return "libgcc_s.so.1";
+  return "libm.so.6";  // It brings the C library too.
+}
+
+std::set<std::string> libraries_called_by(std::string_view object) {
+  std::set<std::string> libraries;
+  const auto file = cantFail(llvm::object::ObjectFile::createObjectFile({object, "kernels"}));
+  for (const llvm::object::SymbolRef& symbol : file->symbols()) {
+    if ((cantFail(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined) != 0) {
+      libraries.insert(library_with(cantFail(symbol.getName())));
+    }
+  }
+  return libraries;
+}
+
+std::string path_of(const Descriptor& file) { return fmt::format("/proc/self/fd/{}", file.get()); }
+
+/// A library with a name and nothing else, which is all that the linker needs of it.
+Descriptor make_stand_in(const std::string& library, const llvm::Triple& triple) {
+  llvm::ifs::IFSStub stub;
+  stub.SoName = library;
+  stub.Target.Arch = triple.isX86() ? llvm::ELF::EM_X86_64 : llvm::ELF::EM_AARCH64;
+  stub.Target.BitWidth = llvm::ifs::IFSBitWidthType::IFS64;
+  stub.Target.Endianness = llvm::ifs::IFSEndiannessType::Little;
+  Descriptor file = memory_file("library");
+  if (llvm::Error error = llvm::ifs::writeBinaryStub(path_of(file), stub)) {
+    fail(Cause::system, "cannot link against {}: {}", library, toString(std::move(error)));
+  }
+  return file;
+}
+
+}  // namespace
+
+std::string link_shared_object(std::string_view object, const llvm::Triple& triple) {
+  std::vector<Descriptor> inputs;
+  inputs.push_back(memory_file("kernels", object));
+  for (const std::string& library : libraries_called_by(object)) {
+    inputs.push_back(make_stand_in(library, triple));
+  }
+  std::vector<std::string> paths;
+  std::ranges::transform(inputs, std::back_inserter(paths), path_of);
+
+  // Binding at load time keeps the loader's resolver off the kernels' stacks and vector registers.
+  std::vector<const char*> arguments = {
+      "ld.lld",    "--shared",       "--threads=1", "-Bsymbolic", "--hash-style=gnu", "--eh-frame-hdr",
+      "-znow",     "-znorelro",      "-znoexecstack", "-o",       "-"};
+  for (const std::string& path : paths) arguments.push_back(path.c_str());
+
+  std::string shared_object;
+  std::string errors;
+  llvm::raw_string_ostream output_stream(shared_object);
+  llvm::raw_string_ostream error_stream(errors);
+  if (!lld::elf::link(arguments, output_stream, error_stream, /*exitEarly=*/false,
+                      /*disableOutput=*/false)) {
+    fail(Cause::internal, "cannot link the kernels: {}", errors);
+  }
+  return shared_object;
+}
+
+}  // namespace weft::cpu

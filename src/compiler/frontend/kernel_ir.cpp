@@ -1,0 +1,36 @@
+#include "compiler/frontend/kernel_ir.hpp"
+
+#include <llvm/IR/InstIterator.h>
+
+#include "compiler/frontend/pack_printf.hpp"
+#include "compiler/ir/intrinsics.hpp"
+
+namespace weft::frontend {
+namespace {
+
+void adopt(llvm::Function& function) {
+  if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel) {
+    function.setCallingConv(llvm::CallingConv::C);
+    if (!function.isDeclaration()) function.addFnAttr(ir::kernel_attribute);
+  }
+  // In C99 a plain `inline` needs a definition elsewhere too, which OpenCL programs never give.
+  if (function.hasAvailableExternallyLinkage()) {
+    function.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+  function.removeFnAttr(llvm::Attribute::NoInline);
+  function.removeFnAttr(llvm::Attribute::OptimizeNone);
+  for (llvm::Instruction& instruction : instructions(function)) {
+    if (auto* call = dyn_cast<llvm::CallInst>(&instruction)) {
+      call->removeFnAttr(llvm::Attribute::NoInline);
+    }
+  }
+}
+
+}  // namespace
+
+void make_kernel_ir(llvm::Module& module) {
+  for (llvm::Function& function : module) adopt(function);
+  pack_printf(module);
+}
+
+}  // namespace weft::frontend

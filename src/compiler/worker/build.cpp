@@ -1,0 +1,117 @@
+#include "compiler/worker/build.hpp"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/BuryPointer.h>
+
+#include "base/error.hpp"
+#include "compiler/cpu/native_code.hpp"
+#include "compiler/frontend/complete_program.hpp"
+#include "compiler/frontend/describe_kernels.hpp"
+#include "compiler/frontend/kernel_ir.hpp"
+#include "compiler/frontend/opencl_c.hpp"
+#include "compiler/ir/bitcode.hpp"
+
+namespace weft::compiler {
+namespace {
+
+using image::Stage;
+using image::Verdict;
+
+/// Sends LLVM's errors to the build log. Its warnings are about the optimiser, not the program.
+class ErrorLogger : public llvm::DiagnosticHandler {
+ public:
+  explicit ErrorLogger(std::string& log) : log_(log) {}
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo& diagnostic) override {
+    if (diagnostic.getSeverity() == llvm::DS_Error) {
+      llvm::DiagnosticPrinterRawOStream printer(log_);
+      diagnostic.print(printer << "error: ");
+      printer << '\n';
+    }
+    return true;
+  }
+
+ private:
+  llvm::raw_string_ostream log_;
+};
+
+frontend::Options options_of(const image::Request& request) {
+  frontend::Options options = frontend::parse_options(request.options);
+  if (options.create_library && request.source) {
+    fail(Cause::invalid_value, "option '-create-library' is only for linking");
+  }
+  return options;
+}
+
+/// The source and the inputs as one module, or null after an error.
+std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
+                                             const frontend::Options& options,
+                                             llvm::LLVMContext& context, image::Reply& reply) {
+  std::unique_ptr<llvm::Module> program;
+  if (request.source) {
+    reply.log += options.warnings;
+    program = compile_opencl_c(*request.source, request.headers, options, context, reply);
+    if (!program) return nullptr;
+    frontend::make_kernel_ir(*program);
+    if (options.debug_info) program->addModuleFlag(llvm::Module::Max, cpu::keep_lines_flag, 1);
+  }
+  for (const image::Image& input : request.inputs) {
+    auto module = ir::read_bitcode(input.ir, context);
+    if (!program) {
+      program = std::move(module);
+    } else if (llvm::Linker::linkModules(*program, std::move(module))) {
+      return nullptr;
+    }
+  }
+  if (!program) fail(Cause::invalid_image, "there is no source and no binary to build");
+  return program;
+}
+
+bool try_build(const image::Request& request, llvm::LLVMContext& context, image::Reply& reply) {
+  const frontend::Options options = options_of(request);
+  std::unique_ptr<llvm::Module> program = gather_program(request, options, context, reply);
+  if (!program) return false;
+
+  image::Image& image = reply.image;
+  image.stage = options.create_library ? Stage::library : request.stage;
+  if (image.stage == Stage::executable) {
+    const std::string errors = frontend::complete_program(*program);
+    reply.log += errors;
+    if (!errors.empty()) return false;
+  }
+  image.kernels = frontend::describe_kernels(*program);
+  image.ir = ir::write_bitcode(*program);
+
+  if (image.stage == Stage::executable) {
+    cpu::generate_native_code(*program, request, reply);
+  } else if (request.listing == image::Listing::ir) {
+    llvm::raw_string_ostream(reply.listing) << *program;
+  }
+  llvm::BuryPointer(std::move(program));  // The process is about to end, which frees it faster.
+  return !context.getDiagHandlerPtr()->HasErrors;
+}
+
+Verdict verdict_for(Cause cause) {
+  if (cause == Cause::invalid_value) return Verdict::bad_options;
+  return cause == Cause::invalid_image ? Verdict::bad_input : Verdict::failed;
+}
+
+}  // namespace
+
+image::Reply build(const image::Request& request, llvm::LLVMContext& context) {
+  image::Reply reply;
+  context.setDiagnosticHandler(std::make_unique<ErrorLogger>(reply.log));
+  try {
+    reply.verdict = try_build(request, context, reply) ? Verdict::built : Verdict::failed;
+  } catch (const Error& error) {
+    reply.verdict = verdict_for(error.cause());
+    reply.log += fmt::format("error: {}\n", error.what());
+  }
+  context.setDiagnosticHandler(std::make_unique<llvm::DiagnosticHandler>());
+  if (reply.verdict != Verdict::built) reply.image = {};
+  return reply;
+}
+
+}  // namespace weft::compiler
