@@ -5,14 +5,25 @@ find_file(WEFT_LIBCLC nvptx64--.bc REQUIRED PATH_SUFFIXES lib/clc share/clc
 set(opencl_flags
   -target nvptx64-nvidia-cuda -nogpulib -cl-std=CL3.0 -O2 -Wall -Werror -fno-builtin
   -fno-convergent-functions -fno-vectorize -fno-slp-vectorize -ffp-contract=off
-  -Xclang -cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue)
-foreach(name IN ITEMS work_item)
+  -Xclang -cl-ext=+all,-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue)
+
+# Compiles opencl/NAME.cl, where `Real` has that many bits, and adds it to `bitcode`.
+function(weft_add_builtins name real_bits)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/opencl/${name}.cl)
-  add_custom_command(OUTPUT ${name}.bc
-    COMMAND ${WEFT_OPENCL_COMPILER} ${opencl_flags} -c -emit-llvm ${source} -o ${name}.bc
-    DEPENDS ${source} opencl/overloads.h
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}${real_bits}.bc)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${WEFT_OPENCL_COMPILER} ${opencl_flags} -DREAL_BITS=${real_bits}
+            -c -emit-llvm ${source} -o ${output}
+    DEPENDS ${source} opencl/overloads.h opencl/real.h
     COMMENT "Building the built-ins of ${name}.cl" VERBATIM)
-  list(APPEND bitcode ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+  set(bitcode ${bitcode} ${output} PARENT_SCOPE)
+endfunction()
+
+foreach(name IN ITEMS atomic convert exact geometric integer native transcendental work_item)
+  weft_add_builtins(${name} 32)
+endforeach()
+foreach(name IN ITEMS exact geometric transcendental)
+  weft_add_builtins(${name} 64)
 endforeach()
 
 # It takes the one source that it needs, so a change to a pass does not repack the library.

@@ -3,3 +3,9 @@ add_library(weft_compiler_cpu STATIC
 )
 weft_use_llvm(weft_compiler_cpu)
 target_link_libraries(weft_compiler_cpu PUBLIC weft_compiler_ir)
+
+# What follows lowering: from optimised IR to a shared object.
+weft_add_layer(weft_compiler_native
+  SOURCES bind_math.cpp inline_math.cpp native_code.cpp shared_object.cpp sleef.cpp
+  USES weft_compiler_cpu)
+weft_use_llvm(weft_compiler_native)

@@ -8,12 +8,9 @@
 
 namespace weft::cpu {
 
-constexpr bool has_fma(image::CpuTarget target) {
-  return target != image::CpuTarget::sse2 && target != image::CpuTarget::sse4;
-}
-
 /// Computes the math function `name` of operands that fill one register each, without a call,
 /// which would spill every other register. Returns null if `name` has no such form.
+/// The builder must stand before an instruction, and may end up in a new block.
 llvm::Value* emit_inline_math(llvm::IRBuilder<>& builder, std::string_view name,
                               image::CpuTarget target, llvm::ArrayRef<llvm::Value*> operands);
 

@@ -36,7 +36,7 @@ std::vector<std::string> clang_arguments(const std::string& source_path, bool ha
       "-triple", "nvptx64-nvidia-cuda", "-U__NVPTX__", "-U__PTX__",
       "-x", "cl", "-cl-std=" + options.standard, enabled_features(), "-D__OPENCL_VERSION__=300",
       "-fdeclare-opencl-builtins", "-include", base_header_path,
-      "-nostdsysteminc", "-nobuiltininc", "-fno-builtin",
+      "-nostdsysteminc", "-nobuiltininc",
       // IR that is fit to optimise, with its alias information, but not yet optimised.
       "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-discard-value-names",
       "-ffp-contract=on", "-cl-kernel-arg-info", "-cl-uniform-work-group-size",

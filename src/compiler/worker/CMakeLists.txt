@@ -22,7 +22,7 @@ llvm_map_components_to_libnames(llvm_archives
   InterfaceStub LTO Option Passes WindowsDriver)
 
 target_link_libraries(weft-compiler PRIVATE
-  weft_compiler_frontend weft_compiler_cpu "$<LINK_GROUP:RESCAN,${archives}>" ${llvm_archives})
+  weft_compiler_frontend weft_compiler_native "$<LINK_GROUP:RESCAN,${archives}>" ${llvm_archives})
 target_link_options(weft-compiler PRIVATE -no-pie LINKER:--gc-sections LINKER:--as-needed)
 
 # lld initialises every back end that LLVM was built with, which would link them all.

@@ -6,6 +6,9 @@
 #define HELPER static inline __attribute__((overloadable, always_inline))
 #define PURE __attribute__((const))
 
+// Takes the parentheses off a list that was passed as one argument.
+#define LIST(...) __VA_ARGS__
+
 // F(arguments, N) for each vector length N, and with an empty N for the scalar.
 #define EACH_VECTOR(F, ...) \
   F(__VA_ARGS__, 2) F(__VA_ARGS__, 3) F(__VA_ARGS__, 4) F(__VA_ARGS__, 8) F(__VA_ARGS__, 16)
