@@ -86,8 +86,9 @@ class FamilyCopier final : llvm::ValueMaterializer {
       copies_[&argument] = copy->getArg(argument.getArgNo());
     }
     llvm::SmallVector<llvm::ReturnInst*> returns;
-    llvm::CloneFunctionInto(copy, &function, copies_, llvm::CloneFunctionChangeType::DifferentModule,
-                            returns, "", nullptr, nullptr, this);
+    llvm::CloneFunctionInto(copy, &function, copies_,
+                            llvm::CloneFunctionChangeType::DifferentModule, returns, "", nullptr,
+                            nullptr, this);
   }
 
   llvm::Module module_;

@@ -41,13 +41,15 @@ llvm::Value* implement(llvm::CallInst& call, std::string_view name, CpuTarget ta
   llvm::SmallVector<llvm::Value*> registers;
   for (unsigned first = 0; first < lanes; first += step) {
     llvm::SmallVector<llvm::Value*> operands;
-    for (llvm::Value* operand : call.args()) operands.push_back(slice(builder, operand, first, step));
+    for (llvm::Value* operand : call.args())
+      operands.push_back(slice(builder, operand, first, step));
     llvm::Value* result = emit_inline_math(builder, name, target, operands);
     registers.push_back(result != nullptr ? result : call_sleef(builder, name, target, operands));
   }
   if (!call.getType()->isVectorTy()) return builder.CreateExtractElement(registers[0], 0UL);
-  return slice(builder, registers.size() > 1 ? concatenateVectors(builder, registers) : registers[0],
-               0, lanes);
+  return slice(builder,
+               registers.size() > 1 ? concatenateVectors(builder, registers) : registers[0], 0,
+               lanes);
 }
 
 }  // namespace

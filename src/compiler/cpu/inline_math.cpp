@@ -58,7 +58,9 @@ constexpr Base base_10 = {
     {0.434294462F, -0.217147231F, 0.144770592F, -0.108579762F, 0.0865960196F, -0.0719548389F,
      0.0657429248F, -0.0625372827F, 0.0358015224F}};
 
-Lanes with_sign_flipped_by(Lanes x, Lanes bits) { return from_bits(bits_of(x) ^ (bits & sign_bit)); }
+Lanes with_sign_flipped_by(Lanes x, Lanes bits) {
+  return from_bits(bits_of(x) ^ (bits & sign_bit));
+}
 
 /// `common`, except in the lanes of `is_rare`. The code of `rare` runs only if there are any.
 Lanes unless_rarely(Lanes common, Lanes is_rare, llvm::function_ref<Lanes()> rare) {
@@ -87,7 +89,8 @@ Lanes avx512(const std::array<llvm::Intrinsic::ID, 3>& ids, Lanes x,
   llvm::SmallVector<llvm::Value*> operands = {x.value};
   operands.append(others.begin(), others.end());
   operands.push_back(x.value);
-  operands.push_back(llvm::Constant::getAllOnesValue(instruction->getArg(operands.size())->getType()));
+  operands.push_back(
+      llvm::Constant::getAllOnesValue(instruction->getArg(operands.size())->getType()));
   constexpr int current_rounding_mode = 4;
   operands.resize(instruction->arg_size(), x.builder.getInt32(current_rounding_mode));
   return x.with(x.builder.CreateCall(instruction, operands));
@@ -168,8 +171,8 @@ Lanes logarithm(Lanes x, const Base& base) {
   const auto [mantissa, exponent] = decompose(x);
   const Lanes f = mantissa - 1.0F;
   const Lanes tail = polynomial(f, llvm::ArrayRef(base.logarithm).drop_front());
-  const Lanes rest = base.logarithm[0] == 1 ? mad(tail, f * f, f)
-                                            : mad(f, base.logarithm[0], tail * (f * f));
+  const Lanes rest =
+      base.logarithm[0] == 1 ? mad(tail, f * f, f) : mad(f, base.logarithm[0], tail * (f * f));
   return mad(exponent, base.log_of_two_high + base.log_of_two_low, rest);
 }
 
@@ -230,16 +233,18 @@ Lanes sine_or_cosine(Lanes x, std::string_view name, CpuTarget target) {
   const bool is_sine = name == "sin";
   const Lanes angle = abs(x);
   constexpr float inverse_pi = std::numbers::inv_pi_v<float>;
-  const Lanes sum = is_sine ? mad(angle, inverse_pi, rounder) : mad(angle, inverse_pi, 0.5F) + rounder;
+  const Lanes sum =
+      is_sine ? mad(angle, inverse_pi, rounder) : mad(angle, inverse_pi, 0.5F) + rounder;
   const Lanes turns = is_sine ? sum - rounder : (sum - rounder) - 0.5F;
-  const Lanes r = mad(turns, 0x1.ee59dap-49F,
-                      mad(turns, 0x1.777a5cp-24F, mad(turns, -0x1.921fb6p1F, angle)));
+  const Lanes r =
+      mad(turns, 0x1.ee59dap-49F, mad(turns, 0x1.777a5cp-24F, mad(turns, -0x1.921fb6p1F, angle)));
 
   const Lanes square = r * r;
   const Lanes curve =
       polynomial(square, {-0.166666597F, 0.00833306648F, -0.000198094407F, 2.60514048e-06F});
   const Lanes odd = bits_of(sum) << 31;
-  const Lanes near = with_sign_flipped_by(mad(curve * square, r, r), is_sine ? odd ^ bits_of(x) : odd);
+  const Lanes near =
+      with_sign_flipped_by(mad(curve * square, r, r), is_sine ? odd ^ bits_of(x) : odd);
   return unless_rarely(near, angle > 0x1p17F,
                        [&] { return x.with(call_sleef(x.builder, name, target, x.value)); });
 }

@@ -30,11 +30,14 @@ struct Lanes {
 /// `if_float` or `if_integer` applied to both operands.
 Lanes combine(Lanes a, auto b, llvm::Instruction::BinaryOps if_float,
               llvm::Instruction::BinaryOps if_integer) {
-  return a.with(a.builder.CreateBinOp(a.is_float() ? if_float : if_integer, a.value, a.operand(b).value));
+  return a.with(
+      a.builder.CreateBinOp(a.is_float() ? if_float : if_integer, a.value, a.operand(b).value));
 }
 
-Lanes compare(Lanes a, auto b, llvm::CmpInst::Predicate if_float, llvm::CmpInst::Predicate if_integer) {
-  return a.with(a.builder.CreateCmp(a.is_float() ? if_float : if_integer, a.value, a.operand(b).value));
+Lanes compare(Lanes a, auto b, llvm::CmpInst::Predicate if_float,
+              llvm::CmpInst::Predicate if_integer) {
+  return a.with(
+      a.builder.CreateCmp(a.is_float() ? if_float : if_integer, a.value, a.operand(b).value));
 }
 
 using Op = llvm::Instruction;
@@ -56,8 +59,8 @@ inline Lanes operator-(Lanes a) { return a.with(a.builder.CreateFNeg(a.value)); 
 inline Lanes operator!(Lanes a) { return a.with(a.builder.CreateNot(a.value)); }
 
 Lanes select(Lanes condition, auto yes, auto no) {
-  return condition.with(condition.builder.CreateSelect(condition.value, condition.operand(yes).value,
-                                                       condition.operand(no).value));
+  return condition.with(condition.builder.CreateSelect(
+      condition.value, condition.operand(yes).value, condition.operand(no).value));
 }
 
 inline Lanes bits_of(Lanes x) {

@@ -62,9 +62,17 @@ std::string link_shared_object(std::string_view object, const llvm::Triple& trip
   std::ranges::transform(inputs, std::back_inserter(paths), path_of);
 
   // Binding at load time keeps the loader's resolver off the kernels' stacks and vector registers.
-  std::vector<const char*> arguments = {
-      "ld.lld",    "--shared",       "--threads=1", "-Bsymbolic", "--hash-style=gnu", "--eh-frame-hdr",
-      "-znow",     "-znorelro",      "-znoexecstack", "-o",       "-"};
+  std::vector<const char*> arguments = {"ld.lld",
+                                        "--shared",
+                                        "--threads=1",
+                                        "-Bsymbolic",
+                                        "--hash-style=gnu",
+                                        "--eh-frame-hdr",
+                                        "-znow",
+                                        "-znorelro",
+                                        "-znoexecstack",
+                                        "-o",
+                                        "-"};
   for (const std::string& path : paths) arguments.push_back(path.c_str());
 
   std::string shared_object;

@@ -16,12 +16,12 @@ struct SleefFunction {
 };
 
 constexpr auto sleef_functions = std::to_array<SleefFunction>({
-    {"acos", "u35"},  {"acosh", "u10"}, {"asin", "u35"},   {"asinh", "u10"}, {"atan", "u35"},
-    {"atan2", "u35"}, {"atanh", "u10"}, {"cbrt", "u10"},   {"cos", "u35"},   {"cosh", "u10"},
-    {"cospi", "u05"}, {"erf", "u10"},   {"erfc", "u15"},   {"exp", "u10"},   {"exp10", "u10"},
-    {"exp2", "u10"},  {"expm1", "u10"}, {"fmod", ""},      {"hypot", "u35"}, {"lgamma", "u10"},
-    {"log", "u10"},   {"log10", "u10"}, {"log1p", "u10"},  {"log2", "u10"},  {"pow", "u10"},
-    {"sin", "u35"},   {"sinh", "u10"},  {"sinpi", "u05"},  {"tan", "u35"},   {"tanh", "u35"},
+    {"acos", "u35"},   {"acosh", "u10"}, {"asin", "u35"},  {"asinh", "u10"}, {"atan", "u35"},
+    {"atan2", "u35"},  {"atanh", "u10"}, {"cbrt", "u10"},  {"cos", "u35"},   {"cosh", "u10"},
+    {"cospi", "u05"},  {"erf", "u10"},   {"erfc", "u15"},  {"exp", "u10"},   {"exp10", "u10"},
+    {"exp2", "u10"},   {"expm1", "u10"}, {"fmod", ""},     {"hypot", "u35"}, {"lgamma", "u10"},
+    {"log", "u10"},    {"log10", "u10"}, {"log1p", "u10"}, {"log2", "u10"},  {"pow", "u10"},
+    {"sin", "u35"},    {"sinh", "u10"},  {"sinpi", "u05"}, {"tan", "u35"},   {"tanh", "u35"},
     {"tgamma", "u10"},
 });
 

@@ -82,7 +82,8 @@ std::string attributes_of(const llvm::Function& function) {
 image::Kernel describe(const llvm::Function& function) {
   image::Kernel kernel{.name = function.getName().str(), .attributes = attributes_of(function)};
   for (const llvm::Argument& parameter : function.args()) {
-    const auto& argument = kernel.arguments.emplace_back(describe(parameter, kernel.argument_bytes));
+    const auto& argument =
+        kernel.arguments.emplace_back(describe(parameter, kernel.argument_bytes));
     kernel.argument_bytes = argument.offset + argument.size;
   }
   if (const llvm::MDNode* shape = function.getMetadata("reqd_work_group_size")) {

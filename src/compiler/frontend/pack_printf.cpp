@@ -43,7 +43,8 @@ void pack(llvm::CallInst& call, llvm::FunctionCallee print) {
   unsigned size = 0;
   for (llvm::Value* field : fields) {
     builder.CreateAlignedStore(
-        field, builder.CreateConstInBoundsGEP1_32(builder.getInt8Ty(), packed, size), llvm::Align(1));
+        field, builder.CreateConstInBoundsGEP1_32(builder.getInt8Ty(), packed, size),
+        llvm::Align(1));
     size += layout.getTypeStoreSize(field->getType());
   }
   packed->setAllocatedType(llvm::ArrayType::get(builder.getInt8Ty(), std::max(size, 1U)));

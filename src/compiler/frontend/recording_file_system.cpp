@@ -51,8 +51,10 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> RecordingFileSystem::openFileFor
   auto file = ProxyFileSystem::openFileForRead(path);
   if (!file) return file;
   const auto found = (*file)->status();
-  if (!found || !found->isRegularFile()) return make_error_code(std::errc::no_such_file_or_directory);
-  auto contents = (*file)->getBuffer(path, -1, /*RequiresNullTerminator=*/false, /*IsVolatile=*/true);
+  if (!found || !found->isRegularFile())
+    return make_error_code(std::errc::no_such_file_or_directory);
+  auto contents =
+      (*file)->getBuffer(path, -1, /*RequiresNullTerminator=*/false, /*IsVolatile=*/true);
   if (!contents) return contents.getError();
   hash = content_hash((*contents)->getBuffer());
   return std::make_unique<Snapshot>(*found, std::move(*contents));
