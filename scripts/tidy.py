@@ -65,7 +65,7 @@ def main() -> int:
     parser.add_argument("build", type=Path, help="the build folder, such as build/dev")
     parser.add_argument("only", type=Path, nargs="*", help="check only these files or folders")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     build = options.build.resolve()
     stamps = build / "tidy-passed"
     stamps.mkdir(exist_ok=True)
