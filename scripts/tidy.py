@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import json
 import os
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -26,30 +27,28 @@ def digest(path: Path) -> bytes:
     return hashlib.sha256(path.read_bytes()).digest()
 
 
-def inputs_by_source(build: Path) -> dict[Path, list[Path]]:
-    """Returns every file that the compiler read for each source, as Ninja recorded it."""
+def inputs_by_object(build: Path) -> dict[str, list[str]]:
+    """Returns every file that the compiler read for each object, as Ninja recorded it."""
     listing = subprocess.check_output(["ninja", "-C", build, "-t", "deps"], text=True)
-    inputs: dict[Path, list[Path]] = {}
-    for record in listing.split("\n\n"):
-        files = [build / line.strip() for line in record.splitlines()[1:]]
-        if files:
-            inputs.setdefault(files[0].resolve(), []).extend(files)
-    return inputs
+    records = [record.split("\n    ") for record in listing.split("\n\n")]
+    return {title.partition(": #deps")[0]: files for title, *files in records}
 
 
 def list_jobs(build: Path, stamps: Path, only: list[Path]) -> list[Job]:
     version = subprocess.check_output([CLANG_TIDY, "--version"])
-    inputs = inputs_by_source(build)
+    inputs = inputs_by_object(build)
     jobs: dict[Path, Job] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
         if source.is_relative_to(build) or not any(map(source.is_relative_to, only)):
             continue
-        if source not in inputs:
+        words = shlex.split(entry["command"])
+        included = inputs.get(words[words.index("-o") + 1])
+        if not included:
             sys.exit(f"{source} has not been compiled. Build everything in {build} first.")
         settings = [folder / ".clang-tidy" for folder in source.parents]
         key = hashlib.sha256(version + entry["command"].encode())
-        for path in filter(Path.exists, settings + inputs[source]):
+        for path in [*filter(Path.exists, settings), *(build / name for name in included)]:
             key.update(digest(path))
         jobs[source] = Job(source, stamps / key.hexdigest())
     return list(jobs.values())
