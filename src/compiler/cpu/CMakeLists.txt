@@ -1,8 +1,15 @@
 add_library(weft_compiler_cpu STATIC
+  control.cpp
+  entry_point.cpp
+  guard_divisions.cpp
+  local_atomics.cpp
+  lower_kernels.cpp
+  optimise.cpp
   retarget.cpp
+  sweep.cpp
 )
 weft_use_llvm(weft_compiler_cpu)
-target_link_libraries(weft_compiler_cpu PUBLIC weft_compiler_ir)
+target_link_libraries(weft_compiler_cpu PUBLIC weft_compiler_spmd)
 
 # What follows lowering: from optimised IR to a shared object.
 weft_add_layer(weft_compiler_native

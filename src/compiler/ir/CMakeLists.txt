@@ -1,4 +1,5 @@
 add_library(weft_compiler_ir STATIC
   bitcode.cpp
+  intrinsics.cpp
 )
 weft_use_llvm(weft_compiler_ir)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compiler/spmd/kernel.hpp"
+
+namespace weft::spmd {
+
+/// Makes all that a work-item knows of itself explicit.
+///
+/// In:  a kernel with everything inlined.
+/// Out: a function with the parameters of parameters.hpp, whose only intrinsic is the barrier.
+/// Why: from here on, how a value varies follows from the parameters that it comes from.
+void bind_work_item(Kernel& kernel);
+
+/// An empty internal function that starts with the parameters of `model`.
+llvm::Function* create_like(llvm::Function& model, const llvm::Twine& name, llvm::Type* result,
+                            llvm::ArrayRef<llvm::Type*> extra_parameters = {});
+
+}  // namespace weft::spmd

@@ -1,0 +1,128 @@
+#include "compiler/spmd/inline_calls.hpp"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "base/error.hpp"
+#include "compiler/ir/intrinsics.hpp"
+
+namespace weft::spmd {
+
+using namespace llvm;
+
+namespace {
+
+/// In instructions. A function is inlined if it is small, or if its further copies are not too
+/// much.
+constexpr std::size_t small_function = 300;
+constexpr std::size_t most_copied = 20'000;
+constexpr std::size_t largest_function = 2'000'000;
+
+bool is_local_variable(const Value* value) {
+  const auto* variable = dyn_cast<GlobalVariable>(value);
+  return variable && variable->getAddressSpace() == ir::local_space;
+}
+
+bool needs_work_item(const Function& function) {
+  return any_of(instructions(function), [](const Instruction& instruction) {
+    return ir::intrinsic_called(instruction) || any_of(instruction.operands(), is_local_variable);
+  });
+}
+
+bool has_barrier(const Function& function) {
+  return any_of(instructions(function), [](const Instruction& instruction) {
+    return ir::intrinsic_called(instruction) == ir::Intrinsic::barrier;
+  });
+}
+
+void expose_local_variables(Module& module) {
+  SmallVector<Constant*> variables;
+  for (GlobalVariable& variable : module.globals()) {
+    if (is_local_variable(&variable)) variables.push_back(&variable);
+  }
+  convertUsersOfConstantsToInstructions(variables);
+}
+
+void inline_into(Function& caller, const SmallPtrSetImpl<const Function*>& chosen) {
+  SmallVector<CallInst*> calls;
+  std::size_t size = caller.getInstructionCount();
+  for (Instruction& instruction : instructions(caller)) {
+    auto* call = dyn_cast<CallInst>(&instruction);
+    if (!call || !chosen.contains(call->getCalledFunction())) continue;
+    calls.push_back(call);
+    size += call->getCalledFunction()->getInstructionCount();
+  }
+  if (size > largest_function) {
+    fail(Cause::out_of_resources, "'{}' has {} instructions once inlined, and the limit is {}",
+         caller.getName().str(), size, largest_function);
+  }
+  // From the last, because inlining a call moves all that follows it in its block.
+  for (CallInst* call : reverse(calls)) {
+    InlineFunctionInfo info;
+    InlineFunction(*call, info);
+  }
+}
+
+/// LLVM takes `restrict` to mean that a barrier cannot change the memory, but other work-items do.
+void drop_restrict(Function& function) {
+  for (Argument& argument : function.args()) argument.removeAttr(Attribute::NoAlias);
+  for (User* user : function.users()) {
+    auto* call = dyn_cast<CallInst>(user);
+    for (unsigned i = 0; call && i < call->arg_size(); ++i) {
+      call->removeParamAttr(i, Attribute::NoAlias);
+    }
+  }
+}
+
+/// Callees come before their callers. The flag says that the function is recursive.
+std::vector<std::pair<Function*, bool>> bottom_up(Module& module) {
+  std::vector<std::pair<Function*, bool>> order;
+  CallGraph graph(module);
+  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
+    for (const CallGraphNode* node : *component) {
+      Function* function = node->getFunction();
+      if (function && !function->isDeclaration())
+        order.emplace_back(function, component.hasCycle());
+    }
+  }
+  return order;
+}
+
+}  // namespace
+
+void inline_calls(Module& module, Optimiser& optimiser) {
+  for (Function& function : module) {
+    if (!function.isDeclaration()) {
+      function.setLinkage(ir::is_kernel(function) ? GlobalValue::ExternalLinkage
+                                                  : GlobalValue::InternalLinkage);
+    } else if (ir::intrinsic_of(function) == ir::Intrinsic::barrier) {
+      function.setCannotDuplicate();  // Each copy would start a region of its own.
+    }
+  }
+  optimiser.run(module, "globaldce");
+  expose_local_variables(module);
+
+  SmallPtrSet<const Function*, 32> chosen;
+  for (const auto [function, is_recursive] : bottom_up(module)) {
+    inline_into(*function, chosen);
+    if (has_barrier(*function)) drop_restrict(*function);
+    optimiser.run(*function, "sroa,instsimplify,simplifycfg");
+    expose_local_variables(module);
+
+    const bool must_inline = needs_work_item(*function);
+    if (must_inline && is_recursive) {
+      fail(Cause::unsupported,
+           "'{}' is recursive, so it cannot use work-item functions, barriers or printf",
+           function->getName().str());
+    }
+    const std::size_t size = function->getInstructionCount();
+    const bool pays = size <= small_function || size * function->getNumUses() <= size + most_copied;
+    if (!is_recursive && (must_inline || pays)) chosen.insert(function);
+  }
+  optimiser.run(module, "globaldce");
+}
+
+}  // namespace weft::spmd

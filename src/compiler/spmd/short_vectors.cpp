@@ -1,0 +1,68 @@
+#include "compiler/spmd/short_vectors.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/spmd/parts.hpp"
+
+namespace weft::spmd {
+
+using namespace llvm;
+
+namespace {
+
+/// LLVM's scalariser leaves casts between a vector and a scalar, such as `as_uint(uchar4)`.
+void expand_bit_cast(BitCastInst& cast) {
+  IRBuilder<> builder(&cast);
+  Value* source = cast.getOperand(0);
+  Type* from = cast.getSrcTy();
+  Type* to = cast.getDestTy();
+  Type* whole = builder.getIntNTy(from->getPrimitiveSizeInBits());
+  Type* vector = from->isVectorTy() ? from : to;
+  const std::uint64_t bits = vector->getScalarSizeInBits();
+  Type* piece = builder.getIntNTy(bits);
+
+  Value* result = nullptr;
+  if (from->isVectorTy()) {
+    result = ConstantInt::get(whole, 0);
+    for (const unsigned i : seq(part_count(from))) {
+      Value* part = builder.CreateBitCast(get_part(builder, source, i), piece);
+      result =
+          builder.CreateOr(builder.CreateShl(builder.CreateZExt(part, whole), i * bits), result);
+    }
+    result = builder.CreateBitCast(result, to);
+  } else {
+    result = make_from_parts(builder, to, [&](unsigned i) {
+      Value* shifted = builder.CreateLShr(builder.CreateBitCast(source, whole), i * bits);
+      return builder.CreateBitCast(builder.CreateTrunc(shifted, piece), to->getScalarType());
+    });
+  }
+  cast.replaceAllUsesWith(result);
+  cast.eraseFromParent();
+}
+
+}  // namespace
+
+void split_short_vectors(Kernel& kernel, Optimiser& optimiser) {
+  for (Region& region : kernel.regions) {
+    ValueToValueMapTy copies;
+    Function& copy = *CloneFunction(region.scalar, copies);
+    copy.setName(region.scalar->getName() + ".widenable");
+    region.widenable = &copy;
+
+    const auto is_vector = [](const Value* value) { return value->getType()->isVectorTy(); };
+    const auto has_vectors = [&](const Instruction& each) {
+      return is_vector(&each) || any_of(each.operands(), is_vector);
+    };
+    if (any_of(instructions(copy), has_vectors)) {
+      for (Instruction& instruction : make_early_inc_range(instructions(copy))) {
+        auto* cast = dyn_cast<BitCastInst>(&instruction);
+        if (cast && is_vector(cast) != is_vector(cast->getOperand(0))) expand_bit_cast(*cast);
+      }
+      optimiser.run(copy, "scalarizer,early-cse,adce");
+    }
+    normalise_loops(copy, optimiser);
+  }
+}
+
+}  // namespace weft::spmd

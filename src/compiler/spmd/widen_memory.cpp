@@ -1,0 +1,214 @@
+#include "compiler/spmd/widen_memory.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
+
+#include "compiler/spmd/access.hpp"
+#include "compiler/spmd/frame.hpp"
+#include "compiler/spmd/parts.hpp"
+
+namespace weft::spmd {
+
+using namespace llvm;
+
+namespace {
+
+/// One load or store. Its value is handled as one vector for each component.
+class AccessWidener : Widening {
+ public:
+  AccessWidener(const Widening& widening, Instruction& access, Value* mask)
+      : Widening(widening),
+        access_(access),
+        mask_(mask),
+        store_(dyn_cast<StoreInst>(&access)),
+        address_(getLoadStorePointerOperand(&access)),
+        type_(getLoadStoreType(&access)),
+        element_(type_->getScalarType()),
+        element_bytes_(access.getDataLayout().getTypeStoreSize(element_)),
+        components_(std::max(1U, part_count(type_))),
+        alignment_(commonAlignment(getLoadStoreAlignment(&access), element_bytes_)) {}
+
+  Value* emit() {
+    const Access how = classify_access(access_, shapes);
+    if (how.kind == Access::Kind::scattered) return scattered();
+    const auto from = [&](Value* base) {
+      return how.kind == Access::Kind::uniform ? uniform(base) : span(base, how.step);
+    };
+    if (!how.is_guess) return from(values.base(address_));
+
+    Value* addresses = builder.CreateFreeze(values.wide(address_));
+    Value* base = builder.CreateExtractElement(addresses, std::uint64_t{0});
+    Value* expected = builder.sequence(base, shapes.of(address_).stride);
+    Value* strays = builder.narrow(mask_, builder.CreateICmpNE(addresses, expected));
+    return builder.usually(
+        builder.CreateNot(builder.any(strays)), [&] { return from(base); },
+        [&] { return scattered(); });
+  }
+
+ private:
+  using Components = SmallVector<Value*, 4>;
+
+  Value* uniform(Value* address) {
+    Instruction* copy = access_.clone();
+    if (!store_) {
+      copy->setOperand(LoadInst::getPointerOperandIndex(), address);
+      return builder.splat(builder.Insert(copy));
+    }
+    // As if the lanes had stored in turn.
+    Value* dead_at_top =
+        builder.CreateBinaryIntrinsic(Intrinsic::ctlz, builder.bits(mask_), builder.getTrue());
+    Value* last =
+        builder.CreateSub(builder.getIntN(builder.lanes(), builder.lanes() - 1), dead_at_top);
+    copy->setOperand(0, values.in_lane(store_->getValueOperand(), last));
+    copy->setOperand(StoreInst::getPointerOperandIndex(), address);
+    builder.Insert(copy);
+    return nullptr;
+  }
+
+  Value* span(Value* base, std::int64_t step) {
+    if (builder.is_every_lane(mask_)) return span(base, step, mask_);
+    if (is_interleaved_frame_access(access_) && shapes.of(address_).is_strided() && step == 1 &&
+        !(store_ && machine.is_predicated)) {
+      return in_own_frame(base);
+    }
+    const bool can_mask = machine.can_mask(element_bytes_);
+    if (can_mask && (machine.is_predicated || !store_)) return span(base, step, mask_);
+    // Without mask registers, even a masked store that exists can cost as much as a scatter.
+    return builder.usually(
+        builder.all(mask_), [&] { return span(base, step, builder.every_lane()); },
+        [&] { return can_mask ? span(base, step, mask_) : scattered(); });
+  }
+
+  Value* in_own_frame(Value* base) {
+    Value* old = read(base, builder.every_lane());
+    if (!store_) return old;
+    write(builder.blend(mask_, stored().front(), old), base, builder.every_lane());
+    return nullptr;
+  }
+
+  /// Components share one range if the lanes' values do not overlap.
+  Value* span(Value* base, std::int64_t step, Value* mask) {
+    const unsigned together = std::abs(step) >= components_ ? components_ : 1;
+    const std::int64_t lowest = std::min<std::int64_t>(0, step * (builder.lanes() - 1));
+    const unsigned length = std::abs(step) * builder.lanes();
+    const auto position = [&](unsigned lane, unsigned component) {
+      return static_cast<int>((lane * step) + component - lowest);
+    };
+
+    // For each element of the range: which lane's it is, and where it is in the joined components.
+    SmallVector<int, 64> owners(length, static_cast<int>(builder.lanes()));
+    SmallVector<int, 64> sources(length, PoisonMaskElem);
+    for (const unsigned component : seq(together)) {
+      for (const unsigned lane : seq(builder.lanes())) {
+        owners[position(lane, component)] = static_cast<int>(lane);
+        sources[position(lane, component)] = static_cast<int>((component * builder.lanes()) + lane);
+      }
+    }
+    Value* wanted = step == 1 ? mask : builder.CreateShuffleVector(mask, builder.no_lane(), owners);
+
+    Components parts = store_ ? stored() : Components();
+    for (unsigned first = 0; first < components_; first += together) {
+      Value* start = offset(base, lowest + first);
+      if (store_) {
+        Value* joined = together == 1 ? parts[first] : concatenateVectors(builder, parts);
+        write(step == 1 ? joined : builder.CreateShuffleVector(joined, sources), start, wanted);
+        continue;
+      }
+      Value* range = read(start, wanted);
+      for (const unsigned component : seq(together)) {
+        const auto picks = map_to_vector(seq(builder.lanes()),
+                                         [&](unsigned lane) { return position(lane, component); });
+        parts.push_back(step == 1 ? range : builder.CreateShuffleVector(range, picks));
+      }
+    }
+    return loaded(parts);
+  }
+
+  Value* scattered() {
+    Value* addresses = values.wide(address_);
+    Value* mask = mask_;
+    if (!machine.is_predicated && !builder.is_every_lane(mask)) {
+      // LLVM would branch on each lane. Sending the dead ones to a spare place is shorter.
+      BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
+      Value* spare = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type_);
+      spare = builder.CreateAddrSpaceCast(spare, address_->getType());
+      addresses = builder.blend(mask, addresses, builder.splat(spare));
+      mask = builder.every_lane();
+    }
+    Components parts = store_ ? stored() : Components();
+    for (const unsigned component : seq(components_)) {
+      Value* at = offset(addresses, component);
+      if (store_) {
+        builder.CreateMaskedScatter(parts[component], at, alignment_, mask);
+      } else {
+        parts.push_back(builder.CreateMaskedGather(builder.widen(element_), at, alignment_, mask));
+      }
+    }
+    return loaded(parts);
+  }
+
+  Value* read(Value* start, Value* mask) {
+    auto* type = VectorType::get(element_, cast<VectorType>(mask->getType()));
+    if (is_full(mask)) return described(builder.CreateAlignedLoad(type, start, alignment_));
+    return described(builder.CreateMaskedLoad(type, start, alignment_, mask));
+  }
+
+  void write(Value* elements, Value* start, Value* mask) {
+    if (is_full(mask)) {
+      described(builder.CreateAlignedStore(elements, start, alignment_));
+    } else {
+      described(builder.CreateMaskedStore(elements, start, alignment_, mask));
+    }
+  }
+
+  static bool is_full(const Value* mask) {
+    return isa<Constant>(mask) && cast<Constant>(mask)->isAllOnesValue();
+  }
+
+  Instruction* described(Instruction* wide) const {
+    wide->copyMetadata(access_, {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias});
+    // A tag that names a field would be wrong about the offsets of the other lanes.
+    if (MDNode* tag = access_.getMetadata(LLVMContext::MD_tbaa);
+        tag && tag->getOperand(0) == tag->getOperand(1)) {
+      wide->setMetadata(LLVMContext::MD_tbaa, tag);
+    }
+    return wide;
+  }
+
+  Value* offset(Value* address, std::int64_t elements) {
+    if (elements == 0) return address;
+    return builder.CreateGEP(element_, address,
+                             ConstantInt::getSigned(builder.getInt64Ty(), elements));
+  }
+
+  Components stored() {
+    Value* wide = values.wide(store_->getValueOperand());
+    if (!type_->isVectorTy()) return {wide};
+    return map_to_vector<4>(seq(components_),
+                            [&](unsigned i) { return get_part(builder, wide, i); });
+  }
+
+  Value* loaded(const Components& parts) {
+    if (store_) return nullptr;
+    if (!type_->isVectorTy()) return parts.front();
+    return make_from_parts(builder, builder.widen(type_), [&](unsigned i) { return parts[i]; });
+  }
+
+  Instruction& access_;
+  Value* mask_;
+  StoreInst* store_;
+  Value* address_;
+  Type* type_;
+  Type* element_;
+  std::uint64_t element_bytes_;
+  unsigned components_;
+  Align alignment_;
+};
+
+}  // namespace
+
+Value* widen_access(const Widening& widening, Instruction& access, Value* mask) {
+  return AccessWidener(widening, access, mask).emit();
+}
+
+}  // namespace weft::spmd
