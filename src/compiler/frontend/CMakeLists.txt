@@ -4,6 +4,7 @@ weft_add_layer(weft_compiler_frontend
   SOURCES
     complete_program.cpp
     describe_kernels.cpp
+    expand_powers.cpp
     kernel_ir.cpp
     opencl_c.cpp
     pack_printf.cpp

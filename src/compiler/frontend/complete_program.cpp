@@ -7,6 +7,7 @@
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
 #include "compiler/builtins/link_builtins.hpp"
+#include "compiler/frontend/expand_powers.hpp"
 #include "compiler/ir/intrinsics.hpp"
 
 namespace weft::frontend {
@@ -74,6 +75,7 @@ std::string unsupported_constructs(const llvm::Module& module) {
 
 std::string complete_program(llvm::Module& module) {
   keep_only_kernels_visible(module);
+  expand_powers(module);
   remove_unused(module);
   builtins::link_builtins(module);
   keep_only_kernels_visible(module);

@@ -1,0 +1,199 @@
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <climits>
+#include <cmath>
+#include <limits>
+#include <random>
+
+#include "compiler/builtins/math_functions.hpp"
+#include "compiler/support/built_program.hpp"
+
+namespace weft::test {
+namespace {
+
+using image::CpuTarget;
+
+template <class T>
+using Limits = std::numeric_limits<T>;
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
+/// How far `actual` is from `exact`, in units of the last place of `exact`.
+template <class T>
+long double ulp_error(T actual, long double exact, bool either_zero) {
+  const auto rounded = static_cast<T>(exact);
+  if (std::isnan(exact) || std::isnan(actual)) {
+    return std::isnan(exact) && std::isnan(actual) ? 0 : INFINITY;
+  }
+  if (exact == 0 && actual == 0) {
+    return either_zero || std::signbit(exact) == std::signbit(actual) ? 0 : INFINITY;
+  }
+  if (actual == rounded && std::isinf(actual)) return 0;
+  if (std::isinf(exact)) return INFINITY;
+  // A result may overflow by its permitted error.
+  const long double value =
+      std::isinf(actual) ? std::copysign(std::ldexp(1.0L, Limits<T>::max_exponent), actual) : actual;
+  const int exponent = std::max(std::ilogb(exact), Limits<T>::min_exponent - 1);
+  return std::ldexp(std::fabs(value - exact), Limits<T>::digits - 1 - exponent);
+}
+
+template <class T>
+struct Samples {
+  static constexpr std::size_t count = 3 * 4096;
+
+  /// Every pair of special values, then numbers of every size, most of them moderate.
+  Samples() {
+    std::vector<T> special = {0, 0.5, 1, 1.5, 2, 2.5, 3, 1e10, Limits<T>::denorm_min(),
+                              Limits<T>::min(), Limits<T>::max(), Limits<T>::infinity(),
+                              std::nextafter(T{1}, T{0}), std::nextafter(T{1}, T{2}),
+                              std::log(Limits<T>::max()) + T{0.5}, 1 / Limits<T>::epsilon() + 1};
+    for (const T value : std::vector(special)) special.push_back(-value);
+    special.push_back(Limits<T>::quiet_NaN());
+    constexpr std::array special_n = {0, 1, -1, 2, -2, 3, -3, 130, -1080, 2100, (1 << 29) + 1, INT_MIN, INT_MAX};
+    for (const T first : special) {
+      for (const T second : special) {
+        n.push_back(special_n.at(x.size() % special_n.size()));
+        x.push_back(first);
+        y.push_back(second);
+      }
+    }
+
+    std::mt19937_64 random(1);
+    const auto draw = [&] {
+      const T unit = std::uniform_real_distribution<T>(-1, 1)(random);
+      const std::array<T, 8> choices = {std::bit_cast<T>(static_cast<BitsOf<T>>(random())),
+                                        std::ldexp(unit, static_cast<int>(random() % 60) - 30),
+                                        unit * Limits<T>::min() * 4,
+                                        unit * Limits<T>::max_exponent * T{1.2},
+                                        unit * Limits<T>::max_exponent / 4,
+                                        std::round(unit * 40) / 2,
+                                        unit * 8,
+                                        unit * 2};
+      const T choice = choices.at(random() % choices.size());
+      return std::isnan(choice) ? unit : choice;
+    };
+    while (x.size() < count) {
+      x.push_back(draw());
+      y.push_back(draw());
+      n.push_back(static_cast<int>(random() % 601) / (x.size() % 2 == 0 ? 1 : 30) * (random() % 2 == 0 ? 1 : -1));
+    }
+  }
+
+  std::vector<T> x;
+  std::vector<T> y;
+  std::vector<int> n;
+};
+
+/// Kernel `fI` applies function number I to scalars, or to vectors of `length`.
+std::string source_of(std::string_view type, unsigned length) {
+  std::string source = length == 1 ? "#define LOAD(p) p[get_global_id(0)]\n"
+                                     "#define STORE(v, p) LOAD(p) = v\n"
+                                   : fmt::format("#define LOAD(p) vload{0}(get_global_id(0), p)\n"
+                                                 "#define STORE(v, p) vstore{0}(v, get_global_id(0), p)\n",
+                                                 length);
+  source += fmt::format("#define TO_T convert_{0}{1}\ntypedef {0} S; typedef {0}{1} T; typedef int{1} I;\n",
+                        type, length == 1 ? "" : std::to_string(length));
+  for (int index = 0; const MathFunction& function : math_functions()) {
+    source += fmt::format(
+        "kernel void f{}(global S* xs, global S* ys, global int* ns, global S* out) {{\n"
+        "  T x = LOAD(xs), y = LOAD(ys), t; I n = LOAD(ns), k; STORE(({}), out); }}\n",
+        index++, function.expression);
+  }
+  return source;
+}
+
+template <class T>
+class Math : public testing::Test {
+ protected:
+  using Results = std::vector<std::vector<T>>;
+
+  Results evaluate(CpuTarget target, unsigned lanes, unsigned length = 1) {
+    image::Request request = request_for(source_of(sizeof(T) == 4 ? "float" : "double", length));
+    request.target = target;
+    request.lanes = lanes;
+    const BuiltProgram program(request);
+    Results results(math_functions().size(), std::vector<T>(samples.count));
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      program.run(fmt::format("f{}", index), row_of(samples.count / length),
+                  {samples.x.data(), samples.y.data(), samples.n.data(), results[index].data()});
+    }
+    return results;
+  }
+
+  /// Reports the first few samples of each function that `is_right` rejects.
+  void check(const Results& results, auto is_right) {
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      for (std::size_t at = 0, faults = 0; at < samples.count && faults < 3; ++at) {
+        if (is_right(index, at)) continue;
+        ++faults;
+        const MathFunction& function = math_functions()[index];
+        ADD_FAILURE() << fmt::format("{} gives {} for x = {}, y = {}, n = {}; exactly it is {}",
+                                     function.expression, results[index][at], samples.x[at],
+                                     samples.y[at], samples.n[at], exact(function, at));
+      }
+    }
+  }
+
+  void expect_within_bounds(const Results& results) {
+    check(results, [&](std::size_t index, std::size_t at) {
+      const MathFunction& function = math_functions()[index];
+      return ulp_error(results[index][at], exact(function, at), function.either_zero) <= function.ulps;
+    });
+  }
+
+  void expect_same_bits(const Results& results, const Results& expected) {
+    check(results, [&](std::size_t index, std::size_t at) {
+      const T a = results[index][at];
+      const T b = expected[index][at];
+      return (std::isnan(a) && std::isnan(b)) ||
+             (a == b && (math_functions()[index].either_zero || std::signbit(a) == std::signbit(b)));
+    });
+  }
+
+  long double exact(const MathFunction& function, std::size_t at) {
+    return function.reference(samples.x[at], samples.y[at], samples.n[at]);
+  }
+
+  Samples<T> samples;
+};
+
+using Reals = testing::Types<float, double>;
+TYPED_TEST_SUITE(Math, Reals);
+
+TYPED_TEST(Math, EveryFunctionIsWithinItsBoundOnEveryTarget) {
+  for (const CpuTarget target : runnable_targets()) {
+    SCOPED_TRACE(name_of(target));
+    this->expect_within_bounds(this->evaluate(target, 1));
+  }
+}
+
+TYPED_TEST(Math, WideningChangesNoBit) {
+  const CpuTarget target = image::host_cpu_target();
+  this->expect_same_bits(this->evaluate(target, 32), this->evaluate(target, 1));
+}
+
+TYPED_TEST(Math, VectorOverloadsAreWithinTheSameBounds) {
+  this->expect_within_bounds(this->evaluate(image::host_cpu_target(), 1, 3));
+}
+
+TEST(Geometry, LengthsAndDirectionsSurviveExtremeScales) {
+  const BuiltProgram program(request_for(R"(
+      kernel void k(global float* in, global float* out) {
+        const float3 v = vload3(0, in);
+        vstore4((float4)(normalize(v), length(v)), 0, out);
+      })"));
+  const auto expect = [&](std::array<float, 3> in, std::array<float, 4> expected) {
+    std::array<float, 4> out{};
+    program.run("k", {}, {in.data(), out.data()});
+    EXPECT_THAT(out, testing::Pointwise(testing::FloatEq(), expected));
+  };
+  for (const float scale : {1.0F, 0x1p125F, 0x1p-70F, 0x1p-149F}) {
+    expect({3 * scale, 0, -4 * scale}, {0.6F, 0, -0.8F, 5 * scale});
+  }
+  expect({0, 0, 0}, {0, 0, 0, 0});
+  expect({1, -INFINITY, 2}, {0, -1, 0, INFINITY});
+}
+
+}  // namespace
+}  // namespace weft::test
