@@ -1,10 +1,12 @@
 #include "compiler/cpu/shared_object.hpp"
 
 #include <lld/Common/Driver.h>
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/InterfaceStub/ELFObjHandler.h>
 #include <llvm/InterfaceStub/IFSStub.h>
 #include <llvm/Object/ObjectFile.h>
+#include <unistd.h>
 
 #include <set>
 #include <vector>
@@ -36,6 +38,20 @@ std::set<std::string> libraries_called_by(std::string_view object) {
 
 std::string path_of(const Descriptor& file) { return fmt::format("/proc/self/fd/{}", file.get()); }
 
+/// What `write` sends to the standard output, as a file in memory. LLVM's writers would make a draft
+/// on disk beside any other path, and there may be no folder that can be written.
+Descriptor capture_output(llvm::function_ref<void()> write) {
+  Descriptor file = memory_file("output");
+  const Descriptor saved(dup(STDOUT_FILENO));
+  if (!saved || dup2(file.get(), STDOUT_FILENO) < 0) fail_with_errno("redirect", "standard output");
+  const llvm::scope_exit restore([&] {
+    llvm::outs().flush();
+    dup2(saved.get(), STDOUT_FILENO);
+  });
+  write();
+  return file;
+}
+
 /// A library with a name and nothing else, which is all that the linker needs of it.
 Descriptor make_stand_in(const std::string& library, const llvm::Triple& triple) {
   llvm::ifs::IFSStub stub;
@@ -43,11 +59,7 @@ Descriptor make_stand_in(const std::string& library, const llvm::Triple& triple)
   stub.Target.Arch = triple.isX86() ? llvm::ELF::EM_X86_64 : llvm::ELF::EM_AARCH64;
   stub.Target.BitWidth = llvm::ifs::IFSBitWidthType::IFS64;
   stub.Target.Endianness = llvm::ifs::IFSEndiannessType::Little;
-  Descriptor file = memory_file("library");
-  if (llvm::Error error = llvm::ifs::writeBinaryStub(path_of(file), stub)) {
-    fail(Cause::system, "cannot link against {}: {}", library, toString(std::move(error)));
-  }
-  return file;
+  return capture_output([&] { cantFail(llvm::ifs::writeBinaryStub("-", stub)); });
 }
 
 }  // namespace
@@ -62,28 +74,19 @@ std::string link_shared_object(std::string_view object, const llvm::Triple& trip
   std::ranges::transform(inputs, std::back_inserter(paths), path_of);
 
   // Binding at load time keeps the loader's resolver off the kernels' stacks and vector registers.
-  std::vector<const char*> arguments = {"ld.lld",
-                                        "--shared",
-                                        "--threads=1",
-                                        "-Bsymbolic",
-                                        "--hash-style=gnu",
-                                        "--eh-frame-hdr",
-                                        "-znow",
-                                        "-znorelro",
-                                        "-znoexecstack",
-                                        "-o",
-                                        "-"};
+  std::vector<const char*> arguments = {
+      "ld.lld", "--shared", "--threads=1", "-Bsymbolic", "--hash-style=gnu", "--eh-frame-hdr",
+      "-znow", "-znorelro", "-znoexecstack", "-o", "-"};
   for (const std::string& path : paths) arguments.push_back(path.c_str());
 
-  std::string shared_object;
-  std::string errors;
-  llvm::raw_string_ostream output_stream(shared_object);
-  llvm::raw_string_ostream error_stream(errors);
-  if (!lld::elf::link(arguments, output_stream, error_stream, /*exitEarly=*/false,
-                      /*disableOutput=*/false)) {
-    fail(Cause::internal, "cannot link the kernels: {}", errors);
-  }
-  return shared_object;
+  const Descriptor output = capture_output([&] {
+    std::string errors;
+    llvm::raw_string_ostream stream(errors);
+    if (!lld::elf::link(arguments, llvm::outs(), stream, /*exitEarly=*/false, /*disableOutput=*/false)) {
+      fail(Cause::internal, "cannot link the kernels: {}", errors);
+    }
+  });
+  return read_file(path_of(output));
 }
 
 }  // namespace weft::cpu

@@ -54,10 +54,22 @@ std::string undefined_symbols(const llvm::Module& module) {
   return errors;
 }
 
+/// Only images have an access qualifier.
+bool takes_image(const llvm::Function& kernel) {
+  const llvm::MDNode* qualifiers = kernel.getMetadata("kernel_arg_access_qual");
+  return qualifiers != nullptr && any_of(qualifiers->operands(), [](const llvm::MDOperand& access) {
+           return !access.equalsStr("none");
+         });
+}
+
 std::string unsupported_constructs(const llvm::Module& module) {
   std::string errors;
   if (!module.getModuleInlineAsm().empty()) errors = "error: inline assembly is not supported\n";
   for (const llvm::Function& function : module) {
+    if (ir::is_kernel(function) && takes_image(function)) {
+      errors += fmt::format("error: kernel '{}' takes an image, and images are not supported\n",
+                            function.getName().str());
+    }
     for (const llvm::Instruction& instruction : instructions(function)) {
       const auto* call = dyn_cast<llvm::CallBase>(&instruction);
       if (call != nullptr && call->isInlineAsm()) {

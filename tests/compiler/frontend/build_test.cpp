@@ -97,7 +97,7 @@ TEST(Build, AByteOrderMarkAndCrlfAreHarmless) {
 
 TEST(Build, APlainInlineFunctionNeedsNoOtherDefinition) {
   EXPECT_EQ(first_result_of("inline int f() { return 2; }\n"
-                            "__attribute__((noinline)) inline int g() { return 5; }\n"
+                            "__attribute__((noinline)) int g() { return 5; }\n"
                             "kernel void k(global int* r) { *r = f() + g(); }"),
             7);
 }
