@@ -2,7 +2,10 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ${WEFT_LTO})
 
 add_subdirectory(base)
 add_subdirectory(image)
+add_subdirectory(core)
+add_subdirectory(devices)
 add_subdirectory(runtime)
+add_subdirectory(api)
 
 # LTO is for the runtime alone. The compiler's time goes on LLVM's code, which it cannot reach.
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)

@@ -14,7 +14,8 @@ inline constexpr std::uint32_t cpu_abi_version = 1;
 
 inline constexpr std::uint32_t max_group_items = 4096;
 
-/// Alignment of buffers, of the argument block, and of each part of a thread's scratch memory.
+/// Alignment of the argument block, of each part of a thread's scratch memory, and of the buffers
+/// that Weft allocates. Code cannot assume it of a buffer, which may be the application's memory.
 inline constexpr std::size_t memory_alignment = 128;
 
 /// Stack that a kernel may assume. Large private arrays live in the frame instead.

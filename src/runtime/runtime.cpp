@@ -1,10 +1,32 @@
 #include "runtime/runtime.hpp"
 
 #include "base/config.hpp"
+#include "base/log.hpp"
+#include "devices/cpu/cpu_device.hpp"
 
 namespace weft::runtime {
+namespace {
 
-Runtime::Runtime() : compiler_(config()) {}
+std::vector<std::unique_ptr<core::Device>> find_devices(const Config& config) {
+  std::vector<std::unique_ptr<core::Device>> devices;
+  devices.push_back(cpu::make_cpu_device(config));
+  if (config.device.empty()) {
+    return devices;
+  }
+  std::string names;
+  std::erase_if(devices, [&](const auto& device) {
+    names += (names.empty() ? "" : ", ") + device->name();
+    return device->name() != config.device && !device->name().starts_with(config.device + ':');
+  });
+  if (devices.empty()) {
+    tell_user(fmt::format("there is no device '{}'. The devices are: {}", config.device, names));
+  }
+  return devices;
+}
+
+}  // namespace
+
+Runtime::Runtime() : compiler_(config()), devices_(find_devices(config())) {}
 
 Runtime& Runtime::instance() {
   // Never destroyed, since applications release objects from their own static destructors.

@@ -1,0 +1,23 @@
+find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
+
+add_library(weft-opencl SHARED
+  absent.cpp boundary.cpp context.cpp device_info.cpp dispatch.cpp enqueue_kernel.cpp
+  enqueue_memory.cpp enqueue_rectangle.cpp event.cpp kernel.cpp kernel_info.cpp memory.cpp
+  platform.cpp program.cpp program_build.cpp queue.cpp submission.cpp)
+target_include_directories(weft-opencl SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+target_link_libraries(weft-opencl PRIVATE weft)
+target_precompile_headers(weft-opencl PRIVATE
+  cl.hpp <algorithm> <atomic> <chrono> <functional> <memory> <mutex> <optional> <span> <string>
+  <thread> <variant> <vector> <fmt/core.h>)
+target_link_options(weft-opencl PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:-Bsymbolic  # The loader defines the same names, and would call straight back here.
+  LINKER:-z,defs LINKER:-z,nodelete)
+set_target_properties(weft-opencl PROPERTIES
+  CXX_VISIBILITY_PRESET hidden
+  BUILD_RPATH_USE_ORIGIN ON
+  INSTALL_RPATH $ORIGIN
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/weft.icd
+     CONTENT "$<TARGET_FILE:weft-opencl>\n")

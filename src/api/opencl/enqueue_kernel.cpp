@@ -1,0 +1,119 @@
+// Launches: from an NDRange to a grid of groups.
+
+#include <limits>
+
+#include "api/opencl/kernel.hpp"
+#include "api/opencl/submission.hpp"
+
+namespace weft::opencl {
+namespace {
+
+struct NdRange {
+  cl_uint dimensions;
+  const std::size_t* offset;
+  const std::size_t* global_size;
+  const std::size_t* local_size;
+};
+
+/// Work-items along each axis. With no global size there are none.
+core::Extent items_of(const NdRange& range) {
+  require(range.dimensions >= 1 && range.dimensions <= 3, CL_INVALID_WORK_DIMENSION,
+          "work_dim is {}, not 1, 2 or 3", range.dimensions);
+  core::Extent items{1, 1, 1};
+  std::uint64_t total = 1;
+  for (cl_uint axis = 0; axis < range.dimensions; ++axis) {
+    items[axis] = range.global_size != nullptr ? range.global_size[axis] : 0;
+    require(!__builtin_mul_overflow(total, items[axis], &total), CL_INVALID_GLOBAL_WORK_SIZE,
+            "the launch has 2^64 work-items or more");
+    require(range.offset == nullptr ||
+                range.offset[axis] <= std::numeric_limits<std::size_t>::max() - items[axis],
+            CL_INVALID_GLOBAL_OFFSET, "the global ids of dimension {} overflow", axis);
+  }
+  return items;
+}
+
+image::GroupShape checked_shape(const core::Extent& sides, const core::Device& device) {
+  const std::uint64_t limit = device.limits().group_items;
+  const auto [x, y, z] = sides;
+  require(x <= limit && y <= limit && z <= limit, CL_INVALID_WORK_ITEM_SIZE,
+          "a side of the work-group {} x {} x {} is longer than {}", x, y, z, limit);
+  require(x * y * z != 0 && x * y * z <= limit, CL_INVALID_WORK_GROUP_SIZE,
+          "the work-group {} x {} x {} must have from 1 to {} work-items", x, y, z, limit);
+  return {static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y),
+          static_cast<std::uint32_t>(z)};
+}
+
+/// The shape that the call or else the kernel asks for, if either does.
+std::optional<image::GroupShape> stated_shape(const NdRange& range, const image::Kernel& kernel,
+                                              const core::Device& device) {
+  const std::optional<image::GroupShape>& required = kernel.required_group_shape;
+  const core::Extent required_sides =
+      required ? core::Extent{(*required)[0], (*required)[1], (*required)[2]} : core::Extent{};
+  if (range.local_size == nullptr) {
+    return required ? std::optional(checked_shape(required_sides, device)) : std::nullopt;
+  }
+  core::Extent sides{1, 1, 1};
+  for (cl_uint axis = 0; axis < range.dimensions; ++axis) {
+    sides[axis] = range.local_size[axis];
+  }
+  require(!required || sides == required_sides, CL_INVALID_WORK_GROUP_SIZE,
+          "'{}' requires work-groups of {} x {} x {}, not {} x {} x {}", kernel.name,
+          required_sides[0], required_sides[1], required_sides[2], sides[0], sides[1], sides[2]);
+  return checked_shape(sides, device);
+}
+
+void enqueue_launch(Submission submission, cl_kernel handle, const NdRange& range,
+                    cl_command_type type) {
+  auto& kernel = unwrap<Kernel>(handle);
+  require_same_context(kernel, submission.queue().context());
+  cl_device_id device = submission.queue().device;
+  const core::Kernel* const code = kernel.code_for(device);
+  require(code != nullptr, CL_INVALID_PROGRAM_EXECUTABLE,
+          "the kernel was not built for the queue's device");
+
+  const core::Extent items = items_of(range);
+  if (items[0] == 0 || items[1] == 0 || items[2] == 0) {
+    [[maybe_unused]] const core::Launch checked = kernel.launch_on(device, {});
+    submission.enqueue(type, core::Marker{});
+    return;
+  }
+  const std::optional<image::GroupShape> stated =
+      stated_shape(range, code->signature(), *device->core);
+  core::Grid grid{.dimensions = range.dimensions,
+                  .group_shape = stated ? *stated : kernel.group_shape_for(*code, items)};
+  for (cl_uint axis = 0; axis < 3; ++axis) {
+    const std::uint32_t side = grid.group_shape[axis];
+    grid.group_count[axis] = side == 1 ? items[axis] : items[axis] / side;
+    require(grid.group_count[axis] * side == items[axis], CL_INVALID_WORK_GROUP_SIZE,
+            "in dimension {}, the global size {} is not a multiple of the local size {}", axis,
+            items[axis], side);
+    if (range.offset != nullptr && axis < range.dimensions) {
+      grid.offset[axis] = range.offset[axis];
+    }
+  }
+  submission.enqueue(type, kernel.launch_on(device, grid));
+}
+
+}  // namespace
+}  // namespace weft::opencl
+
+using namespace weft::opencl;
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* global_size,
+                              const size_t* local_size, cl_uint wait_count,
+                              const cl_event* wait_list, cl_event* event) {
+  return boundary(__func__, queue, [&] {
+    enqueue_launch({queue, wait_count, wait_list, event}, kernel,
+                   {dimensions, offset, global_size, local_size}, CL_COMMAND_NDRANGE_KERNEL);
+  });
+}
+
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+                     const cl_event* wait_list, cl_event* event) {
+  return boundary(__func__, queue, [&] {
+    const size_t one = 1;
+    enqueue_launch({queue, wait_count, wait_list, event}, kernel, {1, nullptr, &one, &one},
+                   CL_COMMAND_TASK);
+  });
+}

@@ -1,0 +1,222 @@
+#include "api/opencl/kernel.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "api/opencl/memory.hpp"
+#include "base/units.hpp"
+
+namespace weft::opencl {
+namespace {
+
+bool have_same_parameters(const image::Kernel& a, const image::Kernel& b) {
+  return std::ranges::equal(a.arguments, b.arguments, [](const auto& x, const auto& y) {
+    return x.kind == y.kind && x.offset == y.offset && x.size == y.size;
+  });
+}
+
+[[noreturn]] void refuse_local_memory(const core::Kernel& code, const core::Device& device,
+                                      std::uint64_t needed) {
+  const std::uint64_t own = code.traits().local_bytes;
+  refuse(CL_OUT_OF_RESOURCES,
+         "cannot launch '{}' on {}: a work-group needs {} of local memory and the limit is {}. The "
+         "kernel's variables take {} and its arguments ask for {}. Use less{}",
+         code.signature().name, device.name(), to_string(Size{needed}),
+         to_string(Size{device.limits().local_bytes}), to_string(Size{own}),
+         to_string(Size{needed - own}),
+         device.kind() == core::DeviceKind::cpu ? ", or raise WEFT_CPU_LOCAL_MEMORY" : "");
+}
+
+}  // namespace
+
+Kernel::Kernel(const Program::Attachment& attachment, std::string_view name)
+    : attachment_(attachment) {
+  std::size_t executables = 0;
+  for (cl_device_id device : program()->devices()) {
+    const std::shared_ptr<const Build> build = program()->build_for(device);
+    executables += build->is_executable() ? 1 : 0;
+    const auto found = std::ranges::find_if(
+        build->kernels, [&](const auto& kernel) { return kernel->signature().name == name; });
+    if (found != build->kernels.end()) {
+      code_.push_back({device, *found});
+    }
+  }
+  require(!code_.empty(), CL_INVALID_KERNEL_NAME, "the program has no kernel named '{}'", name);
+  const auto agrees = [&](const Code& code) {
+    return have_same_parameters(code.kernel->signature(), signature());
+  };
+  require(code_.size() == executables && std::ranges::all_of(code_, agrees),
+          CL_INVALID_KERNEL_DEFINITION, "'{}' differs between the program's devices", name);
+  arguments_.resize(signature().arguments.size());
+  block_.resize(signature().argument_bytes);
+}
+
+Kernel::Kernel(const Kernel& other) : attachment_(other.attachment_), code_(other.code_) {
+  const std::scoped_lock hold(other.lock_);
+  arguments_ = other.arguments_;
+  block_ = other.block_;
+}
+
+const Kernel::Code* Kernel::find_code(cl_device_id device) const {
+  const auto found = std::ranges::find(code_, device, &Code::device);
+  return found != code_.end() ? &*found : nullptr;
+}
+
+const core::Kernel* Kernel::code_for(cl_device_id device) const {
+  const Code* const code = find_code(device);
+  return code != nullptr ? code->kernel.get() : nullptr;
+}
+
+const image::Argument& Kernel::parameter(cl_uint index) const {
+  require(index < arguments_.size(), CL_INVALID_ARG_INDEX,
+          "'{}' takes {} arguments, so there is none at index {}", signature().name,
+          arguments_.size(), index);
+  return signature().arguments[index];
+}
+
+void Kernel::set_argument(cl_uint index, std::size_t size, const void* value) {
+  const image::Argument& wanted = parameter(index);
+  const auto require_that = [&](bool condition, cl_int code, const char* rule) {
+    require(condition, code, "argument {} of '{}' ({} {}) {}", index, signature().name,
+            wanted.type_name, wanted.name, rule);
+  };
+  const auto require_size = [&](std::size_t expected) {
+    require(size == expected, CL_INVALID_ARG_SIZE,
+            "argument {} of '{}' ({} {}) takes {} bytes, not {}", index, signature().name,
+            wanted.type_name, wanted.name, expected, size);
+  };
+
+  Argument argument{.is_set = true};
+  std::uint64_t word = 0;
+  const void* bytes = &word;
+  if (wanted.kind == image::ArgumentKind::value) {
+    require_that(value != nullptr, CL_INVALID_ARG_VALUE, "needs a value, not null");
+    require_size(wanted.size);
+    bytes = value;
+  } else if (wanted.kind == image::ArgumentKind::local_pointer) {
+    require_that(value == nullptr, CL_INVALID_ARG_VALUE, "is local, so its value must be null");
+    require_that(size != 0, CL_INVALID_ARG_SIZE, "is local, and needs a size above 0");
+    word = size;
+  } else {
+    require_size(sizeof(cl_mem));
+    cl_mem handle = nullptr;
+    if (value != nullptr) {
+      std::memcpy(static_cast<void*>(&handle), value, sizeof handle);
+    }
+    if (handle != nullptr) {
+      const Memory* const memory = find<Memory>(handle);
+      require_that(memory != nullptr && &memory->context() == &context(), CL_INVALID_MEM_OBJECT,
+                   "needs a live buffer of the kernel's context");
+      const bool only_reads = wanted.kind == image::ArgumentKind::constant_pointer ||
+                              (memory->flags() & CL_MEM_READ_ONLY) != 0;
+      argument.is_buffer = true;
+      argument.access = only_reads ? core::Access::read : core::Access::modify;
+      argument.buffer = memory->core();
+    }
+  }
+  const std::scoped_lock hold(lock_);
+  std::copy_n(static_cast<const std::byte*>(bytes), wanted.size, block_.begin() + wanted.offset);
+  arguments_[index] = std::move(argument);
+}
+
+std::uint64_t Kernel::local_bytes(const core::Kernel& code) const {
+  const std::scoped_lock hold(lock_);
+  return count_local_bytes(code);
+}
+
+std::uint64_t Kernel::count_local_bytes(const core::Kernel& code) const {
+  std::uint64_t total = code.traits().local_bytes;
+  for (const image::Argument& parameter : code.signature().arguments) {
+    if (parameter.kind == image::ArgumentKind::local_pointer) {
+      std::uint64_t size = 0;
+      std::memcpy(&size, &block_[parameter.offset], sizeof size);
+      total += std::min(size, std::numeric_limits<std::uint64_t>::max() - total);
+    }
+  }
+  return total;
+}
+
+image::GroupShape Kernel::group_shape_for(const core::Kernel& code, const core::Extent& items) {
+  const std::scoped_lock hold(lock_);
+  if (last_choice_.code != &code || last_choice_.items != items) {
+    last_choice_ = {&code, items, code.choose_group_shape(items)};
+  }
+  return last_choice_.shape;
+}
+
+core::Launch Kernel::launch_on(cl_device_id device, const core::Grid& grid) const {
+  core::Launch launch{.kernel = find_code(device)->kernel, .grid = grid};
+  const std::vector<image::Argument>& parameters = signature().arguments;
+
+  const std::scoped_lock hold(lock_);
+  launch.arguments = block_;
+  launch.bindings.reserve(std::ranges::count_if(arguments_, &Argument::is_buffer));
+  for (std::size_t index = 0; index < arguments_.size(); ++index) {
+    const Argument& argument = arguments_[index];
+    require(argument.is_set, CL_INVALID_KERNEL_ARGS, "argument {} of '{}' ({}) has not been set",
+            index, signature().name, parameters[index].name);
+    if (argument.is_buffer) {
+      launch.bindings.push_back(
+          {argument.buffer.lock(), parameters[index].offset, argument.access});
+      require(launch.bindings.back().buffer != nullptr, CL_INVALID_KERNEL_ARGS,
+              "the buffer that is argument {} of '{}' ({}) has been released", index,
+              signature().name, parameters[index].name);
+    }
+  }
+  if (const std::uint64_t needed = count_local_bytes(*launch.kernel);
+      needed > device->core->limits().local_bytes) {
+    refuse_local_memory(*launch.kernel, *device->core, needed);
+  }
+  return launch;
+}
+
+}  // namespace weft::opencl
+
+using namespace weft::opencl;
+
+cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* code) {
+  return boundary(__func__, program, code, [&] {
+    const Program::Attachment attachment{Ref<Program>(program)};
+    require(name != nullptr, CL_INVALID_VALUE, "kernel_name is null");
+    return create<Kernel>(attachment, name);
+  });
+}
+
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel* kernels,
+                                cl_uint* count) {
+  return boundary(__func__, program, [&] {
+    const Program::Attachment attachment{Ref<Program>(program)};
+    const std::shared_ptr<const Build> build = attachment.program()->executable();
+    if (kernels != nullptr) {
+      require(room >= build->kernels.size(), CL_INVALID_VALUE,
+              "the program has {} kernels and num_kernels is {}", build->kernels.size(), room);
+      std::vector<Ref<Kernel>> made;
+      for (const auto& kernel : build->kernels) {
+        made.push_back(Ref<Kernel>::make(attachment, kernel->signature().name));
+      }
+      std::ranges::transform(made, kernels,
+                             [](Ref<Kernel>& kernel) { return std::move(kernel).hand_over(); });
+    }
+    if (count != nullptr) {
+      *count = build->kernels.size();
+    }
+  });
+}
+
+cl_kernel clCloneKernel(cl_kernel kernel, cl_int* code) {
+  return boundary(__func__, kernel, code, [&] { return create<Kernel>(unwrap<Kernel>(kernel)); });
+}
+
+cl_int clRetainKernel(cl_kernel kernel) {
+  return boundary(__func__, kernel, [&] { retain<Kernel>(kernel); });
+}
+
+cl_int clReleaseKernel(cl_kernel kernel) {
+  return boundary(__func__, kernel, [&] { release<Kernel>(kernel); });
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  return boundary(__func__, kernel,
+                  [&] { unwrap<Kernel>(kernel).set_argument(index, size, value); });
+}

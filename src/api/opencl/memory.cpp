@@ -1,0 +1,216 @@
+#include "api/opencl/memory.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "api/opencl/properties.hpp"
+#include "base/units.hpp"
+
+namespace weft::opencl {
+namespace {
+
+constexpr cl_mem_flags kernel_access = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+constexpr cl_mem_flags host_access =
+    CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+constexpr cl_mem_flags host_memory =
+    CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+void require_consistent(cl_mem_flags flags) {
+  require((flags & ~(kernel_access | host_access | host_memory)) == 0, CL_INVALID_VALUE,
+          "{:#x} holds bits that are no flags of a buffer", flags);
+  require(std::popcount(flags & kernel_access) <= 1, CL_INVALID_VALUE,
+          "CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY and CL_MEM_READ_ONLY exclude each other");
+  require(std::popcount(flags & host_access) <= 1, CL_INVALID_VALUE,
+          "the CL_MEM_HOST flags exclude each other");
+  require((flags & CL_MEM_USE_HOST_PTR) == 0 || (flags & host_memory) == CL_MEM_USE_HOST_PTR,
+          CL_INVALID_VALUE,
+          "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
+}
+
+cl_mem create_buffer(cl_context handle, const cl_mem_properties* list, cl_mem_flags flags,
+                     std::size_t size, void* host_pointer) {
+  Ref<Context> context(handle);
+  auto properties = read_properties(list, CL_INVALID_PROPERTY, [](auto name, auto) {
+    refuse(CL_INVALID_PROPERTY, "{:#x} is not a buffer property that Weft supports", name);
+  });
+  require_consistent(flags);
+  require(size != 0, CL_INVALID_BUFFER_SIZE, "the size is 0");
+  std::uint64_t limit = 0;
+  for (cl_device_id device : context->devices()) {
+    limit = std::max(limit, device->core->limits().buffer_bytes);
+  }
+  if (size > limit) {
+    refuse(CL_INVALID_BUFFER_SIZE, "{} bytes is more than the largest buffer, of {}", size,
+           to_string(Size{limit}));
+  }
+  const bool needs_pointer = (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
+  require(needs_pointer == (host_pointer != nullptr), CL_INVALID_HOST_PTR,
+          "host_ptr must be given with CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR, and only then");
+  return create<Memory>(std::move(context), flags == 0 ? CL_MEM_READ_WRITE : flags, size,
+                        host_pointer, std::move(properties));
+}
+
+/// A sub-buffer may narrow its parent's rights, and inherits what it does not mention.
+cl_mem_flags flags_of_part(cl_mem_flags flags, cl_mem_flags parent) {
+  require_consistent(flags);
+  require((flags & host_memory) == 0, CL_INVALID_VALUE,
+          "a sub-buffer takes its HOST_PTR flags from its buffer");
+  const auto narrow = [&](cl_mem_flags group, bool allows_any) {
+    const cl_mem_flags own = flags & group;
+    require(own == 0 || own == (parent & group) || allows_any, CL_INVALID_VALUE,
+            "flags {:#x} allow an access that the buffer's {:#x} forbid", flags, parent);
+    return own != 0 ? own : parent & group;
+  };
+  return narrow(kernel_access, (parent & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) == 0) |
+         narrow(host_access, (parent & host_access) == 0 || (flags & CL_MEM_HOST_NO_ACCESS) != 0) |
+         (parent & host_memory);
+}
+
+}  // namespace
+
+Memory::Memory(Ref<Context> context, cl_mem_flags flags, std::size_t size, void* host_pointer,
+               std::vector<cl_mem_properties> properties)
+    : context_(std::move(context)),
+      flags_(flags),
+      host_pointer_((flags & CL_MEM_USE_HOST_PTR) != 0 ? static_cast<std::byte*>(host_pointer)
+                                                       : nullptr),
+      properties_(std::move(properties)),
+      core_(std::make_shared<core::Buffer>(size, host_pointer_)) {
+  if ((flags & CL_MEM_COPY_HOST_PTR) != 0) {
+    std::memcpy(core_->address_in(core::host), host_pointer, size);
+  }
+}
+
+Memory::Memory(Ref<Memory> parent, cl_mem_flags flags, core::Range part)
+    : context_(parent->context_),
+      parent_(std::move(parent)),
+      flags_(flags),
+      offset_(part.offset),
+      host_pointer_(parent_->host_pointer_ != nullptr ? parent_->host_pointer_ + offset_ : nullptr),
+      core_(std::make_shared<core::Buffer>(parent_->core_, part)) {}
+
+void Memory::require_inside(core::Range range) const {
+  require(range.offset <= size() && range.size <= size() - range.offset, CL_INVALID_VALUE,
+          "{} bytes from offset {} do not fit in a buffer of {}", range.size, range.offset, size());
+}
+
+void Memory::require_host_may_read() const {
+  require((flags_ & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_OPERATION,
+          "the buffer's flags forbid the host to read it");
+}
+
+void Memory::require_host_may_write() const {
+  require((flags_ & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_OPERATION,
+          "the buffer's flags forbid the host to write it");
+}
+
+void Memory::add_mapping(void* address) {
+  const std::scoped_lock hold(lock_);
+  mappings_.push_back(address);
+}
+
+void Memory::remove_mapping(void* address) {
+  const std::scoped_lock hold(lock_);
+  const auto found = std::ranges::find(mappings_, address);
+  require(found != mappings_.end(), CL_INVALID_VALUE, "{} is not a mapping of the buffer", address);
+  *found = mappings_.back();
+  mappings_.pop_back();
+}
+
+void Memory::answer_query(cl_mem_info name, const Answer& answer) {
+  switch (name) {
+    case CL_MEM_TYPE:
+      return answer.value<cl_mem_object_type>(CL_MEM_OBJECT_BUFFER);
+    case CL_MEM_FLAGS:
+      return answer.value<cl_mem_flags>(flags_);
+    case CL_MEM_SIZE:
+      return answer.value<std::size_t>(size());
+    case CL_MEM_HOST_PTR:
+      return answer.value<void*>(host_pointer_);
+    case CL_MEM_MAP_COUNT: {
+      const std::scoped_lock hold(lock_);
+      return answer.value<cl_uint>(mappings_.size());
+    }
+    case CL_MEM_CONTEXT:
+      return answer.value<cl_context>(context_.handle());
+    case CL_MEM_ASSOCIATED_MEMOBJECT:
+      return answer.value<cl_mem>(parent_.handle());
+    case CL_MEM_OFFSET:
+      return answer.value<std::size_t>(offset_);
+    case CL_MEM_USES_SVM_POINTER:
+      return answer.value<cl_bool>(CL_FALSE);
+    case CL_MEM_PROPERTIES:
+      return answer.list(properties_);
+    default:
+      refuse_query(name);
+  }
+}
+
+}  // namespace weft::opencl
+
+using namespace weft;
+using namespace weft::opencl;
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host_pointer,
+                      cl_int* code) {
+  return boundary(__func__, context, code,
+                  [&] { return create_buffer(context, nullptr, flags, size, host_pointer); });
+}
+
+cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties* properties,
+                                    cl_mem_flags flags, size_t size, void* host_pointer,
+                                    cl_int* code) {
+  return boundary(__func__, context, code,
+                  [&] { return create_buffer(context, properties, flags, size, host_pointer); });
+}
+
+cl_mem clCreateSubBuffer(cl_mem handle, cl_mem_flags flags, cl_buffer_create_type type,
+                         const void* info, cl_int* code) {
+  return boundary(__func__, handle, code, [&] {
+    Ref<Memory> parent(handle);
+    require(&parent->whole() == &*parent, CL_INVALID_MEM_OBJECT,
+            "the buffer is itself a sub-buffer");
+    const cl_mem_flags all_flags = flags_of_part(flags, parent->flags());
+    require(type == CL_BUFFER_CREATE_TYPE_REGION && info != nullptr, CL_INVALID_VALUE,
+            "a sub-buffer needs CL_BUFFER_CREATE_TYPE_REGION and a region");
+    const auto [origin, size] = *static_cast<const cl_buffer_region*>(info);
+    require(size != 0, CL_INVALID_BUFFER_SIZE, "the size is 0");
+    parent->require_inside({origin, size});
+    for (cl_device_id device : parent->context().devices()) {
+      const std::uint32_t alignment = device->core->limits().buffer_alignment;
+      require(origin % alignment == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET,
+              "origin {} is not a multiple of {} bytes", origin, alignment);
+    }
+    return create<Memory>(std::move(parent), all_flags, core::Range{origin, size});
+  });
+}
+
+cl_int clRetainMemObject(cl_mem memory) {
+  return boundary(__func__, memory, [&] { retain<Memory>(memory); });
+}
+
+cl_int clReleaseMemObject(cl_mem memory) {
+  return boundary(__func__, memory, [&] { release<Memory>(memory); });
+}
+
+cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t capacity, void* value,
+                          size_t* size) {
+  return boundary(__func__, memory, [&] {
+    const Answer answer(capacity, value, size);
+    if (name == CL_MEM_REFERENCE_COUNT) {
+      answer.value<cl_uint>(reference_count<Memory>(memory));
+    } else {
+      unwrap<Memory>(memory).answer_query(name, answer);
+    }
+  });
+}
+
+cl_int clSetMemObjectDestructorCallback(cl_mem handle, void(CL_CALLBACK* callback)(cl_mem, void*),
+                                        void* user_data) {
+  return boundary(__func__, handle, [&] {
+    const Memory& memory = unwrap<Memory>(handle);
+    require(callback != nullptr, CL_INVALID_VALUE, "the callback is null");
+    memory.core()->on_release([=] { callback(handle, user_data); });
+  });
+}

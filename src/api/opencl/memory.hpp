@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "api/opencl/answer.hpp"
+#include "api/opencl/context.hpp"
+#include "core/buffer.hpp"
+
+namespace weft::opencl {
+
+/// A buffer or sub-buffer. Commands hold its core buffer, which may outlive it.
+class Memory {
+ public:
+  using Handle = cl_mem;
+  static constexpr cl_int invalid = CL_INVALID_MEM_OBJECT;
+  static constexpr const char* noun = "buffer";
+
+  Memory(Ref<Context> context, cl_mem_flags flags, std::size_t size, void* host_pointer,
+         std::vector<cl_mem_properties> properties);
+  Memory(Ref<Memory> parent, cl_mem_flags flags, core::Range part);
+
+  [[nodiscard]] const Context& context() const { return *context_; }
+  [[nodiscard]] const std::shared_ptr<core::Buffer>& core() const { return core_; }
+  [[nodiscard]] std::size_t size() const { return core_->size(); }
+  [[nodiscard]] cl_mem_flags flags() const { return flags_; }
+
+  /// The buffer that this is a part of, or else this one, and where in it this one starts.
+  [[nodiscard]] const Memory& whole() const { return parent_ ? *parent_ : *this; }
+  [[nodiscard]] std::size_t offset() const { return offset_; }
+
+  void require_inside(core::Range range) const;
+  void require_host_may_read() const;
+  void require_host_may_write() const;
+
+  void add_mapping(void* address);
+  /// Refuses an address that is not mapped.
+  void remove_mapping(void* address);
+
+  void answer_query(cl_mem_info name, const Answer& answer);
+
+ private:
+  Ref<Context> context_;
+  Ref<Memory> parent_;
+  cl_mem_flags flags_;
+  std::size_t offset_ = 0;
+  std::byte* host_pointer_ = nullptr;  ///< With CL_MEM_USE_HOST_PTR.
+  std::vector<cl_mem_properties> properties_;
+  std::shared_ptr<core::Buffer> core_;
+  core::SpinLock lock_;
+  std::vector<void*> mappings_;
+};
+
+}  // namespace weft::opencl

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "api/opencl/memory.hpp"
+#include "api/opencl/queue.hpp"
+#include "core/command.hpp"
+
+namespace weft::opencl {
+
+/// What every clEnqueue call has in common: a queue, events to wait for, and an event to return.
+class Submission {
+ public:
+  /// Refuses a bad queue or wait list.
+  Submission(cl_command_queue queue, cl_uint wait_count, const cl_event* wait_list,
+             cl_event* event);
+
+  [[nodiscard]] const Queue& queue() const { return queue_; }
+  [[nodiscard]] bool has_wait_list() const { return !after_.empty(); }
+
+  /// Refuses a handle that is not a buffer of the queue's context.
+  [[nodiscard]] Memory& buffer(cl_mem handle) const;
+
+  void enqueue(cl_command_type type, core::Command&& command, core::Ordering ordering = {});
+  void enqueue_or_run(cl_bool blocking, cl_command_type type, core::Command&& command);
+
+ private:
+  void return_event(cl_command_type type, std::shared_ptr<core::Task> task);
+
+  cl_command_queue handle_;
+  const Queue& queue_;
+  std::vector<core::Event*> after_;
+  cl_event* event_;
+};
+
+}  // namespace weft::opencl

@@ -1,0 +1,35 @@
+#include "core/buffer.hpp"
+
+#include <mutex>
+
+#include "core/residency.hpp"
+
+namespace weft::core {
+
+Buffer::Buffer(std::size_t size, std::byte* host_memory)
+    : residency_(std::make_shared<Residency>(size, host_memory)), size_(size) {}
+
+Buffer::Buffer(std::shared_ptr<Buffer> whole, Range part)
+    : whole_(std::move(whole)),
+      residency_(whole_->residency_),
+      offset_(whole_->offset_ + part.offset),
+      size_(part.size) {}
+
+Buffer::~Buffer() {
+  for (; !release_callbacks_.empty(); release_callbacks_.pop_back()) {
+    release_callbacks_.back()();
+  }
+}
+
+std::byte* Buffer::address_in(Place place) { return residency_->address_in(place) + offset_; }
+
+std::vector<std::shared_ptr<Event>> Buffer::acquire(Place place, Range range, Access access) {
+  return residency_->acquire(place, {offset_ + range.offset, range.size}, access);
+}
+
+void Buffer::on_release(std::function<void()> callback) {
+  const std::scoped_lock hold(lock_);
+  release_callbacks_.push_back(std::move(callback));
+}
+
+}  // namespace weft::core

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "core/place.hpp"
+#include "core/sync.hpp"
+
+namespace weft::core {
+
+class Event;
+class Residency;
+
+/// Bytes that commands on any device can use. They get storage in a place at their first use there,
+/// and move only when that copy is stale.
+class Buffer {
+ public:
+  /// `host_memory`, if given, holds the contents and serves as the host's copy.
+  explicit Buffer(std::size_t size, std::byte* host_memory = nullptr);
+  /// A view of part of `whole`.
+  Buffer(std::shared_ptr<Buffer> whole, Range part);
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer();
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// Allocates if this is the first use in `place`. Says nothing of the contents there.
+  std::byte* address_in(Place place);
+
+  /// Records a use that is about to start, and returns the transfers that must finish first.
+  std::vector<std::shared_ptr<Event>> acquire(Place place, Range range, Access access);
+
+  /// Calls `callback` once no command or view needs the buffer. The last one added is called first.
+  void on_release(std::function<void()> callback);
+
+ private:
+  std::shared_ptr<Buffer> whole_;
+  std::shared_ptr<Residency> residency_;
+  std::size_t offset_ = 0;
+  std::size_t size_;
+  SpinLock lock_;
+  std::vector<std::function<void()>> release_callbacks_;
+};
+
+}  // namespace weft::core

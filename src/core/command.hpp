@@ -1,0 +1,129 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "core/buffer.hpp"
+#include "core/kernel.hpp"
+
+/// Commands are values that say what to do, and neither when nor on which device. They keep what
+/// they name alive. The API that makes one has checked its ranges.
+namespace weft::core {
+
+/// One end of a copy: rows in slices, from `start`.
+struct Region {
+  std::shared_ptr<Buffer> buffer;
+  std::uintptr_t start = 0;  ///< An offset into `buffer`, or an address if there is no buffer.
+  std::size_t row_pitch = 0;
+  std::size_t slice_pitch = 0;
+
+  static Region at(const void* address) {
+    return {.start = reinterpret_cast<std::uintptr_t>(address)};
+  }
+
+  [[nodiscard]] std::byte* address_in(Place place) const {
+    return buffer ? buffer->address_in(place) + start : reinterpret_cast<std::byte*>(start);
+  }
+
+  /// From the first byte to the last, gaps included.
+  [[nodiscard]] std::size_t span(const Extent& extent) const {
+    return ((extent[2] - 1) * slice_pitch) + ((extent[1] - 1) * row_pitch) + extent[0];
+  }
+};
+
+struct Copy {
+  Region from;
+  Region to;
+  Extent extent{};  ///< Bytes in a row, rows in a slice, and slices. None is 0.
+};
+
+struct Fill {
+  std::shared_ptr<Buffer> buffer;
+  Range range;
+  std::vector<std::byte> pattern;  ///< Its size is a power of two that divides the range's.
+};
+
+/// Unused dimensions have one group of one work-item.
+struct Grid {
+  std::uint32_t dimensions = 1;
+  Extent offset{};
+  Extent group_count{1, 1, 1};
+  image::GroupShape group_shape{1, 1, 1};
+
+  [[nodiscard]] std::uint64_t groups() const {
+    return group_count[0] * group_count[1] * group_count[2];
+  }
+  [[nodiscard]] std::uint64_t group_items() const {
+    return std::uint64_t{group_shape[0]} * group_shape[1] * group_shape[2];
+  }
+};
+
+struct Launch {
+  /// A buffer whose address the device writes at `offset` in `arguments`.
+  struct Binding {
+    std::shared_ptr<Buffer> buffer;
+    std::uint32_t offset = 0;
+    Access access = Access::modify;
+  };
+
+  std::shared_ptr<const Kernel> kernel;
+  Grid grid;
+  /// Laid out as the kernel's signature says. A local pointer holds the 64-bit size that it needs.
+  std::vector<std::byte> arguments;
+  std::vector<Binding> bindings;
+};
+
+/// Brings part of a buffer to the device's memory, or to the host's, ahead of its use there.
+struct Migrate {
+  struct Part {
+    std::shared_ptr<Buffer> buffer;
+    Range range;
+  };
+
+  std::vector<Part> parts;
+  Access access = Access::read;
+  bool to_host = false;
+};
+
+/// Does nothing, and so only passes on the order between other commands.
+struct Marker {};
+
+using Command = std::variant<Marker, Launch, Copy, Fill, Migrate>;
+
+/// Calls `use(buffer, range, access, place)` for all that `command` touches on a device whose
+/// memory is `place`.
+template <class Use>
+void for_each_use(const Command& command, Place place, Use use) {
+  if (const auto* launch = std::get_if<Launch>(&command)) {
+    for (const Launch::Binding& binding : launch->bindings) {
+      use(*binding.buffer, Range{0, binding.buffer->size()}, binding.access, place);
+    }
+  } else if (const auto* copy = std::get_if<Copy>(&command)) {
+    const auto& [from, to, extent] = *copy;
+    if (from.buffer) {
+      use(*from.buffer, Range{from.start, from.span(extent)}, Access::read, place);
+    }
+    if (to.buffer) {
+      const bool has_gaps = to.span(extent) != extent[0] * extent[1] * extent[2];
+      use(*to.buffer, Range{to.start, to.span(extent)},
+          has_gaps ? Access::modify : Access::overwrite, place);
+    }
+  } else if (const auto* fill = std::get_if<Fill>(&command)) {
+    use(*fill->buffer, fill->range, Access::overwrite, place);
+  } else if (const auto* migrate = std::get_if<Migrate>(&command)) {
+    for (const Migrate::Part& part : migrate->parts) {
+      use(*part.buffer, part.range, migrate->access, migrate->to_host ? host : place);
+    }
+  }
+}
+
+/// False for commands that are complete once their turn has come and their buffers are in place.
+inline bool needs_device(const Command& command) {
+  return !std::holds_alternative<Marker>(command) && !std::holds_alternative<Migrate>(command);
+}
+
+}  // namespace weft::core

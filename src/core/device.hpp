@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/allocation.hpp"
+#include "core/command.hpp"
+#include "core/kernel.hpp"
+#include "image/request.hpp"
+
+namespace weft::core {
+
+class Task;
+
+enum class DeviceKind : std::uint8_t { cpu, gpu };
+
+/// What commands are checked against. Known from start-up, so cheap to find.
+struct DeviceLimits {
+  std::uint32_t compute_units = 1;
+  std::uint32_t group_items = 1;
+  std::uint64_t local_bytes = 0;
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t buffer_bytes = 0;
+  std::uint32_t buffer_alignment = 1;
+};
+
+/// What only queries need.
+struct DeviceDescription {
+  std::string model;
+  std::string vendor;
+  std::uint32_t vendor_id = 0;  ///< As on the PCI bus.
+  std::string architecture;     ///< What kernels are compiled for.
+  std::uint32_t vector_bytes = 0;
+  std::uint32_t clock_megahertz = 0;
+  std::uint64_t cache_bytes = 0;
+  std::uint32_t cache_line_bytes = 0;
+};
+
+/// How soon a device must start a task. Only a brief task is ever given less than `now`.
+enum class Urgency : std::uint8_t {
+  now,
+  soon,     ///< At the next flush or wait, and within milliseconds if neither comes.
+  awaited,  ///< The submitting thread goes straight on to Device::help.
+};
+
+/// Something that runs commands. The core has ordered them and put their buffers in place.
+/// All functions are thread-safe.
+class Device {
+ public:
+  struct Identity {
+    std::string name;  ///< As users select it: "cpu:0".
+    DeviceKind kind = DeviceKind::cpu;
+    bool has_own_memory = false;
+  };
+
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  [[nodiscard]] const std::string& name() const { return identity_.name; }
+  [[nodiscard]] DeviceKind kind() const { return identity_.kind; }
+  [[nodiscard]] Place place() { return identity_.has_own_memory ? this : host; }
+  [[nodiscard]] const DeviceLimits& limits() const { return limits_; }
+  [[nodiscard]] virtual const DeviceDescription& description() const = 0;
+
+  /// Memory in place(). The device's copies can also reach any host address.
+  virtual Allocation allocate(std::size_t bytes) = 0;
+
+  /// Makes `request` ask for code that this device runs.
+  virtual void aim(image::Request& request) const = 0;
+  /// False if the executable's code is missing, stale or for other hardware.
+  [[nodiscard]] virtual bool can_load(const image::Image& executable) const = 0;
+  /// Returns kernels in the order of Image::kernels.
+  virtual std::vector<std::shared_ptr<const Kernel>> load(const image::Image& executable) = 0;
+
+  /// Fails if the device cannot run `command`. Otherwise says whether it is likely to be so brief
+  /// that waking the device for it alone would cost more than running it.
+  [[nodiscard]] virtual bool admit(const Command& command) const = 0;
+
+  /// Takes a launch, copy or fill, and later calls Task::begin and then Task::complete or
+  /// Task::fail, on any thread but never from inside this call.
+  virtual void submit(std::shared_ptr<Task> task, Urgency urgency) = 0;
+
+  /// Raises all submitted tasks to Urgency::now.
+  virtual void flush() = 0;
+
+  /// Lends the calling thread to work that leads to `awaited`, for as long as that is of use.
+  /// What is then left of that work goes on as if flushed.
+  virtual void help(const Task& awaited) = 0;
+
+ protected:
+  Device(Identity identity, const DeviceLimits& limits)
+      : identity_(std::move(identity)), limits_(limits) {}
+
+ private:
+  Identity identity_;
+  DeviceLimits limits_;
+};
+
+}  // namespace weft::core

@@ -1,0 +1,126 @@
+#include "core/event.hpp"
+
+#include <mutex>
+#include <utility>
+
+#include "base/error.hpp"
+#include "core/callback_thread.hpp"
+#include "core/task.hpp"
+
+namespace weft::core {
+
+// A thread may still hold the lock of an event that is done, and be lost in a fork. So the lock is
+// only ever taken after seeing that the event is not done.
+
+Outcome Event::wait() {
+  if (!is_done()) {
+    help();
+  }
+  while (!is_done()) {
+    std::unique_lock hold(lock_);
+    if (is_done()) {
+      break;
+    }
+    has_sleepers_ = true;
+    const std::uint32_t seen = done_.value();
+    hold.unlock();
+    done_.wait(seen);
+  }
+  let_callbacks_finish();
+  return outcome_;
+}
+
+void Event::on(Status status, std::function<void()> callback) {
+  if (this->status() < status) {
+    const std::scoped_lock hold(lock_);
+    if (this->status() < status) {
+      callbacks_.push_back({status, std::move(callback)});
+      return;
+    }
+  }
+  callback();
+}
+
+bool Event::add(Dependant dependant) {
+  if (is_done()) {
+    return false;
+  }
+  const std::scoped_lock hold(lock_);
+  if (is_done()) {
+    return false;
+  }
+  if (first_dependant_.task) {
+    more_dependants_.push_back(std::move(dependant));
+  } else {
+    first_dependant_ = std::move(dependant);
+  }
+  return true;
+}
+
+/// Callbacks are posted before the status changes, so that whoever sees it can wait for them. They
+/// must see it too, so they are held back for that moment.
+void Event::publish(Status status) {
+  std::shared_ptr<std::atomic<bool>> published;
+  for (Callback& callback : callbacks_) {
+    if (callback.status > status || !callback.call) {
+      continue;
+    }
+    if (!published) {
+      published = std::make_shared<std::atomic<bool>>(false);
+    }
+    post_callback([published, call = std::exchange(callback.call, nullptr)] {
+      while (!*published) {
+        std::this_thread::yield();
+      }
+      call();
+    });
+  }
+  status_.store(status, std::memory_order_release);
+  if (published) {
+    *published = true;
+  }
+}
+
+void Event::advance_to(Status status) {
+  const std::scoped_lock hold(lock_);
+  publish(status);
+}
+
+void Event::conclude(Outcome outcome, ReadyTasks& ready) {
+  std::unique_lock hold(lock_);
+  outcome_ = outcome;
+  publish(Status::done);
+  hold.unlock();
+
+  // Nobody changes these once the event is done.
+  if (has_sleepers_) {
+    done_.wake();
+  }
+  const auto tell = [&](Dependant& dependant) {
+    const bool doomed = dependant.needs_success && outcome != Outcome::succeeded;
+    ready.unblock(std::move(dependant.task), doomed);
+  };
+  if (first_dependant_.task) {
+    tell(first_dependant_);
+  }
+  for (Dependant& dependant : std::exchange(more_dependants_, {})) {
+    tell(dependant);
+  }
+}
+
+UserEvent::~UserEvent() {
+  if (!settled_) {
+    settle(Outcome::failed);
+  }
+}
+
+void UserEvent::settle(Outcome outcome) {
+  if (settled_.exchange(true)) {
+    fail(Cause::invalid_state, "the user event's status has already been set");
+  }
+  ReadyTasks ready;
+  conclude(outcome, ready);
+  ready.start_all();
+}
+
+}  // namespace weft::core

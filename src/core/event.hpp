@@ -1,0 +1,91 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "core/sync.hpp"
+
+namespace weft::core {
+
+class ReadyTasks;
+class Task;
+
+enum class Status : std::uint8_t { queued, submitted, running, done };
+
+enum class Outcome : std::uint8_t { succeeded, failed, dependency_failed };
+
+/// Something that will happen once, and that commands and threads can wait for.
+class Event {
+ public:
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+  virtual ~Event() = default;
+
+  [[nodiscard]] Status status() const { return status_.load(std::memory_order_acquire); }
+  [[nodiscard]] bool is_done() const { return status() == Status::done; }
+  /// Only for an event that is done.
+  [[nodiscard]] Outcome outcome() const { return outcome_; }
+
+  Outcome wait();
+
+  /// Makes sure that the event is on its way, for a caller who will poll and not wait.
+  virtual void flush() {}
+
+  /// Calls `callback` when the event reaches or passes `status`: on the callback thread, or before
+  /// returning if it already has.
+  void on(Status status, std::function<void()> callback);
+
+ protected:
+  explicit Event(Status status) : status_(status) {}
+
+  void advance_to(Status status);
+  /// Finishes the event, and adds to `ready` the tasks that had nothing else to wait for.
+  void conclude(Outcome outcome, ReadyTasks& ready);
+
+ private:
+  friend class Task;
+
+  struct Dependant {
+    std::shared_ptr<Task> task;
+    bool needs_success = false;
+  };
+
+  struct Callback {
+    Status status;
+    std::function<void()> call;
+  };
+
+  /// Gives the waiting thread something better to do than sleep.
+  virtual void help() {}
+
+  /// Returns false if the event is already done.
+  bool add(Dependant dependant);
+  void publish(Status status);
+
+  SpinLock lock_;
+  std::atomic<Status> status_;
+  Outcome outcome_ = Outcome::succeeded;
+  bool has_sleepers_ = false;
+  Signal done_;
+  Dependant first_dependant_;  ///< Most events have just one, which then costs no allocation.
+  std::vector<Dependant> more_dependants_;
+  std::vector<Callback> callbacks_;
+};
+
+/// An event that the application settles. One that is abandoned fails, so that no waiter hangs.
+class UserEvent final : public Event {
+ public:
+  UserEvent() : Event(Status::submitted) {}
+  ~UserEvent() override;
+
+  /// Fails with Cause::invalid_state the second time.
+  void settle(Outcome outcome);
+
+ private:
+  std::atomic<bool> settled_ = false;
+};
+
+}  // namespace weft::core

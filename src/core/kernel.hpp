@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "image/image.hpp"
+
+namespace weft::core {
+
+using Extent = std::array<std::uint64_t, 3>;
+
+/// A kernel whose code one device has loaded. The code stays for as long as any of its kernels.
+class Kernel {
+ public:
+  struct Traits {
+    std::uint64_t local_bytes = 0;     ///< Of its own variables, in each group.
+    std::uint64_t private_bytes = 0;   ///< Of one work-item.
+    std::uint32_t group_multiple = 1;  ///< Groups of a multiple of this waste no lanes.
+  };
+
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  virtual ~Kernel() = default;
+
+  [[nodiscard]] const image::Kernel& signature() const { return signature_; }
+  [[nodiscard]] const Traits& traits() const { return traits_; }
+
+  /// A fast shape whose sides divide those of `items`, none of which is 0.
+  [[nodiscard]] virtual image::GroupShape choose_group_shape(const Extent& items) const = 0;
+
+ protected:
+  Kernel(image::Kernel signature, Traits traits)
+      : signature_(std::move(signature)), traits_(traits) {}
+
+ private:
+  image::Kernel signature_;
+  Traits traits_;
+};
+
+}  // namespace weft::core

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/command.hpp"
+#include "core/device.hpp"
+#include "core/task.hpp"
+
+namespace weft::core {
+
+/// How a command is ordered with the others of a queue that is not in order anyway.
+struct Ordering {
+  bool after_all_earlier = false;
+  bool before_all_later = false;
+};
+
+/// Puts commands in order and hands them to one device. Commands outlive their queue's owner.
+///
+/// A command does not run if an event that it names has failed. The order of the queue itself
+/// passes on no failure, so the queue stays usable.
+class Queue : public std::enable_shared_from_this<Queue> {
+ public:
+  struct Options {
+    bool in_order = true;
+    bool keeps_times = false;
+  };
+  using Events = std::span<Event* const>;
+
+  /// Must be owned by a shared_ptr.
+  Queue(Device& device, Options options);
+
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] const Options& options() const { return options_; }
+
+  /// Allocates what the command needs, or fails. Never waits for it or runs it.
+  std::shared_ptr<Task> enqueue(Command command, Events after = {}, Ordering ordering = {});
+
+  /// Enqueues and waits. Like `finish`, it then reports a failure of the device.
+  std::shared_ptr<Task> run(Command command, Events after = {});
+
+  void flush() { device_.flush(); }
+
+  /// Waits for all commands so far. If the device has failed one since the last report, throws why.
+  void finish();
+
+ private:
+  friend class Task;
+
+  std::shared_ptr<Task> add(Command&& command, Events after, Ordering ordering, Urgency if_brief);
+  void link(const std::shared_ptr<Task>& task, Ordering ordering);
+  void record_failure(const std::exception_ptr& reason);
+  void report_failure();
+
+  Device& device_;
+  Options options_;
+  std::uint64_t id_;
+  SpinLock lock_;
+  std::uint64_t count_ = 0;
+  std::shared_ptr<Task> barrier_;  ///< What every new command follows. In order, that is the last.
+  std::vector<std::shared_ptr<Task>> unordered_;  ///< Commands that no later one follows yet.
+  std::atomic<bool> has_failure_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace weft::core

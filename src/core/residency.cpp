@@ -1,0 +1,107 @@
+#include "core/residency.hpp"
+
+#include <algorithm>
+
+#include "core/device.hpp"
+#include "core/task.hpp"
+
+namespace weft::core {
+
+Residency::Residency(std::size_t size, std::byte* host_memory)
+    : size_(size), host_address_(host_memory) {
+  if (host_memory != nullptr) {
+    storage_.push_back({host, Allocation(host_memory, [](std::byte*) {})});
+  }
+}
+
+std::byte* Residency::address_in(Place place) {
+  if (std::byte* const address = host_address_; place == host && address != nullptr) {
+    return address;
+  }
+  const std::scoped_lock hold(mutex_);
+  return allocate_once(place);
+}
+
+std::byte* Residency::allocate_once(Place place) {
+  if (const auto found = std::ranges::find(storage_, place, &Storage::place);
+      found != storage_.end()) {
+    return found->allocation.get();
+  }
+  storage_.push_back({place, place == host ? allocate_on_host(size_) : place->allocate(size_)});
+  std::byte* const address = storage_.back().allocation.get();
+  if (storage_.size() == 2) {
+    segments_ = {{0, {{storage_.front().place, nullptr}}}, {size_, {}}};
+    in_several_places_ = true;
+  }
+  if (place == host) {
+    host_address_ = address;
+  }
+  return address;
+}
+
+std::vector<std::shared_ptr<Event>> Residency::acquire(Place place, Range range, Access access) {
+  std::vector<std::shared_ptr<Event>> arrivals;
+  if (!in_several_places_ || range.size == 0) {
+    return arrivals;
+  }
+  const std::scoped_lock hold(mutex_);
+  const auto first = split_at(range.offset);
+  const auto last = split_at(range.end());
+  for (auto segment = first; segment != last; ++segment) {
+    auto& [offset, holders] = *segment;
+    for (Holder& holder : holders) {
+      // A failed transfer is remembered, so that it fails all who would read what it left.
+      if (holder.arrival && holder.arrival->is_done() &&
+          (holder.arrival->outcome() == Outcome::succeeded || access == Access::overwrite)) {
+        holder.arrival.reset();
+      }
+    }
+    const bool is_held = std::ranges::count(holders, place, &Holder::place) != 0;
+    const Holder here = is_held || access != Access::overwrite
+                            ? fetch(place, {offset, std::next(segment)->first - offset}, holders)
+                            : Holder{place, nullptr};
+    if (here.arrival) {
+      arrivals.push_back(here.arrival);
+    }
+    if (access != Access::read) {
+      holders = {here};
+    }
+  }
+  merge(first, last);
+  return arrivals;
+}
+
+Residency::Holder Residency::fetch(Place place, Range range, Holders& holders) {
+  if (const auto found = std::ranges::find(holders, place, &Holder::place);
+      found != holders.end()) {
+    return *found;
+  }
+  // Devices cannot reach each other's memory, so every transfer has the host at one end.
+  const Holder source = place == host ? holders.front() : fetch(host, range, holders);
+  Device& mover = place == host ? *source.place : *place;
+  const Copy copy{.from = Region::at(allocate_once(source.place) + range.offset),
+                  .to = Region::at(allocate_once(place) + range.offset),
+                  .extent = {range.size, 1, 1}};
+  const auto transfer = std::make_shared<Task>(mover, copy);
+  if (source.arrival) {
+    Task::follow(transfer, *source.arrival, Task::Link::result);
+  }
+  Task::release(transfer, Urgency::now);
+  holders.push_back({place, transfer});
+  return holders.back();
+}
+
+Residency::Segments::iterator Residency::split_at(std::size_t offset) {
+  const auto containing = std::prev(segments_.upper_bound(offset));
+  return segments_.try_emplace(containing, offset, containing->second);
+}
+
+void Residency::merge(Segments::iterator first, Segments::iterator last) {
+  const auto stop = last->first == size_ ? last : std::next(last);
+  for (auto segment = first->first == 0 ? std::next(first) : first; segment != stop;) {
+    const bool same_as_before = segment->second == std::prev(segment)->second;
+    segment = same_as_before ? segments_.erase(segment) : std::next(segment);
+  }
+}
+
+}  // namespace weft::core

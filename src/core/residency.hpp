@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/allocation.hpp"
+#include "core/place.hpp"
+
+namespace weft::core {
+
+class Event;
+
+/// Where a buffer has storage, and which places hold the current value of each part of it. Parts
+/// matter because devices may write to different views of one buffer at the same time.
+class Residency {
+ public:
+  Residency(std::size_t size, std::byte* host_memory);
+
+  std::byte* address_in(Place place);
+
+  /// Starts what transfers `place` needs, and returns them with any already under way. The caller
+  /// keeps this object alive until they finish.
+  std::vector<std::shared_ptr<Event>> acquire(Place place, Range range, Access access);
+
+ private:
+  struct Storage {
+    Place place;
+    Allocation allocation;
+  };
+
+  /// A place that has a segment's value, or will have once `arrival` succeeds.
+  struct Holder {
+    Place place;
+    std::shared_ptr<Event> arrival;
+
+    bool operator==(const Holder&) const = default;
+  };
+  using Holders = std::vector<Holder>;
+  /// Each runs from its key to the next. The last starts at the buffer's end.
+  using Segments = std::map<std::size_t, Holders>;
+
+  std::byte* allocate_once(Place place);
+  Holder fetch(Place place, Range range, Holders& holders);
+  Segments::iterator split_at(std::size_t offset);
+  void merge(Segments::iterator first, Segments::iterator last);
+
+  std::size_t size_;
+  std::atomic<std::byte*> host_address_ = nullptr;
+  std::atomic<bool> in_several_places_ = false;  ///< Until then there is nothing to keep track of.
+  std::mutex mutex_;
+  std::vector<Storage> storage_;
+  Segments segments_;
+};
+
+}  // namespace weft::core

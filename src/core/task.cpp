@@ -1,0 +1,163 @@
+#include "core/task.hpp"
+
+#include "base/error.hpp"
+#include "core/queue.hpp"
+
+namespace weft::core {
+namespace {
+
+Error lost_in_fork() {
+  return {Cause::invalid_state,
+          "a command was still in flight when the process forked, so it cannot finish in the "
+          "child. Wait for all commands before forking"};
+}
+
+}  // namespace
+
+Task::Task(Device& device, Command command, std::shared_ptr<Queue> queue)
+    : Event(Status::queued),
+      device_(device),
+      command_(std::move(command)),
+      queue_(std::move(queue)),
+      keeps_times_(queue_ && queue_->options().keeps_times) {
+  record_time_of(Status::queued);
+}
+
+void Task::follow(const std::shared_ptr<Task>& task, Event& earlier, Link link) {
+  const bool needs_success = link == Link::result;
+  if (ForkGuard::generation() != 0) {
+    if (const auto* other = dynamic_cast<const Task*>(&earlier); other && other->is_lost()) {
+      throw lost_in_fork();
+    }
+  }
+  if (!earlier.is_done()) {
+    ++task->blockers_;
+    if (earlier.add({task, needs_success})) {
+      return;
+    }
+    --task->blockers_;
+  }
+  if (needs_success && earlier.outcome() != Outcome::succeeded) {
+    task->doomed_ = true;
+  }
+}
+
+void Task::release(std::shared_ptr<Task> task, Urgency urgency) {
+  if (--task->blockers_ == 0) {
+    ReadyTasks ready;
+    start(std::move(task), urgency, ready);
+    ready.start_all();
+  }
+}
+
+void Task::start(std::shared_ptr<Task> task, Urgency urgency, ReadyTasks& ready) {
+  try {
+    if (!task->doomed_ && !task->has_gathered_ && !gather_buffers(task)) {
+      return;
+    }
+    if (task->doomed_) {
+      task->end(Outcome::dependency_failed, ready);
+      return;
+    }
+    task->record_time_of(Status::submitted);
+    if (needs_device(task->command_)) {
+      task->advance_to(Status::submitted);
+      task->device_.submit(task, urgency);
+    } else {
+      task->record_time_of(Status::running);
+      task->end(Outcome::succeeded, ready);
+    }
+  } catch (...) {
+    task->end(std::current_exception(), ready);
+  }
+}
+
+bool Task::gather_buffers(const std::shared_ptr<Task>& task) {
+  task->has_gathered_ = true;
+  task->blockers_.store(1, std::memory_order_relaxed);
+  bool awaits_transfers = false;
+  for_each_use(task->command_, task->device_.place(),
+               [&](Buffer& buffer, Range range, Access access, Place place) {
+                 for (const auto& arrival : buffer.acquire(place, range, access)) {
+                   follow(task, *arrival, Link::result);
+                   awaits_transfers = true;
+                 }
+               });
+  return !awaits_transfers || --task->blockers_ == 0;
+}
+
+void Task::begin() {
+  record_time_of(Status::running);
+  advance_to(Status::running);
+}
+
+void Task::complete() {
+  ReadyTasks ready;
+  end(Outcome::succeeded, ready);
+  ready.start_all();
+}
+
+void Task::fail(const std::exception_ptr& reason) {
+  ReadyTasks ready;
+  end(reason, ready);
+  ready.start_all();
+}
+
+void Task::end(const std::exception_ptr& reason, ReadyTasks& ready) {
+  if (queue_) {
+    queue_->record_failure(reason);
+  }
+  end(Outcome::failed, ready);
+}
+
+void Task::end(Outcome outcome, ReadyTasks& ready) {
+  record_time_of(Status::done);
+  // First, so that a thread which sees the end and drops a buffer is the one that frees it.
+  command_ = Marker{};
+  queue_.reset();
+  conclude(outcome, ready);
+}
+
+void Task::record_time_of(Status status) {
+  if (keeps_times_) {
+    times_.at(static_cast<std::size_t>(status)) = Clock::now();
+  }
+}
+
+void Task::flush() {
+  if (is_lost()) {
+    throw lost_in_fork();
+  }
+  if (!is_done()) {
+    device_.flush();
+  }
+}
+
+void Task::help() {
+  if (is_lost()) {
+    throw lost_in_fork();
+  }
+  device_.help(*this);
+}
+
+void ReadyTasks::unblock(std::shared_ptr<Task> task, bool doomed) {
+  if (doomed) {
+    task->doomed_ = true;
+  }
+  if (--task->blockers_ != 0) {
+    return;
+  }
+  Task* const added = task.get();
+  (first_ ? last_->next_ready_ : first_) = std::move(task);
+  last_ = added;
+}
+
+void ReadyTasks::start_all() {
+  while (first_) {
+    std::shared_ptr<Task> task = std::move(first_);
+    first_ = std::move(task->next_ready_);
+    Task::start(std::move(task), Urgency::now, *this);
+  }
+}
+
+}  // namespace weft::core

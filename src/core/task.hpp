@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <memory>
+
+#include "core/command.hpp"
+#include "core/device.hpp"
+#include "core/event.hpp"
+#include "core/fork.hpp"
+
+namespace weft::core {
+
+class Queue;
+
+/// One run of a command on a device, and the event of its end.
+///
+/// Until all that it follows is done, a task is only an entry in those events' lists. It then waits
+/// in the same way for its buffers to arrive, and only then does its device hear of it.
+class Task final : public Event {
+ public:
+  enum class Link : std::uint8_t {
+    order,   ///< Comes after the other event, however that ends.
+    result,  ///< Also does not run if the other event fails.
+  };
+
+  /// The task is held back until `release`. `queue`, if any, is told of its failure.
+  Task(Device& device, Command command, std::shared_ptr<Queue> queue = nullptr);
+
+  static void follow(const std::shared_ptr<Task>& task, Event& earlier, Link link);
+  static void release(std::shared_ptr<Task> task, Urgency urgency);
+
+  /// When the task reached `status`. Only for one that succeeded, on a queue that keeps times.
+  [[nodiscard]] Clock::time_point time_of(Status status) const {
+    return times_.at(static_cast<std::size_t>(status));
+  }
+
+  /// True only if `later` cannot finish before this task does.
+  [[nodiscard]] bool leads_to(const Task& later) const {
+    return this == &later ||
+           (later.follows_all_earlier_ && queue_id_ == later.queue_id_ && number_ < later.number_);
+  }
+
+  void flush() override;
+
+  /// For the device. The command is dropped when the task ends.
+  [[nodiscard]] const Command& command() const { return command_; }
+  void begin();
+  void complete();
+  void fail(const std::exception_ptr& reason);
+
+ private:
+  friend class Queue;
+  friend class ReadyTasks;
+
+  void help() override;
+
+  static void start(std::shared_ptr<Task> task, Urgency urgency, ReadyTasks& ready);
+  /// Returns false if the task has to wait for transfers, whose end will start it again.
+  static bool gather_buffers(const std::shared_ptr<Task>& task);
+  void end(Outcome outcome, ReadyTasks& ready);
+  void end(const std::exception_ptr& reason, ReadyTasks& ready);
+  void record_time_of(Status status);
+  /// An unfinished task that a forked child has inherited will never end.
+  [[nodiscard]] bool is_lost() const {
+    return generation_ != ForkGuard::generation() && !is_done();
+  }
+
+  Device& device_;
+  Command command_;
+  std::shared_ptr<Queue> queue_;
+  std::uint64_t queue_id_ = 0;
+  std::uint64_t number_ = 0;  ///< In the order of its queue.
+  std::uint32_t generation_ = ForkGuard::generation();
+  std::atomic<std::uint32_t> blockers_ = 1;
+  std::atomic<bool> doomed_ = false;
+  bool follows_all_earlier_ = false;
+  bool has_gathered_ = false;
+  bool keeps_times_ = false;
+  std::array<Clock::time_point, 4> times_{};
+  std::shared_ptr<Task> next_ready_;
+};
+
+/// Tasks that wait for nothing more. Some end as soon as they start and so free others; working
+/// through a list keeps a chain of a million of those off the stack.
+class ReadyTasks {
+ public:
+  /// Takes away one of the task's blockers.
+  void unblock(std::shared_ptr<Task> task, bool doomed);
+  void start_all();
+
+ private:
+  std::shared_ptr<Task> first_;
+  Task* last_ = nullptr;
+};
+
+}  // namespace weft::core

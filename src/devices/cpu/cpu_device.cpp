@@ -1,0 +1,125 @@
+#include "devices/cpu/cpu_device.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "devices/cpu/cpu_kernel.hpp"
+#include "devices/cpu/host_description.hpp"
+#include "devices/cpu/host_resources.hpp"
+#include "devices/cpu/launch_job.hpp"
+#include "devices/cpu/shared_object.hpp"
+#include "devices/cpu/thread_pool.hpp"
+#include "devices/cpu/transfer_jobs.hpp"
+
+namespace weft::cpu {
+namespace {
+
+core::DeviceLimits find_limits(const Config& config, const CpuSet& cpus) {
+  const CgroupLimits cgroup = read_cgroup_limits();
+  const unsigned cores = std::min(cpus.size(), cgroup.cores.value_or(cpus.size()));
+  const std::uint64_t physical = physical_memory_bytes();
+  const std::uint64_t memory = std::min(physical, cgroup.memory_bytes.value_or(physical));
+  constexpr std::uint64_t mebibyte = mebibytes(1).bytes;
+  return {.compute_units = config.cpu_threads != 0 ? config.cpu_threads : cores,
+          .group_items = image::max_group_items,
+          .local_bytes = std::min(config.cpu_local_memory.bytes, memory),
+          .memory_bytes = memory,
+          .buffer_bytes = memory / 4 * 3 / mebibyte * mebibyte,  // The host needs some too.
+          .buffer_alignment = image::memory_alignment};
+}
+
+/// Calls `act` with the launch, copy or fill in `command`.
+template <class Act>
+auto with_work(const core::Command& command, Act act) {
+  if (const auto* launch = std::get_if<core::Launch>(&command)) {
+    return act(*launch);
+  }
+  if (const auto* copy = std::get_if<core::Copy>(&command)) {
+    return act(*copy);
+  }
+  return act(std::get<core::Fill>(command));
+}
+
+class CpuDevice final : public core::Device {
+ public:
+  CpuDevice(const Config& config, const CpuSet& cpus)
+      : Device({.name = "cpu:0", .kind = core::DeviceKind::cpu}, find_limits(config, cpus)),
+        pool_(threads(), cpus) {}
+
+  [[nodiscard]] const core::DeviceDescription& description() const override {
+    static const auto* const host = new core::DeviceDescription(describe_host(target_));
+    return *host;
+  }
+
+  core::Allocation allocate(std::size_t bytes) override { return core::allocate_on_host(bytes); }
+
+  void aim(image::Request& request) const override { request.target = target_; }
+
+  [[nodiscard]] bool can_load(const image::Image& executable) const override {
+    return executable.native && executable.native->abi_version == image::cpu_abi_version &&
+           image::host_can_run(executable.native->target);
+  }
+
+  std::vector<std::shared_ptr<const core::Kernel>> load(const image::Image& executable) override {
+    std::vector<std::shared_ptr<const core::Kernel>> kernels;
+    if (executable.kernels.empty()) {
+      return kernels;
+    }
+    const image::NativeCode& native = executable.native.value();
+    const auto code = std::make_shared<const SharedObject>(native.shared_object);
+    for (std::size_t index = 0; index < executable.kernels.size(); ++index) {
+      const image::NativeKernel& kernel = native.kernels.at(index);
+      const auto entry = reinterpret_cast<image::CpuEntry>(code->address_of(kernel.symbol));
+      kernels.push_back(
+          std::make_shared<CpuKernel>(executable.kernels[index], kernel, entry, code, threads()));
+    }
+    return kernels;
+  }
+
+  [[nodiscard]] bool admit(const core::Command& command) const override {
+    if (const auto* launch = std::get_if<core::Launch>(&command)) {
+      check_private_memory(*launch);
+    }
+    return with_work(command, [](const auto& work) { return load_of(work).is_brief(); });
+  }
+
+  void submit(std::shared_ptr<core::Task> task, core::Urgency urgency) override {
+    const core::Command& command = task->command();
+    const auto make = [&](const auto& work) { return make_job(std::move(task), work, threads()); };
+    pool_.post(with_work(command, make), urgency);
+  }
+
+  void flush() override { pool_.flush(); }
+
+  void help(const core::Task& awaited) override { pool_.help(awaited); }
+
+ private:
+  [[nodiscard]] unsigned threads() const { return limits().compute_units; }
+
+  void check_private_memory(const core::Launch& launch) const {
+    const auto& kernel = static_cast<const CpuKernel&>(*launch.kernel);
+    if (kernel.native().frame_bytes_per_item + kernel.native().frame_bytes_per_group == 0) {
+      return;
+    }
+    const std::uint64_t limit = limits().memory_bytes;
+    if (kernel.native().frame_bytes_per_item > limit ||
+        image::frame_bytes(kernel.native(), launch.grid.group_shape) > limit) {
+      fail(Cause::out_of_resources,
+           "cannot launch '{}' on {}: a work-group of {} needs {} of private memory for each "
+           "work-item, and the device has {} in all. Use smaller groups or smaller private arrays",
+           kernel.signature().name, name(), launch.grid.group_items(),
+           to_string(Size{kernel.native().frame_bytes_per_item}), to_string(Size{limit}));
+    }
+  }
+
+  image::CpuTarget target_ = image::host_cpu_target();
+  ThreadPool pool_;
+};
+
+}  // namespace
+
+std::unique_ptr<core::Device> make_cpu_device(const Config& config) {
+  return std::make_unique<CpuDevice>(config, CpuSet::allowed());
+}
+
+}  // namespace weft::cpu

@@ -1,0 +1,39 @@
+#include "devices/cpu/cpu_kernel.hpp"
+
+#include <algorithm>
+
+#include "devices/cpu/group_shape.hpp"
+
+namespace weft::cpu {
+
+CpuKernel::CpuKernel(image::Kernel signature, image::NativeKernel native, image::CpuEntry entry,
+                     std::shared_ptr<const void> code, unsigned threads)
+    : Kernel(std::move(signature), {.local_bytes = native.local_bytes,
+                                    .private_bytes = native.private_bytes,
+                                    .group_multiple = native.lanes}),
+      native_(std::move(native)),
+      entry_(entry),
+      code_(std::move(code)),
+      threads_(threads) {}
+
+image::GroupShape CpuKernel::choose_group_shape(const core::Extent& items) const {
+  return default_group_shape(native_, items, threads_);
+}
+
+std::optional<tuning::Nanoseconds> CpuKernel::expected_time(double items) const {
+  const double rate = nanoseconds_per_item_.load(std::memory_order_relaxed);
+  if (rate == 0) {
+    return std::nullopt;
+  }
+  return tuning::Nanoseconds(rate * items);
+}
+
+void CpuKernel::record_time(double items, tuning::Nanoseconds time) const {
+  // Too high a guess costs a wake-up, but too low a one costs the other cores. So a slow launch
+  // counts at once and is forgotten gradually.
+  const double before = nanoseconds_per_item_.load(std::memory_order_relaxed);
+  const double measured = std::max(time.count(), 1.0) / items;
+  nanoseconds_per_item_.store(std::max(measured, before / 2), std::memory_order_relaxed);
+}
+
+}  // namespace weft::cpu

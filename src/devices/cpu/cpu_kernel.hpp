@@ -1,0 +1,37 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "core/kernel.hpp"
+#include "devices/cpu/tuning.hpp"
+#include "image/cpu_abi.hpp"
+
+namespace weft::cpu {
+
+/// A kernel's native code, and what earlier launches have shown of its speed.
+class CpuKernel final : public core::Kernel {
+ public:
+  /// `code` keeps `entry` loaded. `threads` is the size of the pool that will run it.
+  CpuKernel(image::Kernel signature, image::NativeKernel native, image::CpuEntry entry,
+            std::shared_ptr<const void> code, unsigned threads);
+
+  [[nodiscard]] const image::NativeKernel& native() const { return native_; }
+  [[nodiscard]] image::CpuEntry entry() const { return entry_; }
+
+  [[nodiscard]] image::GroupShape choose_group_shape(const core::Extent& items) const override;
+
+  /// What one thread would need for so many work-items. Empty until the kernel has run.
+  [[nodiscard]] std::optional<tuning::Nanoseconds> expected_time(double items) const;
+  void record_time(double items, tuning::Nanoseconds time) const;
+
+ private:
+  image::NativeKernel native_;
+  image::CpuEntry entry_;
+  std::shared_ptr<const void> code_;
+  unsigned threads_;
+  mutable std::atomic<double> nanoseconds_per_item_ = 0;
+};
+
+}  // namespace weft::cpu

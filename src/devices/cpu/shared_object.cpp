@@ -1,0 +1,61 @@
+#include "devices/cpu/shared_object.hpp"
+
+#include <dlfcn.h>
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+
+#include "base/error.hpp"
+
+namespace weft::cpu {
+namespace {
+
+/// A debugger reads an object's symbols by its path, which works only while the file is open. But
+/// descriptors are scarce and programs may number thousands, so only this many keep theirs.
+constexpr int most_open_files = 16;
+std::atomic<int> open_files = 0;
+
+/// dlopen takes a path that it has seen before for the same object, even if the descriptor has
+/// since been reused. So each path spells out a serial number, in steps that lead nowhere.
+std::string unique_path_to(const Descriptor& file) {
+  static std::atomic<std::uint64_t> serial = 0;
+  // By number, since to a debugger "self" is the debugger.
+  std::string path = "/proc/" + std::filesystem::read_symlink("/proc/self").string() + "/fd/";
+  for (std::uint64_t bits = serial++; bits != 0; bits >>= 1) {
+    path += (bits & 1) != 0 ? "./" : "/";
+  }
+  return path + std::to_string(file.get());
+}
+
+}  // namespace
+
+SharedObject::SharedObject(std::string_view bytes) {
+  Descriptor file = memory_file("weft-kernels", bytes);
+  handle_ = dlopen(unique_path_to(file).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle_ == nullptr) {
+    fail(Cause::invalid_image, "cannot load the program's native code: {}", dlerror());
+  }
+  if (++open_files <= most_open_files) {
+    file_ = std::move(file);
+  } else {
+    --open_files;
+  }
+}
+
+SharedObject::~SharedObject() {
+  dlclose(handle_);
+  if (file_) {
+    --open_files;
+  }
+}
+
+void* SharedObject::address_of(const std::string& symbol) const {
+  void* const address = dlsym(handle_, symbol.c_str());
+  if (address == nullptr) {
+    fail(Cause::invalid_image, "the program's native code lacks '{}'", symbol);
+  }
+  return address;
+}
+
+}  // namespace weft::cpu

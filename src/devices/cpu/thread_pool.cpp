@@ -1,0 +1,345 @@
+#include "devices/cpu/thread_pool.hpp"
+
+#include <algorithm>
+#include <system_error>
+
+#include "base/log.hpp"
+
+namespace weft::cpu {
+namespace {
+
+/// Jobs that a host looks through for its own, however many an out-of-order queue has made ready.
+constexpr std::size_t search_depth = 64;
+
+/// `a - b`, or 0.
+constexpr unsigned excess(unsigned a, unsigned b) { return a > b ? a - b : 0; }
+
+}  // namespace
+
+ThreadPool::ThreadPool(unsigned threads, CpuSet cpus) : threads_(threads), cpus_(std::move(cpus)) {}
+
+ThreadPool::~ThreadPool() {
+  Hold hold(lock_);
+  is_stopping_ = true;
+  ++news_;
+  // A worker may be in the middle of starting another.
+  while (state_->workers.size() != state_->started) {
+    hold.unlock();
+    std::this_thread::yield();
+    hold.lock();
+  }
+  hold.unlock();
+  alarm_.wake();
+  for (std::thread& worker : state_->workers) {
+    worker.join();
+  }
+}
+
+void ThreadPool::post(std::unique_ptr<Job> job, core::Urgency urgency) {
+  Hold hold(lock_);
+  State& state = *state_;
+  job->posted_at_check_ = state.last_post_at_check = state.checks;
+  if (urgency == core::Urgency::now) {
+    state.open.push_back(job.get());
+  } else {
+    state.deferred.push_back(job.get());
+    has_deferred_.store(true, std::memory_order_relaxed);
+  }
+  [[maybe_unused]] const Job* const listed = job.release();
+  if (urgency != core::Urgency::awaited) {
+    unlock_and_summon(hold);
+  }
+}
+
+void ThreadPool::flush() {
+  if (has_deferred_.load(std::memory_order_relaxed)) {
+    Hold hold(lock_);
+    open_deferred_jobs();
+    unlock_and_summon(hold);
+  }
+}
+
+void ThreadPool::help(const core::Task& awaited) {
+  Hold hold(lock_);
+  State& state = *state_;
+  while (!awaited.is_done()) {
+    if (Job* const job = job_for_host(awaited)) {
+      state.host_is_away = false;
+      take_part(*job, Role::host, hold);
+      continue;
+    }
+    open_deferred_jobs();  // One of them may be in its way.
+    const bool has_core = free_cores() > state.spinning_hosts;
+    if (!has_core || threads_ == 1 || !spin(hold, state.spinning_hosts, &awaited)) {
+      state.host_is_away = true;
+      break;
+    }
+  }
+  unlock_and_summon(hold);
+}
+
+void ThreadPool::serve() {
+  cpus_.confine_this_thread();
+  Hold hold(lock_);
+  State& state = *state_;
+  --state.called;
+  bool may_spin = true;
+  while (!is_stopping_) {
+    if (Job* const job = job_for_worker()) {
+      take_part(*job, Role::worker, hold);
+      may_spin = true;
+      continue;
+    }
+    const unsigned awake = state.busy_workers + state.spinning_workers;
+    const bool has_core = awake < (state.host_is_away ? threads_ : threads_ - 1) &&
+                          free_cores() > state.spinning_workers + state.spinning_hosts;
+    if (may_spin && has_core) {
+      may_spin = spin(hold, state.spinning_workers, nullptr);
+    } else {
+      sleep(hold);
+      may_spin = true;
+    }
+  }
+}
+
+/// Returns when the worker is called, or when it keeps watch and finds work.
+void ThreadPool::sleep(Hold& hold) {
+  State& state = *state_;
+  ++state.sleeping;
+  for (;;) {
+    const bool watches =
+        !state.has_watcher &&
+        (needs_watcher() || state.checks - state.last_post_at_check < tuning::quiet_checks);
+    state.has_watcher |= watches;
+    const std::uint32_t seen = alarm_.value();
+    hold.unlock();
+    if (watches) {
+      alarm_.wait_for(seen, tuning::watch_interval);
+    } else {
+      alarm_.wait(seen);
+    }
+    hold.lock();
+    if (watches) {
+      state.has_watcher = false;
+    }
+    // Calls are not addressed, so whichever sleeper comes first answers.
+    if (state.unanswered > 0) {
+      --state.unanswered;
+      --state.called;
+      return;
+    }
+    if (is_stopping_ || (watches && check_on_jobs())) {
+      --state.sleeping;
+      return;
+    }
+  }
+}
+
+/// Calls off the bets that have stood for a whole interval. Returns whether there were any.
+bool ThreadPool::check_on_jobs() {
+  State& state = *state_;
+  const auto is_overdue = [&](const Job* job) { return job->posted_at_check_ < state.checks; };
+  bool found = false;
+  if (!state.deferred.empty() && is_overdue(state.deferred.front())) {
+    open_deferred_jobs();
+    found = true;
+  }
+  if (!state.open.empty() && is_overdue(state.open.front())) {
+    Job& oldest = *state.open.front();
+    oldest.wanted_threads_ = oldest.most_threads_;
+    found = true;
+  }
+  if (state.busy_workers > 0 && state.busy_hosts + state.spinning_hosts == 0 &&
+      state.last_idle_at_check < state.checks) {
+    state.host_is_away = true;
+    found = true;
+  }
+  ++state.checks;
+  return found && job_for_worker() != nullptr;
+}
+
+bool ThreadPool::spin(Hold& hold, unsigned& spinners, const core::Task* awaited) {
+  constexpr int looks_between_clock_reads = 16;
+  // A host has just passed over the open jobs, so it must not count as their answer.
+  const Summons summons = awaited != nullptr ? plan_summons() : Summons{};
+  const std::uint32_t seen = news_.load(std::memory_order_relaxed);
+  ++spinners;
+  hold.unlock();
+  summon(summons);
+  const auto has_news = [&] {
+    for (int look = 0; look < looks_between_clock_reads; ++look) {
+      if (news_.load(std::memory_order_relaxed) != seen || (awaited && awaited->is_done())) {
+        return true;
+      }
+      core::relax();
+    }
+    return false;
+  };
+  const core::Clock::time_point deadline = core::Clock::now() + tuning::spin_time;
+  bool in_time = true;
+  while (in_time && !has_news()) {
+    in_time = core::Clock::now() < deadline;
+  }
+  hold.lock();
+  --spinners;
+  return in_time;
+}
+
+void ThreadPool::take_part(Job& job, Role role, Hold& hold) {
+  State& state = *state_;
+  unsigned& busy = role == Role::worker ? state.busy_workers : state.busy_hosts;
+  std::unique_ptr<Workspace> workspace = workspaces_.take();
+  ++busy;
+  ++job.working_threads_;
+  unlock_and_summon(hold);
+
+  job.work(*workspace);
+
+  hold.lock();
+  workspaces_.give_back(std::move(workspace));
+  --busy;
+  if (std::exchange(job.is_listed_, false)) {
+    state.open.erase(std::ranges::find(state.open, &job));
+  }
+  if (--job.working_threads_ == 0) {
+    ++state.finishing;
+    hold.unlock();
+    std::unique_ptr<Job>(&job)->finish();
+    hold.lock();
+    --state.finishing;
+  }
+  if (state.open.empty() && state.busy_workers + state.busy_hosts + state.finishing == 0) {
+    state.host_is_away = false;
+    state.last_idle_at_check = state.checks;
+  }
+}
+
+Job* ThreadPool::job_for_worker() {
+  const State& state = *state_;
+  if (state.busy_workers >= worker_limit() || free_cores() == 0) {
+    return nullptr;
+  }
+  const auto found =
+      std::ranges::find_if(state.open, [](const Job* job) { return job->vacancies() > 0; });
+  return found == state.open.end() ? nullptr : *found;
+}
+
+/// A host takes only work that it would have to wait for anyway. It runs a brief job even when all
+/// cores are busy, rather than wait behind a long kernel of another queue.
+Job* ThreadPool::job_for_host(const core::Task& awaited) {
+  State& state = *state_;
+  const bool has_core = free_cores() > 0;
+  const auto find_in = [&](std::deque<Job*>& jobs) {
+    std::size_t depth = 0;
+    for (auto entry = jobs.begin(); entry != jobs.end() && depth < search_depth; ++entry, ++depth) {
+      const Job& job = **entry;
+      if (job.vacancies() > 0 && (has_core || job.is_brief_) && job.task().leads_to(awaited)) {
+        return entry;
+      }
+    }
+    return jobs.end();
+  };
+  if (const auto found = find_in(state.open); found != state.open.end()) {
+    return *found;
+  }
+  const auto found = find_in(state.deferred);
+  if (found == state.deferred.end()) {
+    return nullptr;
+  }
+  state.open.push_back(*found);
+  state.deferred.erase(found);
+  has_deferred_.store(!state.deferred.empty(), std::memory_order_relaxed);
+  return state.open.back();
+}
+
+void ThreadPool::open_deferred_jobs() {
+  State& state = *state_;
+  for (; !state.deferred.empty(); state.deferred.pop_front()) {
+    state.open.push_back(state.deferred.front());
+  }
+  has_deferred_.store(false, std::memory_order_relaxed);
+}
+
+unsigned ThreadPool::worker_limit() const {
+  return state_->host_is_away || threads_ == 1 ? threads_ : threads_ - 1;
+}
+
+unsigned ThreadPool::free_cores() const {
+  return excess(threads_, state_->busy_workers + state_->busy_hosts);
+}
+
+bool ThreadPool::needs_watcher() const {
+  const State& state = *state_;
+  if (free_cores() == 0) {
+    return false;  // Whoever frees one looks at the jobs.
+  }
+  return !state.deferred.empty() || std::ranges::any_of(state.open, [](const Job* job) {
+    return job->vacancies_up_to(job->most_threads_) > 0;
+  });
+}
+
+void ThreadPool::unlock_and_summon(Hold& hold) {
+  const Summons summons = plan_summons();
+  hold.unlock();
+  summon(summons);
+}
+
+ThreadPool::Summons ThreadPool::plan_summons() {
+  State& state = *state_;
+  unsigned demand = 0;
+  for (auto entry = state.open.begin(); entry != state.open.end() && demand < threads_; ++entry) {
+    demand += (*entry)->vacancies();
+  }
+  demand = excess(std::min(demand, free_cores()), state.finishing);
+  if (demand > 0 && state.spinning_workers + state.spinning_hosts > 0) {
+    news_.fetch_add(1, std::memory_order_relaxed);
+  }
+  const unsigned on_the_way = state.spinning_workers + state.called;
+  const unsigned room = excess(worker_limit(), state.busy_workers);
+  unsigned calls = excess(std::min(excess(demand, state.spinning_hosts), room), on_the_way);
+  if (calls == 0 && !state.has_watcher && on_the_way + state.spinning_hosts == 0 &&
+      needs_watcher()) {
+    calls = 1;
+  }
+  if (calls == 0 || is_stopping_) {
+    return {};
+  }
+  calls = std::min(calls, tuning::wakes_per_call);
+  Summons summons{.to_wake = std::min(calls, state.sleeping)};
+  summons.to_start = std::min(calls - summons.to_wake, threads_ - state.started);
+  state.sleeping -= summons.to_wake;
+  state.unanswered += summons.to_wake;
+  state.started += summons.to_start;
+  state.called += summons.to_wake + summons.to_start;
+  return summons;
+}
+
+void ThreadPool::summon(const Summons& summons) {
+  if (summons.to_wake > 0) {
+    alarm_.wake(static_cast<int>(summons.to_wake));
+  }
+  for (unsigned count = 0; count < summons.to_start; ++count) {
+    start_worker();
+  }
+}
+
+void ThreadPool::start_worker() {
+  try {
+    std::thread worker = core::start_thread("weft-worker", [this] { serve(); });
+    const Hold hold(lock_);
+    state_->workers.push_back(std::move(worker));
+  } catch (const std::system_error& error) {
+    log(LogLevel::warning, "cannot start a worker thread: {}", error.what());
+    const Hold hold(lock_);
+    --state_->started;
+    --state_->called;
+  }
+}
+
+void ThreadPool::forget_threads() {
+  // The old state cannot be destroyed, since its threads can never be joined.
+  inherited_.push_back(std::exchange(state_, std::make_unique<State>()).release());
+  has_deferred_ = false;
+}
+
+}  // namespace weft::cpu

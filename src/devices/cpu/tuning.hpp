@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+/// The numbers behind the CPU device's scheduling, each with its reason.
+namespace weft::cpu::tuning {
+
+using Nanoseconds = std::chrono::duration<double, std::nano>;
+
+/// The least work worth a thread. Waking one costs the waker about this much, and even a spinning
+/// one must pull the job and its data into another cache.
+inline constexpr Nanoseconds work_per_thread = std::chrono::microseconds(3);
+
+/// The least work in a chunk, as claiming one moves a cache line between cores (about 100 ns).
+inline constexpr Nanoseconds work_per_chunk = std::chrono::microseconds(2);
+
+/// No chunk is more than this fraction of a thread's share. Larger ones stream better, but leave
+/// one thread with all the work of a kernel whose groups differ widely.
+inline constexpr std::uint64_t chunks_per_thread = 8;
+
+/// How long a thread looks for more work before it sleeps: about twice the cost of a sleep and a
+/// wake-up in a virtual machine.
+inline constexpr std::chrono::microseconds spin_time{100};
+
+/// How often one sleeping worker checks on work that was left for a host thread.
+inline constexpr std::chrono::microseconds watch_interval{1000};
+
+/// How many checks it makes after the last job, so that the next one need not wake it.
+inline constexpr unsigned quiet_checks = 8;
+
+/// Threads that one call wakes or starts. They wake the rest, so no caller pays for all.
+inline constexpr unsigned wakes_per_call = 4;
+
+/// What one core copies or fills in a nanosecond, out of its caches.
+inline constexpr double bytes_per_nanosecond = 16;
+
+/// Scratch memory that a thread keeps between launches.
+inline constexpr std::size_t kept_scratch_bytes = std::size_t{4} << 20;
+
+}  // namespace weft::cpu::tuning

@@ -1,0 +1,91 @@
+#include "devices/cpu/workspace.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "base/error.hpp"
+#include "base/units.hpp"
+#include "devices/cpu/tuning.hpp"
+#include "image/cpu_abi.hpp"
+
+namespace weft::cpu {
+namespace {
+
+/// A whole number of pages on every system.
+constexpr std::size_t guard_bytes = std::size_t{64} << 10;
+
+/// For the calls on the way to a kernel and those that it makes, such as printf.
+constexpr std::size_t stack_margin = std::size_t{1} << 20;
+
+/// Enough for most kernels, so that scratch seldom has to grow.
+constexpr std::size_t least_scratch = std::size_t{1} << 20;
+
+}  // namespace
+
+Mapping::Mapping(std::size_t bytes) {
+  const std::size_t length = bytes + (2 * guard_bytes);
+  void* const start =
+      mmap(nullptr, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start != MAP_FAILED) {
+    bytes_ = {static_cast<std::byte*>(start) + guard_bytes, bytes};
+    if (mprotect(bytes_.data(), bytes, PROT_READ | PROT_WRITE) == 0) {
+      return;
+    }
+    munmap(start, length);
+  }
+  fail(Cause::out_of_resources, "the system cannot provide {} of working memory for a kernel",
+       to_string(Size{bytes}));
+}
+
+Mapping& Mapping::operator=(Mapping&& other) noexcept {
+  std::swap(bytes_, other.bytes_);
+  return *this;
+}
+
+Mapping::~Mapping() {
+  if (!bytes_.empty()) {
+    munmap(bytes_.data() - guard_bytes, bytes_.size() + (2 * guard_bytes));
+  }
+}
+
+std::span<std::byte> Workspace::stack() {
+  if (stack_.bytes().empty()) {
+    stack_ = Mapping(image::kernel_stack_bytes + stack_margin);
+    // Where huge pages are the default, one would make each thread's first frame cost 2 MiB.
+    madvise(stack_.bytes().data(), stack_.bytes().size(), MADV_NOHUGEPAGE);
+  }
+  return stack_.bytes();
+}
+
+std::byte* Workspace::scratch(std::size_t bytes) {
+  if (scratch_.bytes().empty() || scratch_.bytes().size() < bytes) {
+    scratch_ = Mapping(std::bit_ceil(std::max(bytes, least_scratch)));
+  }
+  return scratch_.bytes().data();
+}
+
+void Workspace::trim() {
+  if (scratch_.bytes().size() > tuning::kept_scratch_bytes) {
+    scratch_ = Mapping();
+  }
+}
+
+std::unique_ptr<Workspace> Workspaces::take() {
+  const std::thread::id user = std::this_thread::get_id();
+  if (spare_.empty()) {
+    spare_.push_back(std::make_unique<Workspace>());
+  }
+  const auto own = std::find_if(spare_.rbegin(), spare_.rend(),
+                                [&](const auto& spare) { return spare->last_user_ == user; });
+  if (own != spare_.rend()) {
+    std::swap(*own, spare_.back());
+  }
+  std::unique_ptr<Workspace> workspace = std::move(spare_.back());
+  spare_.pop_back();
+  workspace->last_user_ = user;
+  return workspace;
+}
+
+}  // namespace weft::cpu
