@@ -47,6 +47,30 @@ std::uint64_t mark_array_loops(Loop& loop, ScalarEvolution& evolution) {
   return unrolled;
 }
 
+/// The low bits of `value`, computed in `type`.
+Value* narrowed(Value* value, Type* type, IRBuilderBase& builder) {
+  if (isa<SExtInst, ZExtInst>(value) && cast<CastInst>(value)->getSrcTy() == type) {
+    return cast<CastInst>(value)->getOperand(0);
+  }
+  auto* operation = dyn_cast<BinaryOperator>(value);
+  const bool keeps_low_bits =
+      operation && is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, operation->getOpcode());
+  if (!keeps_low_bits || !operation->hasOneUse()) return builder.CreateTrunc(value, type);
+  Value* left = narrowed(operation->getOperand(0), type, builder);
+  Value* right = narrowed(operation->getOperand(1), type, builder);
+  return builder.CreateBinOp(operation->getOpcode(), left, right);
+}
+
+/// In `int i; i += get_global_size(0)`, the detour through 64 bits would hide the stride of `i`.
+void narrow_index_arithmetic(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    if (!isa<TruncInst>(instruction) || !isa<BinaryOperator>(instruction.getOperand(0))) continue;
+    if (!instruction.getType()->isIntegerTy(32)) continue;
+    IRBuilder<> builder(&instruction);
+    instruction.replaceAllUsesWith(narrowed(instruction.getOperand(0), instruction.getType(), builder));
+  }
+}
+
 /// One thread runs a whole group, so nothing can change local memory behind its back.
 void drop_volatile_on_local_memory(Function& function) {
   for (Instruction& instruction : instructions(function)) {
@@ -62,6 +86,7 @@ void drop_volatile_on_local_memory(Function& function) {
 void simplify(Kernel& kernel, Optimiser& optimiser) {
   Function& function = *kernel.function;
   drop_volatile_on_local_memory(function);
+  narrow_index_arithmetic(function);
   optimiser.run(function,
                 "sroa,sccp,early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm),simplifycfg,"
                 "loop-simplify");
