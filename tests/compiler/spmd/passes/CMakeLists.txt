@@ -3,7 +3,7 @@ weft_use_llvm(weft-opt)
 target_link_libraries(weft-opt PRIVATE weft_compiler_cpu)
 set_target_properties(weft-opt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
 
-find_program(WEFT_FILECHECK FileCheck REQUIRED NO_DEFAULT_PATH PATHS ${LLVM_TOOLS_BINARY_DIR})
+find_program(WEFT_FILECHECK FileCheck-22 REQUIRED)
 
 file(GLOB cases CONFIGURE_DEPENDS *.ll)
 foreach(case IN LISTS cases)

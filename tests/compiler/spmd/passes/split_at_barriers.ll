@@ -5,7 +5,7 @@
 ; CHECK: %own = load i32, ptr addrspace(1) %cell
 ; CHECK: store i32 %own, {{.*}} !weft.interleaved
 ; CHECK: store i32 %common,
-; CHECK-LABEL: @k.1({{.*}}, i32 [[COMMON:%[^ ,]*]])
+; CHECK: define {{.*}} @k.1({{.*}}, i32 [[COMMON:%[^ ,]*]])
 ; CHECK-NOT: load i32, ptr addrspace(1)
 ; CHECK: [[OWN:%.*]] = load i32, {{.*}} !weft.interleaved
 ; CHECK: add i32 [[OWN]], [[COMMON]]
