@@ -1,5 +1,7 @@
 #include "compiler/cpu/control.hpp"
 
+#include <llvm/IR/MDBuilder.h>
+
 namespace weft::cpu {
 
 using namespace llvm;
@@ -18,6 +20,18 @@ MDNode* no_unrolling(LLVMContext& context) {
 
 BasicBlock* new_block(IRBuilderBase& builder, const Twine& name) {
   return BasicBlock::Create(builder.getContext(), name, builder.GetInsertBlock()->getParent());
+}
+
+void emit_if(IRBuilderBase& builder, Value* condition, function_ref<void()> then, function_ref<void()> otherwise) {
+  const std::array starts{new_block(builder, "then"), new_block(builder, "else")};
+  BasicBlock* after = new_block(builder, "joined");
+  builder.CreateCondBr(condition, starts[0], starts[1], MDBuilder(builder.getContext()).createLikelyBranchWeights());
+  for (const auto [start, emit] : zip(starts, std::array{then, otherwise})) {
+    builder.SetInsertPoint(start);
+    emit();
+    builder.CreateBr(after);
+  }
+  builder.SetInsertPoint(after);
 }
 
 Value* emit_loop(IRBuilderBase& builder, const Twine& name, Value* first, Value* end,

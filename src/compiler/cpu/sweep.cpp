@@ -1,7 +1,5 @@
 #include "compiler/cpu/sweep.hpp"
 
-#include <llvm/IR/MDBuilder.h>
-
 #include "compiler/cpu/control.hpp"
 #include "compiler/spmd/bind_work_item.hpp"
 #include "compiler/spmd/busy_items.hpp"
@@ -17,7 +15,7 @@ using Arguments = SmallVector<Value*, 48>;
 namespace {
 
 Value* add(IRBuilderBase& builder, Value* left, Value* right) {
-  return builder.CreateAdd(left, right, "", /*HasNUW=*/true, /*HasNSW=*/false);
+  return builder.CreateNUWAdd(left, right);
 }
 
 Value* add(IRBuilderBase& builder, Value* left, std::uint64_t right) {
@@ -75,115 +73,119 @@ Function* build_rest(const spmd::Kernel& kernel, const spmd::Region& region) {
 
 class Sweep {
  public:
-  Sweep(IRBuilderBase& builder, const spmd::Kernel& kernel, const spmd::Region& region,
-        const Group& group)
-      : builder_(builder),
-        kernel_(kernel),
-        region_(region),
-        group_(group),
-        arguments_(group.arguments) {
+  Sweep(IRBuilderBase& builder, const spmd::Kernel& kernel, const spmd::Region& region, const Group& group)
+      : builder_(builder), kernel_(kernel), region_(region), group_(group), arguments_(group.arguments), busy_(region) {
     for (const unsigned field : region.inputs) {
-      Value* address =
-          builder.CreateStructGEP(kernel.carried, arguments_[parameter::carried], field);
+      Value* address = builder.CreateStructGEP(kernel.carried, arguments_[parameter::carried], field);
       arguments_.push_back(builder.CreateLoad(kernel.carried->getElementType(field), address));
     }
   }
 
   void emit() {
-    emit_along(2, [&] { emit_along(1, [&] { emit_row(); }); });
+    const bool is_bounded = kernel_.observes_groups && busy_.is_bounded();
+    const bool is_tile = kernel_.observes_groups && kernel_.has_rows && region_.plan.lanes() > 1;
+    along(2, [&] {
+      if (is_bounded) {
+        along(1, [&] { emit_busy_part_of_row(); });
+      } else if (is_tile) {
+        emit_columns();
+      } else {
+        along(1, [&] { along_row(group_.row_length, [&](Value* left) { emit_step(left, once); }); });
+      }
+    });
   }
 
  private:
+  using Body = function_ref<void()>;
+  using Repeat = function_ref<void(Body)>;
+
+  static void once(Body body) { body(); }
+
   [[nodiscard]] Value* of_group(Query query, unsigned dimension) const {
     return group_.arguments[parameter::of(query, dimension)];
   }
 
-  void move_to(unsigned dimension, Value* id) {
-    arguments_[parameter::of(Query::local_id, dimension)] = id;
-    arguments_[parameter::of(Query::global_id, dimension)] =
-        add(builder_, of_group(Query::global_id, dimension), id);
+  [[nodiscard]] Value* local_id(unsigned dimension) const { return arguments_[parameter::of(Query::local_id, dimension)]; }
+
+  [[nodiscard]] Value* row_number() const {
+    return add(builder_, builder_.CreateMul(local_id(2), of_group(Query::local_size, 1)), local_id(1));
   }
 
-  void emit_along(unsigned dimension, function_ref<void()> body) {
-    emit_loop(builder_, dimension == 1 ? "y" : "z", builder_.getInt64(0),
-              of_group(Query::local_size, dimension), [&](Value* id) {
+  void move_to(unsigned dimension, Value* id) {
+    arguments_[parameter::of(Query::local_id, dimension)] = id;
+    arguments_[parameter::of(Query::global_id, dimension)] = add(builder_, of_group(Query::global_id, dimension), id);
+  }
+
+  void along(unsigned dimension, Body body) {
+    emit_loop(builder_, dimension == 1 ? "y" : "z", builder_.getInt64(0), of_group(Query::local_size, dimension),
+              [&](Value* id) {
                 move_to(dimension, id);
                 body();
                 return add(builder_, id, 1);
               });
   }
 
-  void emit_row() {
-    Value* y = arguments_[parameter::of(Query::local_id, 1)];
-    Value* z = arguments_[parameter::of(Query::local_id, 2)];
-    Value* row = add(builder_, builder_.CreateMul(z, of_group(Query::local_size, 1)), y);
-    const auto step = [&](Value* x, Value* end) {
+  /// `body` is told how many work-items are left.
+  void along_row(Value* end, function_ref<void(Value*)> body) {
+    emit_loop(builder_, "x", builder_.getInt64(0), end, [&](Value* x) {
       move_to(0, x);
-      if (kernel_.has_barriers()) move_in_frame(row, x);
-      emit_step(builder_.CreateSub(end, x));
+      body(builder_.CreateSub(end, x));
       return add(builder_, x, region_.plan.lanes());
-    };
-
-    Value* start = builder_.getInt64(0);
-    Value* end =
-        kernel_.observes_groups ? spmd::count_busy_items(builder_, region_, arguments_) : nullptr;
-    if (!end) {
-      emit_loop(builder_, "x", start, group_.row_length,
-                [&](Value* x) { return step(x, group_.row_length); });
-      return;
-    }
-    // One work-item runs in any case, to say where the group goes on.
-    end = builder_.CreateBinaryIntrinsic(
-        Intrinsic::umax, end, builder_.CreateZExt(builder_.CreateIsNull(row), end->getType()));
-    emit_while(builder_, "x", start, end, [&](Value* x) { return step(x, end); });
+    });
   }
 
-  void move_in_frame(Value* row, Value* x) {
+  /// A tile's rows are one or two vectors long, so the inner loop is better spent going down. What
+  /// depends only on the column then stays in registers.
+  void emit_columns() {
+    along_row(group_.row_length, [&](Value* left) { emit_step(left, [&](Body body) { along(1, body); }); });
+  }
+
+  void emit_busy_part_of_row() {
+    // One work-item runs in any case, to say where the group goes on.
+    Value* is_first_row = builder_.CreateZExt(builder_.CreateIsNull(row_number()), builder_.getInt64Ty());
+    Value* end = builder_.CreateBinaryIntrinsic(Intrinsic::umax, busy_.count(builder_, arguments_), is_first_row);
+    emit_if(builder_, builder_.CreateIsNotNull(end),
+            [&] { along_row(end, [&](Value* left) { emit_step(left, once); }); }, [] {});
+  }
+
+  Arguments for_item() {
+    Arguments arguments = arguments_;
+    if (!kernel_.has_barriers()) return arguments;
     const unsigned pitch = kernel_.lanes();
     Value* in_block = builder_.getInt64(pitch - 1);
-    Value* padded_length = builder_.CreateAnd(add(builder_, group_.row_length, pitch - 1),
-                                              builder_.CreateNot(in_block));
-    Value* lane =
-        region_.plan.lanes() == pitch ? builder_.getInt64(0) : builder_.CreateAnd(x, in_block);
-    Value* first =
-        add(builder_, builder_.CreateMul(row, padded_length), builder_.CreateSub(x, lane));
-    arguments_[parameter::lane] = lane;
-    arguments_[parameter::frame] = builder_.CreateInBoundsPtrAdd(
-        group_.arguments[parameter::frame],
-        builder_.CreateMul(first, builder_.getInt64(kernel_.frame.bytes())));
+    Value* padded_length = builder_.CreateAnd(add(builder_, group_.row_length, pitch - 1), builder_.CreateNot(in_block));
+    Value* lane = region_.plan.lanes() == pitch ? builder_.getInt64(0) : builder_.CreateAnd(local_id(0), in_block);
+    Value* first = add(builder_, builder_.CreateMul(row_number(), padded_length), builder_.CreateSub(local_id(0), lane));
+    arguments[parameter::lane] = lane;
+    arguments[parameter::frame] = builder_.CreateInBoundsPtrAdd(
+        group_.arguments[parameter::frame], builder_.CreateMul(first, builder_.getInt64(kernel_.frame.bytes())));
+    return arguments;
   }
 
-  /// Runs as many of the `left` work-items as the region has lanes.
-  void emit_step(Value* left) {
+  /// Runs as many of the `left` work-items as the region has lanes, in each row that `repeat` visits.
+  void emit_step(Value* left, Repeat repeat) {
     const spmd::Plan& plan = region_.plan;
     if (plan.lanes() == 1) {
-      builder_.CreateCall(region_.scalar, arguments_);
+      repeat([&] { builder_.CreateCall(region_.scalar, for_item()); });
       return;
     }
-    BasicBlock* best = new_block(builder_, "best");
-    BasicBlock* rest = new_block(builder_, "rest");
-    BasicBlock* after = new_block(builder_, "stepped");
-    MDNode* mostly = MDBuilder(builder_.getContext()).createLikelyBranchWeights();
+    Function* rest = build_rest(kernel_, region_);
+    const auto call_rest = [&] {
+      Arguments arguments = for_item();
+      arguments.append({at_most(builder_, left, plan.lanes()), group_.may_vectorise});
+      builder_.CreateCall(rest, arguments)->setCallingConv(CallingConv::Fast);
+    };
+    const auto call_best = [&] {
+      if (region_.full) {
+        emit_if(builder_, builder_.CreateCall(region_.full, for_item()), [] {}, call_rest);
+      } else {
+        call_masked(builder_, region_, for_item(), left);
+      }
+    };
     Value* fewest = builder_.getInt64(region_.full ? plan.full_lanes : plan.fewest_masked_items);
     Value* never = builder_.getInt64(std::numeric_limits<std::int64_t>::max());
-    builder_.CreateCondBr(
-        builder_.CreateICmpSGE(left, builder_.CreateSelect(group_.may_vectorise, fewest, never)),
-        best, rest, mostly);
-
-    builder_.SetInsertPoint(best);
-    if (region_.full) {
-      builder_.CreateCondBr(builder_.CreateCall(region_.full, arguments_), after, rest, mostly);
-    } else {
-      call_masked(builder_, region_, arguments_, left);
-      builder_.CreateBr(after);
-    }
-
-    builder_.SetInsertPoint(rest);
-    Arguments arguments = arguments_;
-    arguments.append({at_most(builder_, left, plan.lanes()), group_.may_vectorise});
-    builder_.CreateCall(build_rest(kernel_, region_), arguments)->setCallingConv(CallingConv::Fast);
-    builder_.CreateBr(after);
-    builder_.SetInsertPoint(after);
+    emit_if(builder_, builder_.CreateICmpSGE(left, builder_.CreateSelect(group_.may_vectorise, fewest, never)),
+            [&] { repeat(call_best); }, [&] { repeat(call_rest); });
   }
 
   IRBuilderBase& builder_;
@@ -191,6 +193,7 @@ class Sweep {
   const spmd::Region& region_;
   const Group& group_;
   Arguments arguments_;
+  spmd::BusyItems busy_;
 };
 
 }  // namespace

@@ -19,6 +19,7 @@ add_library(weft_compiler_spmd STATIC
   simplify.cpp
   split_at_barriers.cpp
   widen.cpp
+  widen_atomic.cpp
   widen_instruction.cpp
   widen_memory.cpp
 )

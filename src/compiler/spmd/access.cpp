@@ -5,6 +5,7 @@
 
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/parts.hpp"
+#include "compiler/spmd/widen_atomic.hpp"
 
 namespace weft::spmd {
 
@@ -52,6 +53,7 @@ bool is_serial(const Instruction& instruction, const Shapes& shapes) {
   if (isa<LoadInst, StoreInst>(instruction)) {
     return classify_access(instruction, shapes).kind == Access::Kind::serial;
   }
+  if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction)) return !can_combine(*update, shapes);
   if (isa<PHINode, ExtractValueInst, InsertValueInst, AssumeInst>(instruction) ||
       instruction.isTerminator()) {
     return false;

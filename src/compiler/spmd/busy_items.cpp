@@ -10,6 +10,7 @@ namespace weft::spmd {
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
+using Conditions = BusyItems::Conditions;
 
 namespace {
 
@@ -47,51 +48,40 @@ bool is_local_x(const Value* value) {
   return isa<Argument>(value) && cast<Argument>(value)->getArgNo() == parameter::local_x;
 }
 
-/// What a work-item must have passed to get to some block.
-struct Conditions {
-  struct Bound {
-    CmpInst::Predicate predicate;  ///< With the local id on the left.
-    Value* limit;
-  };
-  SmallVector<Bound, 2> bounds;
-  SmallVector<std::pair<Value*, bool>, 2> for_row;
+void add_bound(Conditions& conditions, const Value* id, CmpInst::Predicate predicate, Value* limit) {
+  const bool is_upper = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate) || predicate == CmpInst::ICMP_EQ;
+  if (is_upper && is_local_x(id) && is_known_for_row(limit)) conditions.bounds.emplace_back(predicate, limit);
+}
 
-  Conditions(const BasicBlock& block, const DominatorTree& dominators) {
-    for (auto* node = dominators.getNode(&block)->getIDom(); node; node = node->getIDom()) {
-      const auto* branch = dyn_cast<BranchInst>(node->getBlock()->getTerminator());
-      if (!branch || branch->isUnconditional()) continue;
-      for (const unsigned side : {0, 1}) {
-        const BasicBlockEdge edge(node->getBlock(), branch->getSuccessor(side));
-        if (dominators.dominates(edge, &block)) add(branch->getCondition(), side == 0);
-      }
+void add(Conditions& conditions, Value* condition, bool holds) {
+  Value* left = nullptr;
+  Value* right = nullptr;
+  CmpPredicate compared;
+  if (is_known_for_row(condition)) {
+    conditions.for_row.emplace_back(condition, holds);
+  } else if (holds ? match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))
+                   : match(condition, m_LogicalOr(m_Value(left), m_Value(right)))) {
+    add(conditions, left, holds);
+    add(conditions, right, holds);
+  } else if (match(condition, m_ICmp(compared, m_Value(left), m_Value(right)))) {
+    const CmpInst::Predicate predicate = holds ? compared.dropSameSign() : CmpInst::getInversePredicate(compared);
+    add_bound(conditions, left, predicate, right);
+    add_bound(conditions, right, CmpInst::getSwappedPredicate(predicate), left);
+  }
+}
+
+Conditions conditions_for(const BasicBlock& block, const DominatorTree& dominators) {
+  Conditions conditions;
+  for (auto* node = dominators.getNode(&block)->getIDom(); node; node = node->getIDom()) {
+    const auto* branch = dyn_cast<BranchInst>(node->getBlock()->getTerminator());
+    if (!branch || branch->isUnconditional()) continue;
+    for (const unsigned side : {0, 1}) {
+      const BasicBlockEdge edge(node->getBlock(), branch->getSuccessor(side));
+      if (dominators.dominates(edge, &block)) add(conditions, branch->getCondition(), side == 0);
     }
   }
-
- private:
-  void add(Value* condition, bool holds) {
-    Value* left = nullptr;
-    Value* right = nullptr;
-    CmpPredicate compared;
-    if (is_known_for_row(condition)) {
-      for_row.emplace_back(condition, holds);
-    } else if (holds ? match(condition, m_LogicalAnd(m_Value(left), m_Value(right)))
-                     : match(condition, m_LogicalOr(m_Value(left), m_Value(right)))) {
-      add(left, holds);
-      add(right, holds);
-    } else if (match(condition, m_ICmp(compared, m_Value(left), m_Value(right)))) {
-      const CmpInst::Predicate predicate =
-          holds ? compared.dropSameSign() : CmpInst::getInversePredicate(compared);
-      add_bound(left, predicate, right);
-      add_bound(right, CmpInst::getSwappedPredicate(predicate), left);
-    }
-  }
-
-  void add_bound(const Value* id, CmpInst::Predicate predicate, Value* limit) {
-    const bool is_upper =
-        ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate) || predicate == CmpInst::ICMP_EQ;
-    if (is_upper && is_local_x(id) && is_known_for_row(limit)) bounds.push_back({predicate, limit});
-  }
-};
+  return conditions;
+}
 
 class Counter {
  public:
@@ -140,25 +130,24 @@ class Counter {
 
 }  // namespace
 
-Value* count_busy_items(IRBuilderBase& builder, const Region& region, ArrayRef<Value*> arguments) {
+BusyItems::BusyItems(const Region& region) {
   const DominatorTree dominators(*region.scalar);
-  SmallVector<Conditions> busy;
   for (const BasicBlock& block : *region.scalar) {
     if (none_of(block, does_work)) continue;
-    const Conditions& conditions = busy.emplace_back(block, dominators);
+    const Conditions& conditions = busy_blocks_.emplace_back(conditions_for(block, dominators));
     const bool is_open = conditions.bounds.empty() && conditions.for_row.empty();
-    if (is_open || busy.size() > most_busy_blocks) return nullptr;
+    if (is_open || busy_blocks_.size() > most_busy_blocks) return;
   }
-  const auto is_bounded = [](const Conditions& each) { return !each.bounds.empty(); };
-  if (!busy.empty() && none_of(busy, is_bounded)) return nullptr;
+  is_bounded_ = busy_blocks_.empty() || any_of(busy_blocks_, [](const Conditions& each) { return !each.bounds.empty(); });
+}
 
+Value* BusyItems::count(IRBuilderBase& builder, ArrayRef<Value*> arguments) const {
   Counter counter(builder, arguments);
-  Value* count = builder.getInt64(0);
-  for (const Conditions& conditions : busy) {
-    count =
-        builder.CreateBinaryIntrinsic(Intrinsic::umax, count, counter.items_that_meet(conditions));
+  Value* most = builder.getInt64(0);
+  for (const Conditions& conditions : busy_blocks_) {
+    most = builder.CreateBinaryIntrinsic(Intrinsic::umax, most, counter.items_that_meet(conditions));
   }
-  return count;
+  return most;
 }
 
 }  // namespace weft::spmd

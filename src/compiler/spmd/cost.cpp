@@ -83,6 +83,7 @@ class VectorCost {
     if (isa<LoadInst, StoreInst>(instruction)) return of_access(instruction, is_masked);
 
     const double operations = registers(instruction);
+    if (isa<AtomicRMWInst>(instruction)) return once(instruction) + (Log2_32(lanes_) * (shuffle + vector_operation));
     if (isa<PHINode>(instruction) && shapes_.divergence().joins(*instruction.getParent())) {
       return operations * vector_operation;
     }

@@ -30,6 +30,25 @@ constexpr unsigned most_divergent_lanes = 32;
 constexpr unsigned cheap_to_compile = 400;
 constexpr double real_gain = 1.1;
 
+/// What LLVM's loop vectoriser is taken to gain, after its tests and remainders.
+constexpr double own_loop_gain = 4;
+
+/// A kernel written for a CPU gives each work-item a range of memory to walk through, or has only one
+/// work-item. Its vectors lie along its loops, where LLVM can find them. Returns whether it did.
+bool vectorise_own_loops(Function& scalar, const Shapes& shapes, Optimiser& optimiser) {
+  bool walks = false;
+  for (const Instruction& instruction : instructions(shapes.schedule().function())) {
+    const Loop* loop = shapes.schedule().loops().getLoopFor(instruction.getParent());
+    if (!loop || !isa<LoadInst, StoreInst>(instruction)) continue;
+    if (classify_access(instruction, shapes).kind == Access::Kind::span) return false;
+    walks = true;
+  }
+  if (!walks) return false;
+  optimiser.run(scalar, "loop(indvars),loop-vectorize");
+  return any_of(optimiser.analyses().getResult<LoopAnalysis>(scalar).getLoopsInPreorder(),
+                [](const Loop* loop) { return getBooleanLoopAttribute(loop, "llvm.loop.isvectorized"); });
+}
+
 /// What tells a loop that another work-item has got somewhere.
 bool may_poll(const Instruction& instruction) {
   if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
@@ -66,13 +85,14 @@ const Instruction* find_wait(const Loop& loop) {
 
 class Planner {
  public:
-  Planner(Kernel& kernel, const Machine& machine, Function& widenable)
+  Planner(Kernel& kernel, const Machine& machine, const Region& region)
       : kernel_(kernel),
         machine_(machine),
-        schedule_(widenable),
+        scalar_(*region.scalar), schedule_(*region.widenable),
         shapes_(schedule_, Scope::vector) {}
 
-  Plan plan(const Shapes& scalar, unsigned forced_lanes) {
+  Plan plan(double scalar_cost, unsigned forced_lanes, Optimiser& optimiser) {
+ kernel_.reuses_tiles |= !schedule_.loops().empty();
     for (const Loop* loop : schedule_.loops().getLoopsInPreorder()) {
       if (const Instruction* wait = find_wait(*loop)) {
         remark(*wait, "one lane: this loop may wait for another work-item");
@@ -82,7 +102,10 @@ class Planner {
     }
     const unsigned native = native_lanes();
     Plan plan{.full_lanes = forced_lanes, .masked_lanes = std::min(forced_lanes, native)};
-    if (forced_lanes == 0) plan = cheapest(scalar_cost(scalar, machine_), native);
+    if (forced_lanes == 0) {
+      const bool loops_are_vectors = vectorise_own_loops(scalar_, shapes_, optimiser);
+      plan = cheapest(loops_are_vectors ? scalar_cost / own_loop_gain : scalar_cost, native);
+    }
     if (plan.lanes() == 1) return {};
     remark_on_slow_instructions("");
     return plan;
@@ -101,7 +124,7 @@ class Planner {
 
     Plan plan{.full_lanes = native * interleaving(coherent, native),
               .masked_lanes = native,
-              .fewest_masked_items = static_cast<unsigned>(std::floor(masked / scalar)) + 1};
+              .fewest_masked_items = std::max(2U, static_cast<unsigned>(std::ceil(masked / scalar)))};
     const bool is_large = schedule_.function().getInstructionCount() > cheap_to_compile;
     if (plan.fewest_masked_items > native) {
       plan.masked_lanes = 0;
@@ -223,20 +246,18 @@ class Planner {
 
   Kernel& kernel_;
   const Machine& machine_;
+  Function& scalar_;
   Schedule schedule_;
   Shapes shapes_;
 };
 
 }  // namespace
 
-void plan_regions(Kernel& kernel, const Machine& machine, unsigned forced_lanes,
-                  Optimiser& optimiser) {
+void plan_regions(Kernel& kernel, const Machine& machine, unsigned forced_lanes, Optimiser& optimiser) {
   for (Region& region : kernel.regions) {
     normalise_loops(*region.scalar, optimiser);
-    const Schedule schedule(*region.scalar);
-    kernel.reuses_tiles |= !schedule.loops().empty();
-    region.plan = Planner(kernel, machine, *region.widenable)
-                      .plan(Shapes(schedule, Scope::vector), forced_lanes);
+    const double scalar = scalar_cost(Shapes(Schedule(*region.scalar), Scope::vector), machine);
+    region.plan = Planner(kernel, machine, region).plan(scalar, forced_lanes, optimiser);
   }
 }
 

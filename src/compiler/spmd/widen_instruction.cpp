@@ -8,6 +8,7 @@
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/access.hpp"
 #include "compiler/spmd/parts.hpp"
+#include "compiler/spmd/widen_atomic.hpp"
 
 namespace weft::spmd {
 
@@ -25,6 +26,7 @@ class InstructionWidener : Widening {
     if (shapes.of(&instruction_).is_strided()) return base();
     if (is_serial(instruction_, shapes)) return lane_by_lane();
     if (isa<LoadInst, StoreInst>(instruction_)) return widen_access(*this, instruction_, mask_);
+    if (auto* update = dyn_cast<AtomicRMWInst>(&instruction_)) return combine_atomic(*this, *update, mask_);
     if (auto* call = dyn_cast<CallInst>(&instruction_)) return widen_call(*call);
     if (instruction_.isIntDivRem() && !isa<Constant>(operand(1))) return divide();
     if (isa<ExtractValueInst, InsertValueInst, ExtractElementInst, InsertElementInst>(
