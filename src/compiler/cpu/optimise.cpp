@@ -1,9 +1,11 @@
 #include "compiler/cpu/optimise.hpp"
 
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/cpu/local_atomics.hpp"
+#include "compiler/ir/intrinsics.hpp"
 
 namespace weft::cpu {
 
@@ -12,6 +14,27 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral clean_up = "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+
+/// A buffer may be the application's own memory, which is seldom aligned for a float8, and a vector
+/// access that tolerates that is no slower.
+void distrust_alignment(Function& function) {
+  const auto capped = [](const Value* address, Align alignment) {
+    const unsigned space = address->getType()->getPointerAddressSpace();
+    const bool is_buffer = space == ir::global_space || space == ir::constant_space;
+    return is_buffer ? std::min(alignment, Align(8)) : alignment;
+  };
+  for (Instruction& instruction : instructions(function)) {
+    if (isa<LoadInst, StoreInst>(instruction)) {
+      setLoadStoreAlignment(&instruction, capped(getLoadStorePointerOperand(&instruction),
+                                                 getLoadStoreAlignment(&instruction)));
+    } else if (auto* bulk = dyn_cast<MemIntrinsic>(&instruction)) {
+      bulk->setDestAlignment(capped(bulk->getRawDest(), bulk->getDestAlign().valueOrOne()));
+      if (auto* copy = dyn_cast<MemTransferInst>(bulk)) {
+        copy->setSourceAlignment(capped(copy->getRawSource(), copy->getSourceAlign().valueOrOne()));
+      }
+    }
+  }
+}
 
 }  // namespace
 
@@ -33,6 +56,7 @@ void optimise(Module& module, spmd::Optimiser& optimiser) {
   optimiser.run(module, "globaldce,deadargelim");
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
+    distrust_alignment(function);
     optimiser.run(function, ("sroa," + clean_up + ",loop-mssa(loop-rotate,licm)").str());
     if (function.hasLocalLinkage()) continue;
     optimiser.run(function, ("reassociate,loop-mssa(licm),loop(indvars,loop-deletion),loop-unroll<"
