@@ -19,10 +19,11 @@ function(weft_add_builtins name real_bits)
   set(bitcode ${bitcode} ${output} PARENT_SCOPE)
 endfunction()
 
-foreach(name IN ITEMS atomic convert exact geometric integer native transcendental work_item)
+foreach(name IN ITEMS atomic convert integer native work_item)
   weft_add_builtins(${name} 32)
 endforeach()
-foreach(name IN ITEMS exact geometric transcendental)
+foreach(name IN ITEMS exact geometric store_half transcendental)
+  weft_add_builtins(${name} 32)
   weft_add_builtins(${name} 64)
 endforeach()
 
