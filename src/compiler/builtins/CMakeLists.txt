@@ -2,7 +2,9 @@ find_program(WEFT_OPENCL_COMPILER clang REQUIRED NO_DEFAULT_PATH PATHS ${LLVM_TO
 find_file(WEFT_LIBCLC nvptx64--.bc REQUIRED PATH_SUFFIXES lib/clc share/clc
           DOC "libclc's target-neutral library")
 
+# With the full header, defining one overload of a name does not hide the others.
 set(opencl_flags
+  -cl-no-stdinc -Xclang -finclude-default-header
   -target nvptx64-nvidia-cuda -nogpulib -cl-std=CL3.0 -O2 -Wall -Werror -fno-builtin
   -fno-convergent-functions -fno-vectorize -fno-slp-vectorize -ffp-contract=off
   -Xclang -cl-ext=+all,-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue)

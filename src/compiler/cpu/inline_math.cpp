@@ -269,7 +269,7 @@ Lanes reciprocal_square_root(Lanes x, CpuTarget target) {
   const Lanes y = intrinsic(is_wide ? x86_avx_rsqrt_ps_256 : x86_sse_rsqrt_ps, x);
   const Lanes error = mad(-(x * y), y, 1.0F);
   // This estimate is coarser, and takes denormals for zero.
-  return unless_rarely(mad(y * error, mad(error, 0.375F, 0.5F), y), !(error > -1.0F),
+  return unless_rarely(mad(y * error, mad(error, 0.375F, 0.5F), y), !(abs(error) < 1.0F),
                        [&] { return divided_square_root(x); });
 }
 

@@ -1,12 +1,12 @@
 #include "compiler/cpu/native_code.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "base/error.hpp"
 #include "compiler/cpu/bind_math.hpp"
+#include "compiler/cpu/line_tables.hpp"
 #include "compiler/cpu/lower_kernels.hpp"
 #include "compiler/cpu/retarget.hpp"
 #include "compiler/cpu/shared_object.hpp"
@@ -47,7 +47,7 @@ void generate_native_code(llvm::Module& module, const image::Request& request,
   LoweredKernels lowered =
       lower_kernels(module, reply.image.kernels, *machine, request.target, request.lanes);
   bind_math(module, request.target);
-  if (module.getModuleFlag(keep_lines_flag) == nullptr) llvm::StripDebugInfo(module);
+  finish_line_tables(module);
 
   if (request.report) reply.report = std::move(lowered.report);
   reply.listing = listing_of(module, *machine, request.listing);

@@ -6,9 +6,6 @@
 
 namespace weft::cpu {
 
-/// The module flag of a program that was built with -g, whose native code keeps its line tables.
-inline constexpr llvm::StringLiteral keep_lines_flag = "weft-keep-lines";
-
 /// Compiles a whole program's kernel IR, which it uses up, for the target of `request`.
 /// Adds the native code to the image of `reply`, and the listing and report if they are wanted.
 void generate_native_code(llvm::Module& module, const image::Request& request, image::Reply& reply);

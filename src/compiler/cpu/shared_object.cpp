@@ -38,8 +38,8 @@ std::set<std::string> libraries_called_by(std::string_view object) {
 
 std::string path_of(const Descriptor& file) { return fmt::format("/proc/self/fd/{}", file.get()); }
 
-/// What `write` sends to the standard output, as a file in memory. LLVM's writers would make a draft
-/// on disk beside any other path, and there may be no folder that can be written.
+/// What `write` sends to the standard output, as a file in memory. LLVM's writers would make a
+/// draft on disk beside any other path, and there may be no folder that can be written.
 Descriptor capture_output(llvm::function_ref<void()> write) {
   Descriptor file = memory_file("output");
   const Descriptor saved(dup(STDOUT_FILENO));
@@ -74,15 +74,24 @@ std::string link_shared_object(std::string_view object, const llvm::Triple& trip
   std::ranges::transform(inputs, std::back_inserter(paths), path_of);
 
   // Binding at load time keeps the loader's resolver off the kernels' stacks and vector registers.
-  std::vector<const char*> arguments = {
-      "ld.lld", "--shared", "--threads=1", "-Bsymbolic", "--hash-style=gnu", "--eh-frame-hdr",
-      "-znow", "-znorelro", "-znoexecstack", "-o", "-"};
+  std::vector<const char*> arguments = {"ld.lld",
+                                        "--shared",
+                                        "--threads=1",
+                                        "-Bsymbolic",
+                                        "--hash-style=gnu",
+                                        "--eh-frame-hdr",
+                                        "-znow",
+                                        "-znorelro",
+                                        "-znoexecstack",
+                                        "-o",
+                                        "-"};
   for (const std::string& path : paths) arguments.push_back(path.c_str());
 
   const Descriptor output = capture_output([&] {
     std::string errors;
     llvm::raw_string_ostream stream(errors);
-    if (!lld::elf::link(arguments, llvm::outs(), stream, /*exitEarly=*/false, /*disableOutput=*/false)) {
+    if (!lld::elf::link(arguments, llvm::outs(), stream, /*exitEarly=*/false,
+                        /*disableOutput=*/false)) {
       fail(Cause::internal, "cannot link the kernels: {}", errors);
     }
   });

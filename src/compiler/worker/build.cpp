@@ -6,6 +6,7 @@
 #include <llvm/Support/BuryPointer.h>
 
 #include "base/error.hpp"
+#include "compiler/cpu/line_tables.hpp"
 #include "compiler/cpu/native_code.hpp"
 #include "compiler/frontend/complete_program.hpp"
 #include "compiler/frontend/describe_kernels.hpp"

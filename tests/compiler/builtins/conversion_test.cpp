@@ -19,10 +19,8 @@ struct Mode {
   int rounding;
 };
 
-constexpr auto modes = std::to_array<Mode>({{"_rte", FE_TONEAREST},
-                                            {"_rtz", FE_TOWARDZERO},
-                                            {"_rtp", FE_UPWARD},
-                                            {"_rtn", FE_DOWNWARD}});
+constexpr auto modes = std::to_array<Mode>(
+    {{"_rte", FE_TONEAREST}, {"_rtz", FE_TOWARDZERO}, {"_rtp", FE_UPWARD}, {"_rtn", FE_DOWNWARD}});
 
 /// Rounds to a multiple of the last place of a type with that many digits and that least exponent.
 Real round_to(Real x, int digits, int min_exponent, int rounding) {
@@ -56,9 +54,12 @@ Real converted(Real x, int rounding) {
 template <class T>
 std::vector<T> edges() {
   using Limits = std::numeric_limits<T>;
-  std::vector<T> values = {0, Limits::max(), Limits::lowest(), Limits::infinity(), Limits::quiet_NaN()};
-  for (const int exponent : {-160, -150, -149, -130, -26, -25, -24, -15, -14, -1, 0, 1, 7, 8, 11, 15, 16, 24, 25, 31, 32, 53, 54, 63, 64, 128}) {
-    for (const Real factor : {1.0L, 1.5L, 1 + 0x1p-11L, 1 + 0x3p-11L, 1 + 0x1p-11L + 0x1p-40L, 1 - 0x1p-12L, 1 - 0x1p-24L, 1 + 0x1p-24L, 1 - 0x1p-53L}) {
+  std::vector<T> values = {0, Limits::max(), Limits::lowest(), Limits::infinity(),
+                           Limits::quiet_NaN()};
+  for (const int exponent : {-160, -150, -149, -130, -26, -25, -24, -15, -14, -1, 0,  1,  7,
+                             8,    11,   15,   16,   24,  25,  31,  32,  53,  54, 63, 64, 128}) {
+    for (const Real factor : {1.0L, 1.5L, 1 + 0x1p-11L, 1 + 0x3p-11L, 1 + 0x1p-11L + 0x1p-40L,
+                              1 - 0x1p-12L, 1 - 0x1p-24L, 1 + 0x1p-24L, 1 - 0x1p-53L}) {
       for (const Real step : {-1.0L, -0.5L, 0.0L, 1.0L}) {
         const Real value = std::ldexp(factor, exponent) + step;
         values.push_back(static_cast<T>(converted<T>(value, FE_TOWARDZERO)));
@@ -74,16 +75,20 @@ bool same(Real a, Real b) { return a == b || (std::isnan(a) && std::isnan(b)); }
 template <class T>
 std::string name_of_type() {
   if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? "float" : "double";
-  const char* name = sizeof(T) == 1 ? "char" : sizeof(T) == 2 ? "short" : sizeof(T) == 4 ? "int" : "long";
+  const char* name = sizeof(T) == 1   ? "char"
+                     : sizeof(T) == 2 ? "short"
+                     : sizeof(T) == 4 ? "int"
+                                      : "long";
   return std::string(std::is_signed_v<T> ? "" : "u") + name;
 }
 
 /// Kernel `to_TYPE` writes the conversion of each input in each mode.
 template <class From, class To>
 std::string kernel_for() {
-  std::string source = fmt::format("kernel void to_{0}(global {1}* in, global {0}* out) {{\n"
-                                   "  size_t i = get_global_id(0); out += 4 * i;\n",
-                                   name_of_type<To>(), name_of_type<From>());
+  std::string source = fmt::format(
+      "kernel void to_{0}(global {1}* in, global {0}* out) {{\n"
+      "  size_t i = get_global_id(0); out += 4 * i;\n",
+      name_of_type<To>(), name_of_type<From>());
   for (const Mode& mode : modes) {
     source += fmt::format("  *out++ = convert_{}{}{}(in[i]);\n", name_of_type<To>(),
                           std::is_integral_v<To> ? "_sat" : "", mode.suffix);
@@ -142,9 +147,12 @@ TEST(Half, EveryValueLoadsOnEveryTarget) {
 
 template <class From>
 void check_half_stores(image::CpuTarget target) {
-  std::string source = fmt::format("kernel void k(global {}* in, global half* out) {{\n"
-                                   "  size_t i = get_global_id(0), at = 4 * i;\n", name_of_type<From>());
-  for (const Mode& mode : modes) source += fmt::format("vstore_half{}(in[i], at++, out);", mode.suffix);
+  std::string source = fmt::format(
+      "kernel void k(global {}* in, global half* out) {{\n"
+      "  size_t i = get_global_id(0), at = 4 * i;\n",
+      name_of_type<From>());
+  for (const Mode& mode : modes)
+    source += fmt::format("vstore_half{}(in[i], at++, out);", mode.suffix);
   image::Request request = request_for(source + "}");
   request.target = target;
   const std::vector<From> in = edges<From>();
@@ -153,7 +161,8 @@ void check_half_stores(image::CpuTarget target) {
   for (std::size_t at = 0; at < out.size(); ++at) {
     const Real x = in[at / modes.size()];
     const auto& [suffix, rounding] = modes.at(at % modes.size());
-    ASSERT_PRED2(same, value_of_half(out[at]), overflowed(x, round_to(x, 11, -14, rounding), 65504, rounding))
+    ASSERT_PRED2(same, value_of_half(out[at]),
+                 overflowed(x, round_to(x, 11, -14, rounding), 65504, rounding))
         << fmt::format("{} {} to half{} on {}", name_of_type<From>(), x, suffix, name_of(target));
   }
 }

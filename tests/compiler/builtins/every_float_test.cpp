@@ -41,10 +41,12 @@ TEST_P(EveryFloat, IsWithinItsBound) {
     if (target == image::CpuTarget::sse2) continue;  // It computes as sse4 does, but slowly.
     image::Request request = request_for(source, fmt::format("-DF(x)={}", sweep.expression));
     request.target = target;
-    const std::array range = {std::bit_cast<std::uint32_t>(sweep.from), std::bit_cast<std::uint32_t>(sweep.to)};
+    const std::array range = {std::bit_cast<std::uint32_t>(sweep.from),
+                              std::bit_cast<std::uint32_t>(sweep.to)};
     std::array<double, 64> worst{};
     BuiltProgram(request).run("k", row_of(worst.size()), {range.data(), worst.data()});
-    fmt::print("{} on {}: {:.2f} ULP\n", sweep.expression, name_of(target), std::ranges::max(worst));
+    fmt::print("{} on {}: {:.2f} ULP\n", sweep.expression, name_of(target),
+               std::ranges::max(worst));
     EXPECT_LE(std::ranges::max(worst), sweep.ulps);
   }
 }
@@ -59,7 +61,8 @@ INSTANTIATE_TEST_SUITE_P(
                     Sweep{"sin(x)", 0x1p-15F, 0x1p17F, 4}, Sweep{"cos(x)", 0x1p-30F, 0x1p17F, 4},
                     Sweep{"tanh(x)", 0x1p-30F, 16, 5},
                     // Errors in the logarithm count most in the largest and smallest powers.
-                    Sweep{"pow(x,250.5f)", 0.5F, 2, 16}, Sweep{"pow(x,-0.75f)", 0x1p-8F, 0x1p8F, 16}));
+                    Sweep{"pow(x,250.5f)", 0.5F, 2, 16},
+                    Sweep{"pow(x,-0.75f)", 0x1p-8F, 0x1p8F, 16}));
 
 }  // namespace
 }  // namespace weft::test

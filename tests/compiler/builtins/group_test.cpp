@@ -21,7 +21,8 @@ TEST(WorkItem, FunctionsDescribeTheLaunch) {
                                 get_global_offset(1), get_enqueued_local_size(1),
                                 get_global_linear_id(), get_local_linear_id()};
         for (int i = 0; i < 10; ++i) out[i] = values[i];
-      })", "-cl-std=CL3.0"))
+      })",
+                           "-cl-std=CL3.0"))
       .run("k", {.groups = {2, 5, 1}, .shape = {4, 3, 1}, .offset = {100, 200, 0}, .dimensions = 2},
            {out.data()});
   EXPECT_THAT(out, ElementsAre(2, 8, 1, 1, 1, 5, 200, 3, (4 * 8) + 5, (1 * 4) + 1));
@@ -60,7 +61,8 @@ TEST(Atomic, FunctionsOfVersion3CombineEveryWorkItem) {
         float seen = atomic_load(sum);
         while (!atomic_compare_exchange_weak(sum, &seen, seen + 0.5f)) {}
         atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_device);
-      })", "-cl-std=CL3.0"))
+      })",
+                           "-cl-std=CL3.0"))
       .run("k", row_of(128), {counts.data(), &sum});
   EXPECT_THAT(counts, ElementsAre(256, 1, -1));
   EXPECT_EQ(sum, 64);

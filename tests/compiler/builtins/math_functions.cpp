@@ -56,8 +56,10 @@ Real by_magnitude(Real x, Real y, bool largest) {
   return largest ? std::fmax(x, y) : std::fmin(x, y);
 }
 
-#define IS(expression) \
-  []([[maybe_unused]] Real x, [[maybe_unused]] Real y, [[maybe_unused]] int n) -> Real { return expression; }
+#define IS(expression)                                                                   \
+  []([[maybe_unused]] Real x, [[maybe_unused]] Real y, [[maybe_unused]] int n) -> Real { \
+    return expression;                                                                   \
+  }
 #define AS_IN_C(call, ulps) {#call, IS(std::call), ulps}
 
 constexpr auto functions = std::to_array<MathFunction>({
@@ -99,8 +101,8 @@ constexpr auto functions = std::to_array<MathFunction>({
     AS_IN_C(sqrt(x), 0.5),
     AS_IN_C(tan(x), 5),
     AS_IN_C(tanh(x), 5),
-    AS_IN_C(tgamma(x), 16),
     AS_IN_C(trunc(x), 0),
+    {"tgamma(x)", IS(std::tgamma(x)), 16, true},
     {"acospi(x)", IS(std::acos(x) / pi), 5},
     {"asinpi(x)", IS(std::asin(x) / pi), 5},
     {"atanpi(x)", IS(std::atan(x) / pi), 5},

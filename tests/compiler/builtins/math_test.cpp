@@ -32,8 +32,9 @@ long double ulp_error(T actual, long double exact, bool either_zero) {
   if (actual == rounded && std::isinf(actual)) return 0;
   if (std::isinf(exact)) return INFINITY;
   // A result may overflow by its permitted error.
-  const long double value =
-      std::isinf(actual) ? std::copysign(std::ldexp(1.0L, Limits<T>::max_exponent), actual) : actual;
+  const long double value = std::isinf(actual)
+                                ? std::copysign(std::ldexp(1.0L, Limits<T>::max_exponent), actual)
+                                : actual;
   const int exponent = std::max(std::ilogb(exact), Limits<T>::min_exponent - 1);
   return std::ldexp(std::fabs(value - exact), Limits<T>::digits - 1 - exponent);
 }
@@ -44,13 +45,27 @@ struct Samples {
 
   /// Every pair of special values, then numbers of every size, most of them moderate.
   Samples() {
-    std::vector<T> special = {0, 0.5, 1, 1.5, 2, 2.5, 3, 1e10, Limits<T>::denorm_min(),
-                              Limits<T>::min(), Limits<T>::max(), Limits<T>::infinity(),
-                              std::nextafter(T{1}, T{0}), std::nextafter(T{1}, T{2}),
-                              std::log(Limits<T>::max()) + T{0.5}, 1 / Limits<T>::epsilon() + 1};
+    std::vector<T> special = {0,
+                              0.5,
+                              1,
+                              1.5,
+                              2,
+                              2.5,
+                              3,
+                              1e10,
+                              Limits<T>::denorm_min(),
+                              Limits<T>::min(),
+                              Limits<T>::max(),
+                              Limits<T>::infinity(),
+                              std::nextafter(T{1}, T{0}),
+                              std::nextafter(T{1}, T{2}),
+                              std::log(Limits<T>::max()),
+                              std::log(Limits<T>::max()) + T{0.5},
+                              1 / Limits<T>::epsilon() + 1};
     for (const T value : std::vector(special)) special.push_back(-value);
     special.push_back(Limits<T>::quiet_NaN());
-    constexpr std::array special_n = {0, 1, -1, 2, -2, 3, -3, 130, -1080, 2100, (1 << 29) + 1, INT_MIN, INT_MAX};
+    constexpr std::array special_n = {
+        0, 1, -1, 2, -2, 3, -3, 130, -1080, 2100, (1 << 29) + 1, INT_MIN, INT_MAX};
     for (const T first : special) {
       for (const T second : special) {
         n.push_back(special_n.at(x.size() % special_n.size()));
@@ -76,7 +91,8 @@ struct Samples {
     while (x.size() < count) {
       x.push_back(draw());
       y.push_back(draw());
-      n.push_back(static_cast<int>(random() % 601) / (x.size() % 2 == 0 ? 1 : 30) * (random() % 2 == 0 ? 1 : -1));
+      n.push_back(static_cast<int>(random() % 601) / (x.size() % 2 == 0 ? 1 : 30) *
+                  (random() % 2 == 0 ? 1 : -1));
     }
   }
 
@@ -89,11 +105,13 @@ struct Samples {
 std::string source_of(std::string_view type, unsigned length) {
   std::string source = length == 1 ? "#define LOAD(p) p[get_global_id(0)]\n"
                                      "#define STORE(v, p) LOAD(p) = v\n"
-                                   : fmt::format("#define LOAD(p) vload{0}(get_global_id(0), p)\n"
-                                                 "#define STORE(v, p) vstore{0}(v, get_global_id(0), p)\n",
-                                                 length);
-  source += fmt::format("#define TO_T convert_{0}{1}\ntypedef {0} S; typedef {0}{1} T; typedef int{1} I;\n",
-                        type, length == 1 ? "" : std::to_string(length));
+                                   : fmt::format(
+                                         "#define LOAD(p) vload{0}(get_global_id(0), p)\n"
+                                         "#define STORE(v, p) vstore{0}(v, get_global_id(0), p)\n",
+                                         length);
+  source += fmt::format(
+      "#define TO_T convert_{0}{1}\ntypedef {0} S; typedef {0}{1} T; typedef int{1} I;\n", type,
+      length == 1 ? "" : std::to_string(length));
   for (int index = 0; const MathFunction& function : math_functions()) {
     source += fmt::format(
         "kernel void f{}(global S* xs, global S* ys, global int* ns, global S* out) {{\n"
@@ -138,7 +156,8 @@ class Math : public testing::Test {
   void expect_within_bounds(const Results& results) {
     check(results, [&](std::size_t index, std::size_t at) {
       const MathFunction& function = math_functions()[index];
-      return ulp_error(results[index][at], exact(function, at), function.either_zero) <= function.ulps;
+      return ulp_error(results[index][at], exact(function, at), function.either_zero) <=
+             function.ulps;
     });
   }
 
@@ -146,8 +165,8 @@ class Math : public testing::Test {
     check(results, [&](std::size_t index, std::size_t at) {
       const T a = results[index][at];
       const T b = expected[index][at];
-      return (std::isnan(a) && std::isnan(b)) ||
-             (a == b && (math_functions()[index].either_zero || std::signbit(a) == std::signbit(b)));
+      return (std::isnan(a) && std::isnan(b)) || (a == b && (math_functions()[index].either_zero ||
+                                                             std::signbit(a) == std::signbit(b)));
     });
   }
 

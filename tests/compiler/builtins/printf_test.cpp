@@ -6,7 +6,8 @@ namespace weft::test {
 namespace {
 
 std::string printed_by(const std::string& arguments) {
-  return BuiltProgram(request_for("kernel void k() { printf(" + arguments + "); }")).run("k", {}, {});
+  return BuiltProgram(request_for("kernel void k() { printf(" + arguments + "); }"))
+      .run("k", {}, {});
 }
 
 TEST(Printf, ScalarsPrintAsInC) {
@@ -24,7 +25,8 @@ TEST(Printf, VectorElementsAreSeparatedByCommas) {
 TEST(Printf, AWidthCanBeAnArgument) { EXPECT_EQ(printed_by(R"("%*.*f", 6, 1, 2.0)"), "   2.0"); }
 
 TEST(Printf, AConversionWithoutASuitableArgumentIsPrintedAsWritten) {
-  EXPECT_EQ(printed_by(R"("%s %f %v4hld %n %d %d %", 5, 6, (int2)0, 0, 7)"), "%s %f %v4hld %n 7 %d %");
+  EXPECT_EQ(printed_by(R"("%s %f %v4hld %n %d %d %", 5, 6, (int2)0, 0, 7)"),
+            "%s %f %v4hld %n 7 %d %");
 }
 
 TEST(Printf, EachWorkItemPrintsItsOwnValues) {

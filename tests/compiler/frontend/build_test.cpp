@@ -69,9 +69,9 @@ TEST(Build, TheLanguageVersionIs12UnlessChosen) {
   const std::string source = "kernel void k(global int* r) { *r = __OPENCL_C_VERSION__; }";
   EXPECT_EQ(first_result_of(source), 120);
   EXPECT_EQ(first_result_of(source, "-cl-std=CL3.0"), 300);
-  EXPECT_EQ(first_result_of("kernel void k(global int* r) { *r = __OPENCL_VERSION__; }",
-                            "-cl-std=CL1.1"),
-            300);
+  EXPECT_EQ(
+      first_result_of("kernel void k(global int* r) { *r = __OPENCL_VERSION__; }", "-cl-std=CL1.1"),
+      300);
 }
 
 TEST(Build, MacrosAnnounceWhatIsSupportedAndNothingElse) {
@@ -82,8 +82,9 @@ TEST(Build, MacrosAnnounceWhatIsSupportedAndNothingElse) {
   for (const auto name : image::opencl_extensions) require("ifndef", name);
   for (const auto name : image::opencl_c_features) require("ifndef", name);
   require("ifndef", "__ENDIAN_LITTLE__");
-  for (const char* name : {"__IMAGE_SUPPORT__", "__NVPTX__", "__PTX__", "__FAST_RELAXED_MATH__",
-                           "cl_khr_fp16", "__opencl_c_images", "__opencl_c_generic_address_space"}) {
+  for (const char* name :
+       {"__IMAGE_SUPPORT__", "__NVPTX__", "__PTX__", "__FAST_RELAXED_MATH__", "cl_khr_fp16",
+        "__opencl_c_images", "__opencl_c_generic_address_space"}) {
     require("ifdef", name);
   }
   expect_clean_build(source, "-cl-std=CL3.0");
@@ -129,14 +130,15 @@ TEST(Build, ArgumentsHaveTheirNaturalLayoutAndQualifiers) {
                     local volatile int* scratch, constant float2* table, short s) {})"));
   const image::Kernel& kernel = reply.image.kernels.at(0);
   using enum ArgumentKind;
-  EXPECT_THAT(kernel.arguments,
-              ElementsAre(FieldsAre(value, 0, 1, "c", "char", false, false, false),
-                          FieldsAre(value, 16, 16, "v", "float3", false, false, false),
-                          FieldsAre(value, 32, 16, "p", "Pair", false, false, false),
-                          FieldsAre(global_pointer, 48, 8, "in", "uint*", true, true, false),
-                          FieldsAre(local_pointer, 56, 8, "scratch", "int*", false, false, true),
-                          FieldsAre(constant_pointer, 64, 8, "table", "float2*", true, false, false),
-                          FieldsAre(value, 72, 2, "s", "short", false, false, false)));
+  EXPECT_THAT(
+      kernel.arguments,
+      ElementsAre(FieldsAre(value, 0, 1, "c", "char", false, false, false),
+                  FieldsAre(value, 16, 16, "v", "float3", false, false, false),
+                  FieldsAre(value, 32, 16, "p", "Pair", false, false, false),
+                  FieldsAre(global_pointer, 48, 8, "in", "uint*", true, true, false),
+                  FieldsAre(local_pointer, 56, 8, "scratch", "int*", false, false, true),
+                  FieldsAre(constant_pointer, 64, 8, "table", "float2*", true, false, false),
+                  FieldsAre(value, 72, 2, "s", "short", false, false, false)));
   EXPECT_EQ(kernel.argument_bytes, 74);
 }
 

@@ -11,8 +11,9 @@ using testing::Contains;
 using testing::FieldsAre;
 using testing::IsEmpty;
 
-constexpr const char* uses_header = "#include \"sub/value.h\"\n"
-                                    "kernel void k(global int* r) { *r = VALUE; }";
+constexpr const char* uses_header =
+    "#include \"sub/value.h\"\n"
+    "kernel void k(global int* r) { *r = VALUE; }";
 
 int result_of(const image::Request& request) {
   int result = 0;
@@ -34,8 +35,8 @@ TEST(Dependencies, ASourceWithoutIncludesHasNone) {
 TEST(Dependencies, EveryPlaceThatWasSearchedIsListed) {
   const ScratchFolder folder;
   write_header(folder, "#define VALUE 1");
-  const image::Reply reply = compile(
-      request_for(uses_header, fmt::format("-I \"{}\" -I\"{}\"", folder / "absent", folder.path())));
+  const image::Reply reply = compile(request_for(
+      uses_header, fmt::format("-I \"{}\" -I\"{}\"", folder / "absent", folder.path())));
   EXPECT_EQ(reply.log, "");
   EXPECT_THAT(reply.dependencies,
               Contains(FieldsAre(folder / "sub/value.h", content_hash("#define VALUE 1"))));

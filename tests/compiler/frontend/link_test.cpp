@@ -9,8 +9,9 @@ using image::Stage;
 using image::Verdict;
 using testing::HasSubstr;
 
-constexpr const char* caller = "extern constant int base; int twice(int);\n"
-                               "kernel void k(global int* r) { *r = twice(base); }";
+constexpr const char* caller =
+    "extern constant int base; int twice(int);\n"
+    "kernel void k(global int* r) { *r = twice(base); }";
 
 image::Image object_of(const std::string& source) {
   image::Request request = request_for(source);
@@ -19,7 +20,9 @@ image::Image object_of(const std::string& source) {
 }
 
 image::Request linking(std::vector<image::Image> inputs, std::string options = {}) {
-  return {.inputs = std::move(inputs), .options = std::move(options), .target = image::host_cpu_target()};
+  return {.inputs = std::move(inputs),
+          .options = std::move(options),
+          .target = image::host_cpu_target()};
 }
 
 int result_of(const image::Request& request) {

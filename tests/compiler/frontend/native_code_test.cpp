@@ -10,7 +10,8 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-image::Reply build_for(CpuTarget target, const std::string& expression, const std::string& options = {}) {
+image::Reply build_for(CpuTarget target, const std::string& expression,
+                       const std::string& options = {}) {
   image::Request request = request_for(
       "kernel void k(global float* p) { float x = p[get_global_id(0)]; p[get_global_id(0)] = " +
           expression + "; }",

@@ -21,7 +21,8 @@ std::vector<Block> memory_for(std::size_t bytes) {
   return std::vector<Block>((bytes / sizeof(Block)) + 1);
 }
 
-int print_to_string(void* sink, const char* format, const std::byte* arguments, std::uint32_t size) {
+int print_to_string(void* sink, const char* format, const std::byte* arguments,
+                    std::uint32_t size) {
   *static_cast<std::string*>(sink) += image::format_print(format, {arguments, size});
   return 0;
 }
@@ -66,7 +67,8 @@ std::string BuiltProgram::run(std::string_view kernel, const Grid& grid,
                               std::initializer_list<const void*> buffers) const {
   const auto found = std::ranges::find(image_.kernels, kernel, &image::Kernel::name);
   const image::NativeKernel& native = image_.native->kernels.at(found - image_.kernels.begin());
-  const auto entry = reinterpret_cast<image::CpuEntry>(dlsym(library_.get(), native.symbol.c_str()));
+  const auto entry =
+      reinterpret_cast<image::CpuEntry>(dlsym(library_.get(), native.symbol.c_str()));
 
   auto arguments = memory_for(buffers.size() * sizeof(void*));
   std::ranges::copy(buffers, reinterpret_cast<const void**>(arguments.data()));

@@ -22,6 +22,9 @@
 EACH_LENGTH(EXTREMES, Real)
 EACH_VECTOR(EXTREMES_OF_SCALARS, Real)
 
+BUILTIN Real fdim(Real x, Real y) { return x <= y ? 0 : x - y; }
+BINARY_VECTORS(fdim, Real)
+
 BUILTIN Real fract(Real x, private Real* whole) {
   const Real below_one = 1 - power_of_two(-FRACTION_BITS - 1);
   *whole = floor(x);

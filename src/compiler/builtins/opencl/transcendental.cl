@@ -20,7 +20,6 @@ DIRECT_UNARY(cbrt)
 DIRECT_UNARY(cos)
 DIRECT_UNARY(erf)
 DIRECT_UNARY(erfc)
-DIRECT_UNARY(exp)
 DIRECT_UNARY(exp10)
 DIRECT_UNARY(exp2)
 DIRECT_UNARY(expm1)
@@ -35,7 +34,25 @@ DIRECT_UNARY(tanh)
 DIRECT_UNARY(tgamma)
 DIRECT_BINARY(atan2)
 DIRECT_BINARY(hypot)
+
+#if REAL_BITS == 32
+DIRECT_UNARY(exp)
 DIRECT_BINARY(pow)
+#else
+// SLEEF's overflow one part in a million too soon.
+UNARY_MATH(exp)
+BUILTIN double exp(double x) { return MATH(exp)(x > 709 ? x - 1 : x) * (x > 709 ? M_E : 1); }
+UNARY_VECTORS(exp)
+
+BINARY_MATH(pow)
+BUILTIN double pow(double x, double y) {
+  const double result = MATH(pow)(x, y);
+  if (__builtin_expect(fabs(result) != INFINITY || fabs(y) < 0.5, 1)) return result;
+  const double root = MATH(pow)(fabs(x), y / 2);
+  return copysign(root * root, result);
+}
+BINARY_VECTORS(pow, double)
+#endif
 
 UNARY_MATH(acosh)
 UNARY_MATH(asinh)
