@@ -9,6 +9,7 @@
 #include "base/file.hpp"
 #include "base/log.hpp"
 #include "runtime/installation.hpp"
+#include "runtime/runtime.hpp"
 #include "tools/commands.hpp"
 
 namespace weft::tools {
@@ -28,6 +29,9 @@ void refresh_icd_file() {
 }
 
 int run(std::span<char* const> command) {
+  if (std::getenv("WEFT_DEVICE") != nullptr && runtime::Runtime::instance().devices().empty()) {
+    return EXIT_FAILURE;  // The runtime has listed the names to choose from.
+  }
   const std::string library = runtime::find_installation().opencl_library;
   if (access(library.c_str(), R_OK) != 0) {
     fail_with_errno("find", library);
