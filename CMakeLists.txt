@@ -24,3 +24,5 @@ if(WEFT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(WeftInstall)

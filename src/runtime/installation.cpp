@@ -10,11 +10,11 @@ Installation find_installation() {
   static const char inside_this_library = 0;
   Dl_info library{};
   dladdr(&inside_this_library, &library);
-  const auto prefix =
+  const std::filesystem::path prefix =
       std::filesystem::weakly_canonical(library.dli_fname).parent_path().parent_path();
   return {.compiler = prefix / "libexec/weft/weft-compiler",
           .opencl_library = prefix / "lib/libweft-opencl.so",
-          .icd_file = prefix / "etc/OpenCL/vendors/weft.icd"};
+          .icd_file = (prefix == "/usr" ? "/" : prefix) / "etc/OpenCL/vendors/weft.icd"};
 }
 
 }  // namespace weft::runtime

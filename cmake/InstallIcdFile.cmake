@@ -1,0 +1,18 @@
+# Writes weft.icd while installing, which is when the prefix is known.
+#
+# A loader hands the file's line to dlopen, so it cannot be relative to the file. A tarball's holds
+# the bare name, for the library search path, until the weft command puts the full path there.
+
+get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
+set(library "${prefix}/lib/libweft-opencl.so")
+set(icd_file "${prefix}/etc/OpenCL/vendors/weft.icd")
+if(WEFT_PREFIX_IS_UNKNOWN)
+  set(library libweft-opencl.so)
+elseif(prefix STREQUAL "/usr")
+  set(icd_file /etc/OpenCL/vendors/weft.icd)
+endif()
+
+message(STATUS "Installing: $ENV{DESTDIR}${icd_file}")
+file(WRITE "$ENV{DESTDIR}${icd_file}" "${library}\n")
+file(CHMOD "$ENV{DESTDIR}${icd_file}" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${icd_file}")

@@ -1,0 +1,41 @@
+# The installation and its packages. Folder names are fixed, since the parts find each other by them.
+
+include(CMakePackageConfigHelpers)
+
+install(TARGETS weft weft-opencl LIBRARY DESTINATION lib)
+if(WEFT_BUILD_TOOLS)
+  install(TARGETS weft_command RUNTIME DESTINATION bin)
+endif()
+install(SCRIPT cmake/InstallIcdFile.cmake)
+install(FILES LICENSE NOTICE README.md DESTINATION share/doc/weft)
+install(DIRECTORY docs DESTINATION share/doc/weft)
+foreach(package IN ITEMS llvm-22-dev libclc-22 libxxhash-dev libfmt-dev libcli11-dev
+                         nlohmann-json3-dev opencl-c-headers)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/weft/licences
+          RENAME ${package} OPTIONAL)
+endforeach()
+
+configure_file(cmake/weft.pc.in weft.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/weft.pc DESTINATION lib/pkgconfig)
+
+write_basic_package_version_file(WeftConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/WeftConfig.cmake ${PROJECT_BINARY_DIR}/WeftConfigVersion.cmake
+        DESTINATION lib/cmake/Weft)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/PackageOptions.cmake)
+  set(CPACK_PACKAGE_NAME weft)
+  set(CPACK_PACKAGE_FILE_NAME weft-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_PACKAGE_CONTACT "The Weft authors")
+  set(CPACK_PACKAGE_DESCRIPTION
+      "Weft is an OpenCL 3.0 platform whose compiler runs work-items in SIMD lanes.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libs)
+  set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # dpkg-shlibdeps cannot see these: compiled kernels link SLEEF, and programs link the loader.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsleef3, ocl-icd-libopencl1 | libopencl1")
+  include(CPack)
+endif()

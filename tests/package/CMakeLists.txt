@@ -1,0 +1,6 @@
+set(script ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/package_test.py)
+
+weft_add_command_test(install_test COMMAND ${script} Install
+                      ENVIRONMENT WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR})
+weft_add_command_test(package_test LONG COMMAND ${script} Packages TIMEOUT 1800
+                      ENVIRONMENT WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR})

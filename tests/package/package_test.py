@@ -1,0 +1,106 @@
+"""Weft as users get it: installed from WEFT_BUILD_FOLDER or unpacked, away from the checkout."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["WEFT_BUILD_FOLDER"])
+ICD_FILE = "etc/OpenCL/vendors/weft.icd"
+
+
+class PackageTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def output_of(self, *command, **variables):
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env={"PATH": os.environ["PATH"], "HOME": self.folder, **variables},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, 0, done.stdout)
+        return done.stdout
+
+    def assert_clinfo_works(self, prefix, *launcher, **variables):
+        """clinfo builds a kernel, so this also shows that the compiler is found."""
+        log = self.output_of(*launcher, "clinfo", LD_DEBUG="files", **variables)
+        self.assertRegex(log, r"Number of platforms +1\n")
+        self.assertRegex(log, r"Preferred work group size multiple \(kernel\) +\d+\n")
+        libraries = re.findall(r"calling init: (.*)", log)
+        self.assertEqual([name for name in libraries if re.search("LLVM|clang", name)], [])
+        wefts = {Path(name).resolve().parent for name in libraries if "libweft" in name}
+        self.assertEqual(wefts, {prefix / "lib"})
+
+
+class Install(PackageTest):
+    def setUp(self):
+        super().setUp()
+        self.prefix = self.folder / "first"
+        self.output_of("cmake", "--install", BUILD, "--prefix", self.prefix)
+
+    def test_works_in_place_and_after_a_move(self):
+        self.assert_clinfo_works(self.prefix, OCL_ICD_VENDORS=(self.prefix / ICD_FILE).parent)
+
+        moved = self.prefix.rename(self.folder / "moved hére")
+        self.output_of(moved / "bin/weft", "cache", "clear")
+        self.assert_clinfo_works(moved, OCL_ICD_VENDORS=(moved / ICD_FILE).parent)
+
+    def test_weft_run_needs_no_icd_file_and_hides_other_platforms(self):
+        (self.prefix / ICD_FILE).unlink()
+        self.assert_clinfo_works(
+            self.prefix, self.prefix / "bin/weft", "run", OCL_ICD_VENDORS="/etc/OpenCL/vendors"
+        )
+
+    def test_cmake_and_pkg_config_find_it_after_a_move(self):
+        moved = self.prefix.rename(self.folder / "moved")
+        consumer = Path(__file__).with_name("consumer")
+        self.output_of("cmake", "-GNinja", "-B", "user", "-S", consumer, CMAKE_PREFIX_PATH=moved)
+        self.output_of("ctest", "--test-dir", "user", "--output-on-failure", "--no-tests=error")
+
+        for variable, path in (("command", "bin/weft"), ("icd_library", "lib/libweft-opencl.so")):
+            query = ["pkg-config", "--variable", variable, "weft"]
+            found = self.output_of(*query, PKG_CONFIG_PATH=moved / "lib/pkgconfig")
+            self.assertTrue(Path(found.strip()).samefile(moved / path))
+
+
+class Packages(PackageTest):
+    def make(self, generator, pattern):
+        self.output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator)
+        [package] = self.folder.glob(pattern)
+        return package
+
+    def test_the_deb_registers_itself_and_names_what_it_needs(self):
+        deb = self.make("DEB", "*.deb")
+        depends = self.output_of("dpkg-deb", "--field", deb, "Depends")
+        for package in ("libsleef3", "libfmt9", "libopencl1"):
+            self.assertIn(package, depends)
+        self.assertNotRegex(depends, "llvm|clang")
+
+        root = self.folder / "root"
+        self.output_of("dpkg-deb", "--extract", deb, root)
+        self.assertEqual((root / ICD_FILE).read_text(), "/usr/lib/libweft-opencl.so\n")
+        self.assert_clinfo_works(root / "usr", root / "usr/bin/weft", "run")
+
+    def test_the_tarball_runs_clinfo_and_clpeak_wherever_it_is(self):
+        tarball = self.make("TGZ", "*.tar.gz")
+        self.output_of("tar", "xf", tarball)
+        prefix = self.folder / tarball.name.removesuffix(".tar.gz")
+        self.assert_clinfo_works(
+            prefix, OCL_ICD_VENDORS=(prefix / ICD_FILE).parent, LD_LIBRARY_PATH=prefix / "lib"
+        )
+
+        moved = prefix.rename(self.folder / "moved")
+        report = self.output_of(moved / "bin/weft", "run", "clpeak")
+        self.assertRegex(report, r"(?s)double16 +: [\d.]+.*Kernel launch latency : [\d.]+")
+        self.assertNotRegex(report, r"cl\w+ \(-\d+\)")  # How clpeak reports a failed call.
+
+
+if __name__ == "__main__":
+    unittest.main()
