@@ -23,7 +23,7 @@ Buffer::~Buffer() {
 
 std::byte* Buffer::address_in(Place place) { return residency_->address_in(place) + offset_; }
 
-std::vector<std::shared_ptr<Event>> Buffer::acquire(Place place, Range range, Access access) {
+std::vector<std::shared_ptr<Task>> Buffer::acquire(Place place, Range range, Access access) {
   return residency_->acquire(place, {offset_ + range.offset, range.size}, access);
 }
 

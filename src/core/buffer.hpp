@@ -10,7 +10,7 @@
 
 namespace weft::core {
 
-class Event;
+class Task;
 class Residency;
 
 /// Bytes that commands on any device can use. They get storage in a place at their first use there,
@@ -31,7 +31,7 @@ class Buffer {
   std::byte* address_in(Place place);
 
   /// Records a use that is about to start, and returns the transfers that must finish first.
-  std::vector<std::shared_ptr<Event>> acquire(Place place, Range range, Access access);
+  std::vector<std::shared_ptr<Task>> acquire(Place place, Range range, Access access);
 
   /// Calls `callback` once no command or view needs the buffer. The last one added is called first.
   void on_release(std::function<void()> callback);

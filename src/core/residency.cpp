@@ -39,8 +39,8 @@ std::byte* Residency::allocate_once(Place place) {
   return address;
 }
 
-std::vector<std::shared_ptr<Event>> Residency::acquire(Place place, Range range, Access access) {
-  std::vector<std::shared_ptr<Event>> arrivals;
+std::vector<std::shared_ptr<Task>> Residency::acquire(Place place, Range range, Access access) {
+  std::vector<std::shared_ptr<Task>> arrivals;
   if (!in_several_places_ || range.size == 0) {
     return arrivals;
   }
@@ -84,7 +84,7 @@ Residency::Holder Residency::fetch(Place place, Range range, Holders& holders) {
                   .extent = {range.size, 1, 1}};
   const auto transfer = std::make_shared<Task>(mover, copy);
   if (source.arrival) {
-    Task::follow(transfer, *source.arrival, Task::Link::result);
+    Task::follow_transfer(transfer, source.arrival);
   }
   Task::release(transfer, Urgency::now);
   holders.push_back({place, transfer});

@@ -11,7 +11,7 @@
 
 namespace weft::core {
 
-class Event;
+class Task;
 
 /// Where a buffer has storage, and which places hold the current value of each part of it. Parts
 /// matter because devices may write to different views of one buffer at the same time.
@@ -23,7 +23,7 @@ class Residency {
 
   /// Starts what transfers `place` needs, and returns them with any already under way. The caller
   /// keeps this object alive until they finish.
-  std::vector<std::shared_ptr<Event>> acquire(Place place, Range range, Access access);
+  std::vector<std::shared_ptr<Task>> acquire(Place place, Range range, Access access);
 
  private:
   struct Storage {
@@ -34,7 +34,7 @@ class Residency {
   /// A place that has a segment's value, or will have once `arrival` succeeds.
   struct Holder {
     Place place;
-    std::shared_ptr<Event> arrival;
+    std::shared_ptr<Task> arrival;
 
     bool operator==(const Holder&) const = default;
   };

@@ -42,6 +42,11 @@ void Task::follow(const std::shared_ptr<Task>& task, Event& earlier, Link link) 
   }
 }
 
+void Task::follow_transfer(const std::shared_ptr<Task>& task, std::shared_ptr<Task> transfer) {
+  follow(task, *transfer, Link::order);
+  task->transfers_.push_back(std::move(transfer));
+}
+
 void Task::release(std::shared_ptr<Task> task, Urgency urgency) {
   if (--task->blockers_ == 0) {
     ReadyTasks ready;
@@ -52,9 +57,10 @@ void Task::release(std::shared_ptr<Task> task, Urgency urgency) {
 
 void Task::start(std::shared_ptr<Task> task, Urgency urgency, ReadyTasks& ready) {
   try {
-    if (!task->doomed_ && !task->has_gathered_ && !gather_buffers(task)) {
+    if (!task->doomed_ && task->transfers_.empty() && !gather_buffers(task)) {
       return;
     }
+    task->rethrow_failure_of_transfers();
     if (task->doomed_) {
       task->end(Outcome::dependency_failed, ready);
       return;
@@ -73,17 +79,22 @@ void Task::start(std::shared_ptr<Task> task, Urgency urgency, ReadyTasks& ready)
 }
 
 bool Task::gather_buffers(const std::shared_ptr<Task>& task) {
-  task->has_gathered_ = true;
   task->blockers_.store(1, std::memory_order_relaxed);
-  bool awaits_transfers = false;
   for_each_use(task->command_, task->device_.place(),
                [&](Buffer& buffer, Range range, Access access, Place place) {
-                 for (const auto& arrival : buffer.acquire(place, range, access)) {
-                   follow(task, *arrival, Link::result);
-                   awaits_transfers = true;
+                 for (auto& transfer : buffer.acquire(place, range, access)) {
+                   follow_transfer(task, std::move(transfer));
                  }
                });
-  return !awaits_transfers || --task->blockers_ == 0;
+  return task->transfers_.empty() || --task->blockers_ == 0;
+}
+
+void Task::rethrow_failure_of_transfers() const {
+  for (const std::shared_ptr<Task>& transfer : transfers_) {
+    if (transfer->failure_) {
+      std::rethrow_exception(transfer->failure_);
+    }
+  }
 }
 
 void Task::begin() {
@@ -104,6 +115,7 @@ void Task::fail(const std::exception_ptr& reason) {
 }
 
 void Task::end(const std::exception_ptr& reason, ReadyTasks& ready) {
+  failure_ = reason;
   if (queue_) {
     queue_->record_failure(reason);
   }
@@ -114,6 +126,7 @@ void Task::end(Outcome outcome, ReadyTasks& ready) {
   record_time_of(Status::done);
   // First, so that a thread which sees the end and drops a buffer is the one that frees it.
   command_ = Marker{};
+  transfers_.clear();
   queue_.reset();
   conclude(outcome, ready);
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <vector>
 
 #include "core/command.hpp"
 #include "core/device.hpp"
@@ -30,6 +31,8 @@ class Task final : public Event {
   Task(Device& device, Command command, std::shared_ptr<Queue> queue = nullptr);
 
   static void follow(const std::shared_ptr<Task>& task, Event& earlier, Link link);
+  /// A transfer has no queue to tell of its failure, so `task` takes that on.
+  static void follow_transfer(const std::shared_ptr<Task>& task, std::shared_ptr<Task> transfer);
   static void release(std::shared_ptr<Task> task, Urgency urgency);
 
   /// When the task reached `status`. Only for one that succeeded, on a queue that keeps times.
@@ -60,6 +63,7 @@ class Task final : public Event {
   static void start(std::shared_ptr<Task> task, Urgency urgency, ReadyTasks& ready);
   /// Returns false if the task has to wait for transfers, whose end will start it again.
   static bool gather_buffers(const std::shared_ptr<Task>& task);
+  void rethrow_failure_of_transfers() const;
   void end(Outcome outcome, ReadyTasks& ready);
   void end(const std::exception_ptr& reason, ReadyTasks& ready);
   void record_time_of(Status status);
@@ -77,9 +81,10 @@ class Task final : public Event {
   std::atomic<std::uint32_t> blockers_ = 1;
   std::atomic<bool> doomed_ = false;
   bool follows_all_earlier_ = false;
-  bool has_gathered_ = false;
   bool keeps_times_ = false;
   std::array<Clock::time_point, 4> times_{};
+  std::vector<std::shared_ptr<Task>> transfers_;
+  std::exception_ptr failure_;
   std::shared_ptr<Task> next_ready_;
 };
 

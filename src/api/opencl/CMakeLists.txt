@@ -12,7 +12,10 @@ target_precompile_headers(weft-opencl PRIVATE
 target_link_options(weft-opencl PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LINKER:-Bsymbolic  # The loader defines the same names, and would call straight back here.
-  LINKER:-z,defs LINKER:-z,nodelete)
+  LINKER:-z,nodelete)
+if(NOT WEFT_SANITIZE)  # A sanitizer's own functions come from the executable.
+  target_link_options(weft-opencl PRIVATE LINKER:-z,defs)
+endif()
 set_target_properties(weft-opencl PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   BUILD_RPATH_USE_ORIGIN ON

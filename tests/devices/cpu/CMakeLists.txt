@@ -1,0 +1,3 @@
+weft_add_test(cpu_device_test
+  SOURCES group_shape_test.cpp host_resources_test.cpp thread_pool_test.cpp
+  LIBRARIES weft)
