@@ -29,20 +29,19 @@ struct Pass {
   std::function<void(Kernel&)> run;
 };
 
-std::vector<Pass> kernel_pipeline(Optimiser& optimiser, Machine machine, unsigned lanes) {
-  using std::placeholders::_1;
-  const auto llvm = std::ref(optimiser);
+std::vector<Pass> kernel_pipeline(Optimiser& optimiser, const Machine& machine, unsigned lanes) {
   return {
       {"bind-work-item", bind_work_item},
-      {"simplify", std::bind(simplify, _1, llvm)},
+      {"simplify", [&](Kernel& kernel) { simplify(kernel, optimiser); }},
       // Before the cut, so that the addresses of private arrays are recomputed and not saved.
       {"place-private-memory", place_private_memory},
-      {"split-at-barriers", std::bind(split_at_barriers, _1, llvm)},
-      {"split-short-vectors", std::bind(split_short_vectors, _1, llvm)},
-      {"plan-regions", std::bind(plan_regions, _1, machine, lanes, llvm)},
-      {"widen-regions", std::bind(widen_regions, _1, machine)},
+      {"split-at-barriers", [&](Kernel& kernel) { split_at_barriers(kernel, optimiser); }},
+      {"split-short-vectors", [&](Kernel& kernel) { split_short_vectors(kernel, optimiser); }},
+      {"plan-regions", [&, lanes](Kernel& kernel) { plan_regions(kernel, machine, lanes, optimiser); }},
+      {"write-report", write_report},
+      {"widen-regions", [&](Kernel& kernel) { widen_regions(kernel, machine); }},
       {"build-entry-point", build_entry_point},
-      {"inline-bodies", std::bind(inline_bodies, _1, llvm)},
+      {"inline-bodies", [&](Kernel& kernel) { inline_bodies(kernel, optimiser); }},
   };
 }
 
@@ -76,7 +75,8 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
   passed("inline-calls");
 
   LoweredKernels lowered;
-  const std::vector<Pass> pipeline = kernel_pipeline(optimiser, machine_for(target), lanes);
+  const Machine vector_unit = machine_for(target);
+  const std::vector<Pass> pipeline = kernel_pipeline(optimiser, vector_unit, lanes);
   for (const image::Kernel& info : kernels) {
     Kernel kernel{.info = info, .function = module.getFunction(info.name)};
     for (const Pass& pass : pipeline) {
@@ -84,7 +84,7 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
       passed(pass.name);
     }
     lowered.kernels.push_back(describe_entry_point(kernel));
-    lowered.report += report_on(kernel);
+    lowered.report += kernel.report;
   }
   verify(module);
   optimise(module, optimiser);

@@ -83,7 +83,7 @@ class Sweep {
 
   void emit() {
     const bool is_bounded = kernel_.observes_groups && busy_.is_bounded();
-    const bool is_tile = kernel_.observes_groups && kernel_.has_rows && region_.plan.lanes() > 1;
+    const bool is_tile = kernel_.is_tiled() && region_.plan.lanes() > 1;
     along(2, [&] {
       if (is_bounded) {
         along(1, [&] { emit_busy_part_of_row(); });

@@ -7,6 +7,7 @@ add_library(weft_compiler_spmd STATIC
   divergence.cpp
   frame.cpp
   guards.cpp
+  guess.cpp
   inline_calls.cpp
   lanes.cpp
   optimiser.cpp
@@ -18,6 +19,7 @@ add_library(weft_compiler_spmd STATIC
   short_vectors.cpp
   simplify.cpp
   split_at_barriers.cpp
+  waits.cpp
   widen.cpp
   widen_atomic.cpp
   widen_instruction.cpp

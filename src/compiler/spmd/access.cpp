@@ -73,4 +73,9 @@ bool is_serial(const Instruction& instruction, const Shapes& shapes) {
              instruction);
 }
 
+bool gains_little(const Instruction& instruction, const Shapes& shapes) {
+  if (shapes.of(&instruction).is_strided()) return false;
+  return is_serial(instruction, shapes) || (isa<LoadInst, StoreInst>(instruction) && classify_access(instruction, shapes).kind == Access::Kind::scattered);
+}
+
 }  // namespace weft::spmd

@@ -26,4 +26,7 @@ Access classify_access(const llvm::Instruction& load_or_store, const Shapes& sha
 /// Whether an instruction that is not uniform has no vector form, and runs lane by lane.
 bool is_serial(const llvm::Instruction& instruction, const Shapes& shapes);
 
+/// Whether it takes about as long in a vector as in each lane apart: it is serial or scattered.
+bool gains_little(const llvm::Instruction& instruction, const Shapes& shapes);
+
 }  // namespace weft::spmd

@@ -25,8 +25,11 @@ constexpr double atomic = 50;
 constexpr double call = 60;
 
 // For each lane.
-constexpr double hardware_gather = 2.5;
-constexpr double hardware_scatter = 4;
+constexpr double hardware_gather = 3;
+constexpr double hardware_scatter = 5;
+/// Local memory was written a moment ago, and only a scalar load can take a value from a store in
+/// flight.
+constexpr double local_stall = 1.5;
 constexpr double emulated_gather = 5;
 constexpr double emulated_scatter = 7;
 constexpr double serial_overhead = 7;
@@ -68,6 +71,12 @@ double once(const Instruction& instruction) {
   return isa<GetElementPtrInst, SExtInst, ZExtInst, TruncInst>(instruction) ? 0.5 : 1;
 }
 
+/// What is uniform and outside the region's loops is done once, ahead of the loop over the row.
+bool is_hoisted(const Instruction& instruction, const Shapes& shapes) {
+  return shapes.of(&instruction).is_uniform() && !isa<LoadInst>(instruction) && !instruction.isTerminator() &&
+         !shapes.schedule().loops().getLoopFor(instruction.getParent());
+}
+
 class VectorCost {
  public:
   VectorCost(const Shapes& shapes, const Machine& machine, unsigned lanes)
@@ -78,12 +87,14 @@ class VectorCost {
       const bool diverges = shapes_.divergence().diverges(*instruction.getParent());
       return diverges ? masked_branch * instruction.getNumSuccessors() : 1;
     }
+    if (is_hoisted(instruction, shapes_)) return 0;
     if (shapes_.of(&instruction).is_strided()) return once(instruction);
     if (is_serial(instruction, shapes_)) return lanes_ * (once(instruction) + serial_overhead);
     if (isa<LoadInst, StoreInst>(instruction)) return of_access(instruction, is_masked);
 
     const double operations = registers(instruction);
-    if (isa<AtomicRMWInst>(instruction)) return once(instruction) + (Log2_32(lanes_) * (shuffle + vector_operation));
+    if (isa<AtomicRMWInst>(instruction))
+      return once(instruction) + (Log2_32(lanes_) * (shuffle + vector_operation));
     if (isa<PHINode>(instruction) && shapes_.divergence().joins(*instruction.getParent())) {
       return operations * vector_operation;
     }
@@ -124,7 +135,9 @@ class VectorCost {
     }
     const double elements = lanes_ * components;
     if (machine_.is_predicated && element_bytes >= 4) {
-      return elements * (is_store ? hardware_scatter : hardware_gather);
+      return elements *
+             ((is_store ? hardware_scatter : hardware_gather) +
+              (getLoadStoreAddressSpace(&instruction) == ir::local_space ? local_stall : 0));
     }
     return elements * (is_store ? emulated_scatter : emulated_gather);
   }
@@ -173,6 +186,7 @@ double scalar_cost(const Shapes& shapes, const Machine& machine) {
 
     double cost = parts_for_data(block) ? unpredictable_branch : 0;
     for (const Instruction& instruction : *block) {
+      if (is_hoisted(instruction, shapes)) continue;
       Type* type =
           isa<StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
       const unsigned pieces =

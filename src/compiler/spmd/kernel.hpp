@@ -17,6 +17,9 @@ struct Plan {
   unsigned masked_lanes = 0;
   /// Fewer work-items than this are quicker one at a time than in a masked vector.
   unsigned fewest_masked_items = 1;
+  /// For one work-item, in the units of cost.hpp: with one lane, and with this plan.
+  double scalar_cost = 0;
+  double cost = 0;
 
   [[nodiscard]] unsigned lanes() const { return std::max({1U, full_lanes, masked_lanes}); }
 };
@@ -38,12 +41,6 @@ struct Region {
   llvm::Function* full = nullptr;
   /// Runs as many lanes as its extra last parameter says.
   llvm::Function* masked = nullptr;
-};
-
-/// Something that a user who cares for speed should know about a line of source.
-struct Remark {
-  llvm::DebugLoc where;
-  std::string text;
 };
 
 /// A kernel on its way through the pipeline.
@@ -69,8 +66,9 @@ struct Kernel {
   Assumptions assumptions;
   /// Neighbouring rows of a group probably share cache lines that a long row would evict.
   bool reuses_tiles = false;
-  std::vector<Remark> remarks;
+  std::string report;
 
+  [[nodiscard]] bool is_tiled() const { return observes_groups && has_rows; }
   [[nodiscard]] bool has_barriers() const { return regions.size() > 1; }
 
   [[nodiscard]] unsigned lanes() const {

@@ -71,6 +71,11 @@ BasicBlock* WideBuilder::new_block(const Twine& name) {
   return BasicBlock::Create(Context, name, BB->getParent(), BB->getNextNode());
 }
 
+AllocaInst* WideBuilder::temporary(Type* type) {
+  BasicBlock& entry = BB->getParent()->getEntryBlock();
+  return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+}
+
 Value* WideBuilder::usually(Value* condition, function_ref<Value*()> fast,
                             function_ref<Value*()> slow) {
   BasicBlock* after = new_block("after");

@@ -36,6 +36,7 @@ class WideBuilder : public llvm::IRBuilder<> {
   llvm::Value* all(llvm::Value* mask) { return CreateICmpEQ(bits(mask), bits(every_lane())); }
 
   llvm::BasicBlock* new_block(const llvm::Twine& name);
+  llvm::AllocaInst* temporary(llvm::Type* type);
 
   /// Emits both ways, of which the first is expected. Returns their result, if they have one.
   llvm::Value* usually(llvm::Value* condition, llvm::function_ref<llvm::Value*()> fast,

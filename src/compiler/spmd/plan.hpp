@@ -6,10 +6,10 @@
 
 namespace weft::spmd {
 
-/// Decides how wide each region runs, and notes what makes it slow.
+/// Decides how wide each region runs.
 ///
 /// In:  regions with their widenable copies.
-/// Out: Region::plan and the kernel's remarks.
+/// Out: Region::plan.
 /// Why: vectors lose where gathers and scatters dominate, and one register of lanes is too few to
 ///      hide the latency of a tight loop. `forced_lanes`, unless 0, overrules the costs.
 void plan_regions(Kernel& kernel, const Machine& machine, unsigned forced_lanes,

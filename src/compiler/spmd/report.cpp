@@ -2,41 +2,93 @@
 
 #include <fmt/core.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include <set>
 
+#include "compiler/spmd/access.hpp"
+#include "compiler/spmd/waits.hpp"
+
 namespace weft::spmd {
+
+using namespace llvm;
 
 namespace {
 
-std::string lanes_in_words(unsigned lanes) {
-  return fmt::format("{} lane{}", lanes, lanes == 1 ? "" : "s");
+struct Remark {
+  std::string file;
+  unsigned line = 0;
+  std::string text;
+
+  auto operator<=>(const Remark&) const = default;
+};
+
+Remark remark(const Instruction& instruction, std::string text) {
+  // Code without a line of its own, as the built-in library's is, counts as its caller's.
+  const DILocation* place = instruction.getDebugLoc().get();
+  while (place && place->getLine() == 0) place = place->getInlinedAt();
+  if (!place) return {.text = std::move(text)};
+  return {place->getFilename().str(), place->getLine(), std::move(text)};
+}
+
+std::string name_of(const Instruction& instruction, const Shapes& shapes) {
+  if (!is_serial(instruction, shapes)) return isa<LoadInst>(instruction) ? "gather" : "scatter";
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  if (!call) return instruction.isAtomic() ? "atomic" : instruction.getOpcodeName();
+  if (isa<MemIntrinsic>(call)) return "copy";
+  return call->getCalledFunction() ? "call of " + call->getCalledFunction()->getName().str() : "printf";
+}
+
+std::vector<Remark> on_vectors(const Shapes& shapes) {
+  std::vector<Remark> remarks;
+  for (const Instruction& instruction : instructions(shapes.schedule().function())) {
+    const char* detail = nullptr;
+    if (gains_little(instruction, shapes)) {
+      detail = is_serial(instruction, shapes) ? ", lane by lane" : "";
+    } else if (isa<LoadInst, StoreInst>(instruction) && classify_access(instruction, shapes).is_guess) {
+      detail = ", unless a test finds the addresses in step";
+    }
+    if (detail) remarks.push_back(remark(instruction, name_of(instruction, shapes) + detail));
+  }
+  return remarks;
+}
+
+std::vector<Remark> on_one_lane(const Shapes& shapes) {
+  if (const Instruction* wait = find_wait(shapes.schedule())) {
+    return {remark(*wait, "one lane, because this loop may wait for another work-item")};
+  }
+  std::vector<Remark> remarks;
+  std::optional<Remark> first_store;
+  for (const Instruction& instruction : instructions(shapes.schedule().function())) {
+    if (gains_little(instruction, shapes)) {
+      remarks.push_back(remark(instruction, "one lane, to avoid this " + name_of(instruction, shapes)));
+    } else if (!first_store && isa<StoreInst>(instruction) && instruction.getDebugLoc()) {
+      first_store = remark(instruction, "one lane, because vectors would gain too little here");
+    }
+  }
+  if (remarks.empty() && first_store) remarks.push_back(*first_store);
+  return remarks;
 }
 
 }  // namespace
 
-std::string report_on(const Kernel& kernel) {
-  std::string text = fmt::format("{}: {}", kernel.info.name, lanes_in_words(kernel.lanes()));
-  if (kernel.has_barriers()) {
-    const char* separator = "; between its barriers: ";
-    for (const Region& region : kernel.regions) {
-      text += fmt::format("{}{}", std::exchange(separator, ", "), region.plan.lanes());
+void write_report(Kernel& kernel) {
+  std::set<Remark> remarks;
+  std::string widths;
+  for (const Region& region : kernel.regions) {
+    const Schedule schedule(*region.widenable);
+    const Shapes shapes(schedule, Scope::vector);
+    for (Remark& each : region.plan.lanes() == 1 ? on_one_lane(shapes) : on_vectors(shapes)) {
+      remarks.insert(std::move(each));
     }
+    widths += fmt::format("{}{}", widths.empty() ? "; between its barriers: " : ", ", region.plan.lanes());
   }
-  text += '\n';
 
-  std::set<std::tuple<std::string, unsigned, std::string>> lines;
-  for (const auto& [where, what] : kernel.remarks) {
-    // Code without a line of its own, as the built-in library's is, counts as its caller's.
-    const llvm::DILocation* place = where.get();
-    while (place && place->getLine() == 0 && place->getInlinedAt()) place = place->getInlinedAt();
-    lines.emplace(place ? place->getFilename().str() : "", place ? place->getLine() : 0, what);
+  kernel.report = fmt::format("{}: {} lane{}{}\n", kernel.info.name, kernel.lanes(), kernel.lanes() == 1 ? "" : "s", kernel.has_barriers() ? widths : "");
+  for (const auto& [file, line, text] : remarks) {
+    kernel.report += line == 0 ? fmt::format("  {}\n", text) : fmt::format("  {}:{}: {}\n", file, line, text);
   }
-  for (const auto& [file, line, what] : lines) {
-    text +=
-        line == 0 ? fmt::format("  {}\n", what) : fmt::format("  {}:{}: {}\n", file, line, what);
-  }
-  return text;
 }
 
 }  // namespace weft::spmd

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <string>
-
 #include "compiler/spmd/kernel.hpp"
 
 namespace weft::spmd {
 
-/// The kernel's width, then its remarks in the order of their source lines.
-std::string report_on(const Kernel& kernel);
+/// Tells the user how the kernel will run.
+///
+/// In:  planned regions.
+/// Out: Kernel::report: the widths, then each gather, scatter and fallback by its source line.
+void write_report(Kernel& kernel);
 
 }  // namespace weft::spmd

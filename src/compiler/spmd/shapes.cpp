@@ -248,6 +248,21 @@ const CastInst* Shapes::bounded_index(const GetElementPtrInst& address, const Va
   return is_bounded ? extension : nullptr;
 }
 
+bool Shapes::inherits_guess(const Instruction& instruction) const {
+  const auto is_wide_or_still = [&](const Value* index) {
+    return index->getType()->isIntegerTy(64) || of(index).stride == 0;
+  };
+  const bool is_linear =
+      isa<TruncInst, SExtInst, ZExtInst>(instruction) ||
+      is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul},
+                   instruction.getOpcode()) ||
+      (instruction.getOpcode() == Instruction::Shl && isa<Constant>(instruction.getOperand(1))) ||
+      (isa<GetElementPtrInst>(instruction) &&
+       all_of(drop_begin(instruction.operands()), is_wide_or_still));
+  // The two differ where an operand's guess changed on the way to the fixed point.
+  return is_linear && infer(instruction) == of(&instruction);
+}
+
 Assumptions Shapes::assumptions() const {
   Assumptions result;
   for (const Instruction& instruction : instructions(schedule_.function())) {

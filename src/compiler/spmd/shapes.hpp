@@ -44,6 +44,9 @@ class Shapes {
   [[nodiscard]] const llvm::CastInst* bounded_index(const llvm::GetElementPtrInst& address,
                                                     const llvm::Value* index) const;
 
+  /// Whether a likely stride is sure once those of the operands are, and no extension wraps.
+  [[nodiscard]] bool inherits_guess(const llvm::Instruction& instruction) const;
+
   /// Tells the analysis the shape of what `load` reads.
   static void annotate(llvm::LoadInst& load, Shape shape);
 

@@ -26,7 +26,8 @@ class InstructionWidener : Widening {
     if (shapes.of(&instruction_).is_strided()) return base();
     if (is_serial(instruction_, shapes)) return lane_by_lane();
     if (isa<LoadInst, StoreInst>(instruction_)) return widen_access(*this, instruction_, mask_);
-    if (auto* update = dyn_cast<AtomicRMWInst>(&instruction_)) return combine_atomic(*this, *update, mask_);
+    if (auto* update = dyn_cast<AtomicRMWInst>(&instruction_))
+      return combine_atomic(*this, *update, mask_);
     if (auto* call = dyn_cast<CallInst>(&instruction_)) return widen_call(*call);
     if (instruction_.isIntDivRem() && !isa<Constant>(operand(1))) return divide();
     if (isa<ExtractValueInst, InsertValueInst, ExtractElementInst, InsertElementInst>(
@@ -183,7 +184,21 @@ class InstructionWidener : Widening {
     return result;
   }
 
+  /// Left to itself, LLVM would store the whole vector again for each lane that it picks out.
+  Value* spill(Value* scalar) {
+    Type* type = scalar->getType();
+    if (shapes.of(scalar).is_strided() || has_parts(type)) return nullptr;
+    const DataLayout& data_layout = instruction_.getDataLayout();
+    if (data_layout.getTypeSizeInBits(type) != data_layout.getTypeAllocSizeInBits(type))
+      return nullptr;
+    Value* array = builder.temporary(builder.widen(type));
+    builder.CreateStore(values.wide(scalar), array);
+    return array;
+  }
+
   Value* lane_by_lane() {
+    const auto spilled =
+        map_to_vector(instruction_.operands(), [&](Value* each) { return spill(each); });
     Value* live = builder.bits(mask_);
     BasicBlock* before = builder.GetInsertBlock();
     BasicBlock* after = builder.new_block("lanes.done");
@@ -201,7 +216,12 @@ class InstructionWidener : Widening {
                            ? nullptr
                            : start_at(PoisonValue::get(builder.widen(instruction_.getType())));
     Value* lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, left, builder.getTrue());
-    Value* result = copy_with([&](const Use& use) { return values.in_lane(use, lane); });
+    Value* result = copy_with([&](const Use& use) -> Value* {
+      Value* array = spilled[use.getOperandNo()];
+      if (!array) return values.in_lane(use, lane);
+      Value* index = builder.CreateZExt(lane, builder.getInt64Ty());
+      return builder.CreateLoad(use->getType(), builder.CreateGEP(use->getType(), array, index));
+    });
     if (results) {
       result = builder.set_lane(results, result, lane);
       results->addIncoming(result, loop);

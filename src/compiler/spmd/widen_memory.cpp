@@ -5,6 +5,7 @@
 
 #include "compiler/spmd/access.hpp"
 #include "compiler/spmd/frame.hpp"
+#include "compiler/spmd/guess.hpp"
 #include "compiler/spmd/parts.hpp"
 
 namespace weft::spmd {
@@ -36,13 +37,9 @@ class AccessWidener : Widening {
     };
     if (!how.is_guess) return from(values.base(address_));
 
-    Value* addresses = builder.CreateFreeze(values.wide(address_));
-    Value* base = builder.CreateExtractElement(addresses, std::uint64_t{0});
-    Value* expected = builder.sequence(base, shapes.of(address_).stride);
-    Value* strays = builder.narrow(mask_, builder.CreateICmpNE(addresses, expected));
+    const Guess guess = test_guess(*this, address_, mask_);
     return builder.usually(
-        builder.CreateNot(builder.any(strays)), [&] { return from(base); },
-        [&] { return scattered(); });
+        guess.holds, [&] { return from(guess.base); }, [&] { return scattered(); });
   }
 
  private:
@@ -129,9 +126,7 @@ class AccessWidener : Widening {
     Value* mask = mask_;
     if (!machine.is_predicated && !builder.is_every_lane(mask)) {
       // LLVM would branch on each lane. Sending the dead ones to a spare place is shorter.
-      BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
-      Value* spare = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type_);
-      spare = builder.CreateAddrSpaceCast(spare, address_->getType());
+      Value* spare = builder.CreateAddrSpaceCast(builder.temporary(type_), address_->getType());
       addresses = builder.blend(mask, addresses, builder.splat(spare));
       mask = builder.every_lane();
     }

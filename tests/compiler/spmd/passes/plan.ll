@@ -1,7 +1,7 @@
 ; OPT: --cpu=avx2
 
 ; CHECK: only_moves_scattered_data: 1 lane
-; CHECK-NEXT: one lane: cheaper than a vector with this gather
+; CHECK-NEXT: one lane, to avoid this gather
 define void @only_moves_scattered_data(ptr addrspace(1) %data, i64 %n) "weft-kernel" {
   %id = call i64 @__weft_global_id(i32 0)
   %row = mul i64 %id, %n
@@ -42,7 +42,7 @@ done:
 }
 
 ; CHECK: spin_lock: 1 lane
-; CHECK-NEXT: one lane: this loop may wait for another work-item
+; CHECK-NEXT: one lane, because this loop may wait for another work-item
 define void @spin_lock(ptr addrspace(1) %lock) "weft-kernel" {
 entry:
   br label %spin

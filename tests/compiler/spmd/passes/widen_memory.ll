@@ -24,7 +24,7 @@ define void @k(ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %shift) "weft-ke
   %sum = add i32 %contiguous, %indirect
 
 ; A clamped index is tested.
-; CHECK: icmp ne <4 x ptr addrspace(1)>
+; CHECK: icmp ne <4 x i64>
 ; CHECK-DAG: store <4 x i32>
 ; CHECK-DAG: @llvm.masked.scatter.v4i32
   %clamped = call i64 @llvm.umin(i64 %id, i64 99)
