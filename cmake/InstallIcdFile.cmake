@@ -5,14 +5,17 @@
 
 get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
 set(library "${prefix}/lib/libweft-opencl.so")
-set(icd_file "${prefix}/etc/OpenCL/vendors/weft.icd")
+set(icd_files "${prefix}/etc/OpenCL/vendors/weft.icd")
 if(WEFT_PREFIX_IS_UNKNOWN)
   set(library libweft-opencl.so)
 elseif(prefix STREQUAL "/usr")
-  set(icd_file /etc/OpenCL/vendors/weft.icd)
+  # One beside the other platforms, and one on its own for `weft run`.
+  set(icd_files /etc/OpenCL/vendors/weft.icd /usr/libexec/weft/vendors/weft.icd)
 endif()
 
-message(STATUS "Installing: $ENV{DESTDIR}${icd_file}")
-file(WRITE "$ENV{DESTDIR}${icd_file}" "${library}\n")
-file(CHMOD "$ENV{DESTDIR}${icd_file}" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
-list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${icd_file}")
+foreach(icd_file IN LISTS icd_files)
+  message(STATUS "Installing: $ENV{DESTDIR}${icd_file}")
+  file(WRITE "$ENV{DESTDIR}${icd_file}" "${library}\n")
+  file(CHMOD "$ENV{DESTDIR}${icd_file}" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+  list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${icd_file}")
+endforeach()

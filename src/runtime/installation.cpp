@@ -12,9 +12,10 @@ Installation find_installation() {
   dladdr(&inside_this_library, &library);
   const std::filesystem::path prefix =
       std::filesystem::weakly_canonical(library.dli_fname).parent_path().parent_path();
-  return {.compiler = prefix / "libexec/weft/weft-compiler",
-          .opencl_library = prefix / "lib/libweft-opencl.so",
-          .icd_file = (prefix == "/usr" ? "/" : prefix) / "etc/OpenCL/vendors/weft.icd"};
+  return {
+      .compiler = prefix / "libexec/weft/weft-compiler",
+      .opencl_library = prefix / "lib/libweft-opencl.so",
+      .icd_file = prefix / (prefix == "/usr" ? "libexec/weft" : "etc/OpenCL") / "vendors/weft.icd"};
 }
 
 }  // namespace weft::runtime

@@ -8,7 +8,7 @@ namespace weft::runtime {
 struct Installation {
   std::string compiler;
   std::string opencl_library;
-  std::string icd_file;
+  std::string icd_file;  ///< Weft's own, not the one that a system package puts in /etc.
 };
 
 Installation find_installation();

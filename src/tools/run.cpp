@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
@@ -13,34 +14,51 @@
 #include "tools/commands.hpp"
 
 namespace weft::tools {
+namespace {
 
-void refresh_icd_file() {
-  const runtime::Installation here = runtime::find_installation();
-  try {
-    const std::string contents = read_file(here.icd_file);
-    std::error_code missing;
-    if (!std::filesystem::equivalent(contents.substr(0, contents.find('\n')), here.opencl_library,
-                                     missing)) {
-      replace_file(here.icd_file, here.opencl_library + '\n', 0644);
-    }
-  } catch (const Error& error) {
-    log(LogLevel::warning, "{}", error.what());
+namespace fs = std::filesystem;
+
+bool icd_file_is_right(const runtime::Installation& here) {
+  std::string library;
+  std::ifstream file(here.icd_file);
+  std::getline(file, library);
+  std::error_code missing;
+  return library.starts_with('/') && fs::equivalent(library, here.opencl_library, missing);
+}
+
+void hide_other_platforms(const runtime::Installation& here) {
+  const fs::path folder = fs::path(here.icd_file).parent_path();
+  if (icd_file_is_right(here) && std::distance(fs::directory_iterator(folder), {}) == 1) {
+    setenv("OCL_ICD_VENDORS", folder.c_str(), /*replace=*/1);
+    unsetenv("OCL_ICD_FILENAMES");
+    return;
   }
+  // ocl-icd also takes a library in the first variable, and the Khronos loader in the second. This
+  // is second best, because the latest ocl-icd reads both and then lists Weft twice.
+  setenv("OCL_ICD_VENDORS", here.opencl_library.c_str(), /*replace=*/1);
+  setenv("OCL_ICD_FILENAMES", here.opencl_library.c_str(), /*replace=*/1);
+}
+
+}  // namespace
+
+void refresh_icd_file() try {
+  const runtime::Installation here = runtime::find_installation();
+  if (!icd_file_is_right(here)) {
+    replace_file(here.icd_file, here.opencl_library + '\n', 0644);
+  }
+} catch (const Error& error) {
+  log(LogLevel::warning, "{}", error.what());
 }
 
 int run(std::span<char* const> command) {
   if (std::getenv("WEFT_DEVICE") != nullptr && runtime::Runtime::instance().devices().empty()) {
     return EXIT_FAILURE;  // The runtime has listed the names to choose from.
   }
-  const std::string library = runtime::find_installation().opencl_library;
-  if (access(library.c_str(), R_OK) != 0) {
-    fail_with_errno("find", library);
+  const runtime::Installation here = runtime::find_installation();
+  if (access(here.opencl_library.c_str(), R_OK) != 0) {
+    fail_with_errno("find", here.opencl_library);
   }
-  // Naming the library, not a folder of .icd files, works wherever the installation has moved.
-  // ocl-icd loads just the library in OCL_ICD_VENDORS. The Khronos loader finds no folder there,
-  // and loads just the library in OCL_ICD_FILENAMES.
-  setenv("OCL_ICD_VENDORS", library.c_str(), /*replace=*/1);
-  setenv("OCL_ICD_FILENAMES", library.c_str(), /*replace=*/1);
+  hide_other_platforms(here);
 
   execvp(command[0], command.data());
   const int error = errno;

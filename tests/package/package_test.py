@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -53,7 +54,7 @@ class Install(PackageTest):
         self.assert_clinfo_works(moved, OCL_ICD_VENDORS=(moved / ICD_FILE).parent)
 
     def test_weft_run_needs_no_icd_file_and_hides_other_platforms(self):
-        (self.prefix / ICD_FILE).unlink()
+        shutil.rmtree(self.prefix / "etc")
         self.assert_clinfo_works(
             self.prefix, self.prefix / "bin/weft", "run", OCL_ICD_VENDORS="/etc/OpenCL/vendors"
         )

@@ -60,6 +60,12 @@ class Run(CommandTest):
             done = self.weft(*start, "printf", r"%s\n", *words)
             self.assertEqual(done.stdout.splitlines(), words)
 
+    def test_loaders_are_shown_one_folder_that_holds_only_weft(self):
+        lines = self.weft("run", "env", OCL_ICD_FILENAMES="libother.so").stdout.splitlines()
+        folder = WEFT.resolve().parents[1] / "etc/OpenCL/vendors"
+        loaders = [line for line in lines if line.startswith(("OCL_ICD_V", "OCL_ICD_F"))]
+        self.assertEqual(loaders, [f"OCL_ICD_VENDORS={folder}"])
+
     def test_the_status_is_the_programs_own(self):
         self.weft("run", "sh", "-c", "exit 42", status=42)
 
