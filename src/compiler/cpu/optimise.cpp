@@ -13,7 +13,27 @@ using namespace llvm;
 
 namespace {
 
-constexpr StringLiteral clean_up = "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr StringLiteral last_passes =
+    "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "reassociate,loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion),"
+    "loop-unroll<O2;no-runtime;no-partial;no-peeling>,"
+    "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),dse,adce";
+
+/// Instruction selection takes time that grows with the square of a block's length.
+constexpr unsigned longest_block = 600;
+
+void split_long_blocks(Function& function) {
+  SmallVector<Instruction*> cuts;
+  for (BasicBlock& block : function) {
+    unsigned length = 0;
+    for (Instruction& instruction : make_range(block.getFirstInsertionPt(), block.end())) {
+      if (!isa<AllocaInst>(instruction) && ++length % longest_block == 0)
+        cuts.push_back(&instruction);
+    }
+  }
+  // The back end joins such blocks again, unless their address is taken.
+  for (Instruction* cut : reverse(cuts)) BlockAddress::get(cut->getParent()->splitBasicBlock(cut));
+}
 
 /// A buffer may be the application's own memory, which is seldom aligned for a float8, and a vector
 /// access that tolerates that is no slower.
@@ -57,12 +77,8 @@ void optimise(Module& module, spmd::Optimiser& optimiser) {
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
     distrust_alignment(function);
-    optimiser.run(function, ("sroa," + clean_up + ",loop-mssa(loop-rotate,licm)").str());
-    if (function.hasLocalLinkage()) continue;
-    optimiser.run(function, ("reassociate,loop-mssa(licm),loop(indvars,loop-deletion),loop-unroll<"
-                             "O2;no-runtime;no-partial;no-peeling>," +
-                             clean_up + ",loop-mssa(licm),dse,adce")
-                                .str());
+    optimiser.run(function, last_passes);
+    split_long_blocks(function);
   }
 }
 

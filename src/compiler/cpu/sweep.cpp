@@ -14,6 +14,9 @@ using Arguments = SmallVector<Value*, 48>;
 
 namespace {
 
+/// LLVM's time grows with the square of the loops in a function, so past this each gets its own.
+constexpr std::size_t most_regions_in_one_function = 8;
+
 Value* add(IRBuilderBase& builder, Value* left, Value* right) {
   return builder.CreateNUWAdd(left, right);
 }
@@ -33,19 +36,31 @@ void call_masked(IRBuilderBase& builder, const spmd::Region& region, Arguments a
   builder.CreateCall(region.masked, arguments);
 }
 
-/// A function that runs some work-items of one block of the frame, with the bodies that are left.
-Function* build_rest(const spmd::Kernel& kernel, const spmd::Region& region) {
-  LLVMContext& context = region.scalar->getContext();
-  IRBuilder<> builder(context);
-  Function* rest =
-      spmd::create_like(*region.scalar, region.scalar->getName() + ".rest", builder.getVoidTy(),
-                        {builder.getInt64Ty(), builder.getInt1Ty()});
-  rest->addFnAttr(Attribute::NoInline);
-  rest->setCallingConv(CallingConv::Fast);
-  Value* count = rest->getArg(region.scalar->arg_size());
-  Value* may_vectorise = rest->getArg(region.scalar->arg_size() + 1);
-  builder.SetInsertPoint(BasicBlock::Create(context, "entry", rest));
+/// A function that takes the parameters of `model`, a number of work-items, and whether it may run
+/// them in vectors.
+Function* create_helper(Function& model, const Twine& name) {
+  LLVMContext& context = model.getContext();
+  Function* helper = spmd::create_like(model, name, Type::getVoidTy(context),
+                                       {Type::getInt64Ty(context), Type::getInt1Ty(context)});
+  helper->setCallingConv(CallingConv::Fast);
+  BasicBlock::Create(context, "entry", helper);
+  return helper;
+}
 
+Value* count_of(Function& helper) { return helper.getArg(helper.arg_size() - 2); }
+Value* may_vectorise_in(Function& helper) { return helper.getArg(helper.arg_size() - 1); }
+
+void call_helper(IRBuilderBase& builder, Function& helper, Arguments arguments, Value* count,
+                 Value* may_vectorise) {
+  arguments.append({count, may_vectorise});
+  builder.CreateCall(&helper, arguments)->setCallingConv(helper.getCallingConv());
+}
+
+/// Runs some work-items of one block of the frame, with the bodies that are left.
+Function* build_rest(const spmd::Kernel& kernel, const spmd::Region& region) {
+  Function* rest = create_helper(*region.scalar, region.scalar->getName() + ".rest");
+  IRBuilder<> builder(&rest->getEntryBlock());
+  Value* count = count_of(*rest);
   const auto arguments_for = [&](Value* item) {
     Arguments arguments(make_pointer_range(drop_end(rest->args(), 2)));
     for (const unsigned index : parameter::consecutive) {
@@ -57,11 +72,12 @@ Function* build_rest(const spmd::Kernel& kernel, const spmd::Region& region) {
   Value* done = builder.getInt64(0);
   if (region.full && region.masked) {
     Value* end = builder.CreateSub(count, builder.getInt64(region.plan.fewest_masked_items - 1));
-    done = emit_while(
-        builder, "vector", done, builder.CreateSelect(may_vectorise, end, done), [&](Value* item) {
-          call_masked(builder, region, arguments_for(item), builder.CreateSub(count, item));
-          return add(builder, item, region.plan.masked_lanes);
-        });
+    done = emit_while(builder, "vector", done,
+                      builder.CreateSelect(may_vectorise_in(*rest), end, done), [&](Value* item) {
+                        call_masked(builder, region, arguments_for(item),
+                                    builder.CreateSub(count, item));
+                        return add(builder, item, region.plan.masked_lanes);
+                      });
   }
   emit_while(builder, "item", done, count, [&](Value* item) {
     builder.CreateCall(region.scalar, arguments_for(item));
@@ -73,10 +89,17 @@ Function* build_rest(const spmd::Kernel& kernel, const spmd::Region& region) {
 
 class Sweep {
  public:
-  Sweep(IRBuilderBase& builder, const spmd::Kernel& kernel, const spmd::Region& region, const Group& group)
-      : builder_(builder), kernel_(kernel), region_(region), group_(group), arguments_(group.arguments), busy_(region) {
+  Sweep(IRBuilderBase& builder, const spmd::Kernel& kernel, const spmd::Region& region,
+        const Group& group)
+      : builder_(builder),
+        kernel_(kernel),
+        region_(region),
+        group_(group),
+        arguments_(group.arguments),
+        busy_(region) {
     for (const unsigned field : region.inputs) {
-      Value* address = builder.CreateStructGEP(kernel.carried, arguments_[parameter::carried], field);
+      Value* address =
+          builder.CreateStructGEP(kernel.carried, arguments_[parameter::carried], field);
       arguments_.push_back(builder.CreateLoad(kernel.carried->getElementType(field), address));
     }
   }
@@ -90,7 +113,8 @@ class Sweep {
       } else if (is_tile) {
         emit_columns();
       } else {
-        along(1, [&] { along_row(group_.row_length, [&](Value* left) { emit_step(left, once); }); });
+        along(1,
+              [&] { along_row(group_.row_length, [&](Value* left) { emit_step(left, once); }); });
       }
     });
   }
@@ -105,20 +129,24 @@ class Sweep {
     return group_.arguments[parameter::of(query, dimension)];
   }
 
-  [[nodiscard]] Value* local_id(unsigned dimension) const { return arguments_[parameter::of(Query::local_id, dimension)]; }
+  [[nodiscard]] Value* local_id(unsigned dimension) const {
+    return arguments_[parameter::of(Query::local_id, dimension)];
+  }
 
   [[nodiscard]] Value* row_number() const {
-    return add(builder_, builder_.CreateMul(local_id(2), of_group(Query::local_size, 1)), local_id(1));
+    return add(builder_, builder_.CreateMul(local_id(2), of_group(Query::local_size, 1)),
+               local_id(1));
   }
 
   void move_to(unsigned dimension, Value* id) {
     arguments_[parameter::of(Query::local_id, dimension)] = id;
-    arguments_[parameter::of(Query::global_id, dimension)] = add(builder_, of_group(Query::global_id, dimension), id);
+    arguments_[parameter::of(Query::global_id, dimension)] =
+        add(builder_, of_group(Query::global_id, dimension), id);
   }
 
   void along(unsigned dimension, Body body) {
-    emit_loop(builder_, dimension == 1 ? "y" : "z", builder_.getInt64(0), of_group(Query::local_size, dimension),
-              [&](Value* id) {
+    emit_loop(builder_, dimension == 1 ? "y" : "z", builder_.getInt64(0),
+              of_group(Query::local_size, dimension), [&](Value* id) {
                 move_to(dimension, id);
                 body();
                 return add(builder_, id, 1);
@@ -137,15 +165,19 @@ class Sweep {
   /// A tile's rows are one or two vectors long, so the inner loop is better spent going down. What
   /// depends only on the column then stays in registers.
   void emit_columns() {
-    along_row(group_.row_length, [&](Value* left) { emit_step(left, [&](Body body) { along(1, body); }); });
+    along_row(group_.row_length,
+              [&](Value* left) { emit_step(left, [&](Body body) { along(1, body); }); });
   }
 
   void emit_busy_part_of_row() {
     // One work-item runs in any case, to say where the group goes on.
-    Value* is_first_row = builder_.CreateZExt(builder_.CreateIsNull(row_number()), builder_.getInt64Ty());
-    Value* end = builder_.CreateBinaryIntrinsic(Intrinsic::umax, busy_.count(builder_, arguments_), is_first_row);
-    emit_if(builder_, builder_.CreateIsNotNull(end),
-            [&] { along_row(end, [&](Value* left) { emit_step(left, once); }); }, [] {});
+    Value* is_first_row =
+        builder_.CreateZExt(builder_.CreateIsNull(row_number()), builder_.getInt64Ty());
+    Value* end = builder_.CreateBinaryIntrinsic(Intrinsic::umax, busy_.count(builder_, arguments_),
+                                                is_first_row);
+    emit_if(
+        builder_, builder_.CreateIsNotNull(end),
+        [&] { along_row(end, [&](Value* left) { emit_step(left, once); }); }, [] {});
   }
 
   Arguments for_item() {
@@ -153,16 +185,21 @@ class Sweep {
     if (!kernel_.has_barriers()) return arguments;
     const unsigned pitch = kernel_.lanes();
     Value* in_block = builder_.getInt64(pitch - 1);
-    Value* padded_length = builder_.CreateAnd(add(builder_, group_.row_length, pitch - 1), builder_.CreateNot(in_block));
-    Value* lane = region_.plan.lanes() == pitch ? builder_.getInt64(0) : builder_.CreateAnd(local_id(0), in_block);
-    Value* first = add(builder_, builder_.CreateMul(row_number(), padded_length), builder_.CreateSub(local_id(0), lane));
+    Value* padded_length = builder_.CreateAnd(add(builder_, group_.row_length, pitch - 1),
+                                              builder_.CreateNot(in_block));
+    Value* lane = region_.plan.lanes() == pitch ? builder_.getInt64(0)
+                                                : builder_.CreateAnd(local_id(0), in_block);
+    Value* first = add(builder_, builder_.CreateMul(row_number(), padded_length),
+                       builder_.CreateSub(local_id(0), lane));
     arguments[parameter::lane] = lane;
     arguments[parameter::frame] = builder_.CreateInBoundsPtrAdd(
-        group_.arguments[parameter::frame], builder_.CreateMul(first, builder_.getInt64(kernel_.frame.bytes())));
+        group_.arguments[parameter::frame],
+        builder_.CreateMul(first, builder_.getInt64(kernel_.frame.bytes())));
     return arguments;
   }
 
-  /// Runs as many of the `left` work-items as the region has lanes, in each row that `repeat` visits.
+  /// Runs as many of the `left` work-items as the region has lanes, in each row that `repeat`
+  /// visits.
   void emit_step(Value* left, Repeat repeat) {
     const spmd::Plan& plan = region_.plan;
     if (plan.lanes() == 1) {
@@ -171,9 +208,8 @@ class Sweep {
     }
     Function* rest = build_rest(kernel_, region_);
     const auto call_rest = [&] {
-      Arguments arguments = for_item();
-      arguments.append({at_most(builder_, left, plan.lanes()), group_.may_vectorise});
-      builder_.CreateCall(rest, arguments)->setCallingConv(CallingConv::Fast);
+      call_helper(builder_, *rest, for_item(), at_most(builder_, left, plan.lanes()),
+                  group_.may_vectorise);
     };
     const auto call_best = [&] {
       if (region_.full) {
@@ -184,8 +220,10 @@ class Sweep {
     };
     Value* fewest = builder_.getInt64(region_.full ? plan.full_lanes : plan.fewest_masked_items);
     Value* never = builder_.getInt64(std::numeric_limits<std::int64_t>::max());
-    emit_if(builder_, builder_.CreateICmpSGE(left, builder_.CreateSelect(group_.may_vectorise, fewest, never)),
-            [&] { repeat(call_best); }, [&] { repeat(call_rest); });
+    emit_if(
+        builder_,
+        builder_.CreateICmpSGE(left, builder_.CreateSelect(group_.may_vectorise, fewest, never)),
+        [&] { repeat(call_best); }, [&] { repeat(call_rest); });
   }
 
   IRBuilderBase& builder_;
@@ -200,7 +238,19 @@ class Sweep {
 
 void emit_sweep(IRBuilderBase& builder, const spmd::Kernel& kernel, const spmd::Region& region,
                 const Group& group) {
-  Sweep(builder, kernel, region, group).emit();
+  if (kernel.regions.size() <= most_regions_in_one_function) {
+    Sweep(builder, kernel, region, group).emit();
+    return;
+  }
+  Function* sweep = create_helper(*kernel.function, region.scalar->getName() + ".sweep");
+  Group inside{.row_length = count_of(*sweep), .may_vectorise = may_vectorise_in(*sweep)};
+  for (auto [outside, parameter] : zip(group.arguments, sweep->args())) {
+    inside.arguments.push_back(isa<Constant>(outside) ? outside : &parameter);
+  }
+  IRBuilder<> own(&sweep->getEntryBlock());
+  Sweep(own, kernel, region, inside).emit();
+  own.CreateRetVoid();
+  call_helper(builder, *sweep, group.arguments, group.row_length, group.may_vectorise);
 }
 
 }  // namespace weft::cpu
