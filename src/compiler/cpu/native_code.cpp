@@ -2,18 +2,32 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Support/Threading.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
 
 #include "base/error.hpp"
 #include "compiler/cpu/bind_math.hpp"
+#include "compiler/cpu/flush_denormals.hpp"
 #include "compiler/cpu/line_tables.hpp"
 #include "compiler/cpu/lower_kernels.hpp"
 #include "compiler/cpu/retarget.hpp"
 #include "compiler/cpu/shared_object.hpp"
+#include "compiler/ir/bitcode.hpp"
+#include "compiler/ir/intrinsics.hpp"
 #include "image/cpu_abi.hpp"
 
 namespace weft::cpu {
 namespace {
+
+/// Each thread holds a copy of the program, and several programs may be building at once.
+constexpr std::size_t most_threads = 16;
+/// Kernels differ in size. More batches even that out, and each costs a few milliseconds.
+constexpr std::size_t batches_per_thread = 3;
 
 std::string emit(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type) {
   llvm::SmallString<0> bytes;
@@ -38,26 +52,93 @@ std::string listing_of(const llvm::Module& module, llvm::TargetMachine& machine,
   return text;
 }
 
+/// Some of a program's kernels, compiled apart from the others.
+struct Batch {
+  std::span<const image::Kernel> kernels;
+  LoweredKernels lowered;
+  std::string listing;
+  std::string object;
+};
+
+void keep_only(std::span<const image::Kernel> kernels, llvm::Module& module) {
+  for (llvm::Function& function : make_early_inc_range(module)) {
+    if (ir::is_kernel(function) &&
+        std::ranges::count(kernels, function.getName(), &image::Kernel::name) == 0) {
+      function.eraseFromParent();
+    }
+  }
+  llvm::ModuleAnalysisManager analyses;
+  llvm::GlobalDCEPass().run(module, analyses);
+}
+
+void compile(Batch& batch, llvm::Module& module, const image::Request& request) {
+  const auto machine = make_target_machine(request.target);
+  retarget(module, *machine);
+  batch.lowered = lower_kernels(module, batch.kernels, *machine, request.target, request.lanes);
+  bind_math(module, request.target);
+  for (const image::NativeKernel& kernel : batch.lowered.kernels) {
+    flush_denormals_if_allowed(*module.getFunction(kernel.symbol));
+  }
+  finish_line_tables(module);
+  batch.listing = listing_of(module, *machine, request.listing);
+  batch.object = emit(module, *machine, llvm::CodeGenFileType::ObjectFile);
+}
+
+/// LLVM serves one thread in each context, so every batch reads its own copy of the IR.
+void compile_in_parallel(std::span<Batch> batches, std::size_t threads, std::string_view bitcode,
+                         const image::Request& request) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t index = next++; index < batches.size(); index = next++) {
+      llvm::LLVMContext context;
+      const auto module = ir::read_bitcode(bitcode, context);
+      keep_only(batches[index].kernels, *module);
+      compile(batches[index], *module, request);
+    }
+  };
+  std::vector<std::future<void>> helpers(threads - 1);
+  // Where no thread can be started, the work is deferred and finds nothing left.
+  for (auto& helper : helpers)
+    helper = std::async(std::launch::async | std::launch::deferred, work);
+  work();
+  for (auto& helper : helpers) helper.get();
+}
+
+std::vector<Batch> divide(std::span<const image::Kernel> kernels, std::size_t count) {
+  std::vector<Batch> batches(count);
+  for (Batch& batch : batches) {
+    batch.kernels = kernels.first(kernels.size() / count--);
+    kernels = kernels.subspan(batch.kernels.size());
+  }
+  return batches;
+}
+
 }  // namespace
 
 void generate_native_code(llvm::Module& module, const image::Request& request,
                           image::Reply& reply) {
-  const auto machine = make_target_machine(request.target);
-  retarget(module, *machine);
-  LoweredKernels lowered =
-      lower_kernels(module, reply.image.kernels, *machine, request.target, request.lanes);
-  bind_math(module, request.target);
-  finish_line_tables(module);
+  const std::span<const image::Kernel> kernels = reply.image.kernels;
+  const std::size_t cores = llvm::hardware_concurrency().compute_thread_count();
+  const std::size_t threads = std::min({cores, most_threads, kernels.size()});
+  const bool is_whole = threads <= 1 || request.listing != image::Listing::none;
+  std::vector<Batch> batches =
+      divide(kernels, is_whole ? 1 : std::min(kernels.size(), threads * batches_per_thread));
+  if (is_whole) {
+    compile(batches.front(), module, request);
+  } else {
+    compile_in_parallel(batches, threads, reply.image.ir, request);
+  }
 
-  if (request.report) reply.report = std::move(lowered.report);
-  reply.listing = listing_of(module, *machine, request.listing);
-  const std::string object = emit(module, *machine, llvm::CodeGenFileType::ObjectFile);
-  reply.image.native = {
-      .abi_version = image::cpu_abi_version,
-      .target = request.target,
-      .shared_object = link_shared_object(object, machine->getTargetTriple()),
-      .kernels = std::move(lowered.kernels),
-  };
+  image::NativeCode native = {.abi_version = image::cpu_abi_version, .target = request.target};
+  std::vector<std::string> objects;
+  for (Batch& batch : batches) {
+    std::ranges::move(batch.lowered.kernels, std::back_inserter(native.kernels));
+    objects.push_back(std::move(batch.object));
+    reply.listing += batch.listing;
+    if (request.report) reply.report += batch.lowered.report;
+  }
+  native.shared_object = link_shared_object(objects, request.target);
+  reply.image.native = std::move(native);
 }
 
 }  // namespace weft::cpu

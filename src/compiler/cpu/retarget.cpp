@@ -3,6 +3,7 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 
+#include <mutex>
 #include <string>
 
 #include "base/error.hpp"
@@ -53,6 +54,8 @@ void initialise_back_end(const llvm::Triple& triple) {
 std::unique_ptr<llvm::TargetMachine> make_target_machine(image::CpuTarget target) {
   const Processor processor = processor_of(target);
   const llvm::Triple triple(processor.triple);
+  static std::mutex registry;
+  const std::scoped_lock lock(registry);
   initialise_back_end(triple);
 
   std::string error;

@@ -25,12 +25,14 @@ std::string library_with(llvm::StringRef symbol) {
   return "libm.so.6";  // It brings the C library too.
 }
 
-std::set<std::string> libraries_called_by(std::string_view object) {
+std::set<std::string> libraries_called_by(std::span<const std::string> objects) {
   std::set<std::string> libraries;
-  const auto file = cantFail(llvm::object::ObjectFile::createObjectFile({object, "kernels"}));
-  for (const llvm::object::SymbolRef& symbol : file->symbols()) {
-    if ((cantFail(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined) != 0) {
-      libraries.insert(library_with(cantFail(symbol.getName())));
+  for (const std::string& object : objects) {
+    const auto file = cantFail(llvm::object::ObjectFile::createObjectFile({object, "kernels"}));
+    for (const llvm::object::SymbolRef& symbol : file->symbols()) {
+      if ((cantFail(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined) != 0) {
+        libraries.insert(library_with(cantFail(symbol.getName())));
+      }
     }
   }
   return libraries;
@@ -53,10 +55,11 @@ Descriptor capture_output(llvm::function_ref<void()> write) {
 }
 
 /// A library with a name and nothing else, which is all that the linker needs of it.
-Descriptor make_stand_in(const std::string& library, const llvm::Triple& triple) {
+Descriptor make_stand_in(const std::string& library, image::CpuTarget target) {
   llvm::ifs::IFSStub stub;
   stub.SoName = library;
-  stub.Target.Arch = triple.isX86() ? llvm::ELF::EM_X86_64 : llvm::ELF::EM_AARCH64;
+  stub.Target.Arch =
+      target == image::CpuTarget::neon ? llvm::ELF::EM_AARCH64 : llvm::ELF::EM_X86_64;
   stub.Target.BitWidth = llvm::ifs::IFSBitWidthType::IFS64;
   stub.Target.Endianness = llvm::ifs::IFSEndiannessType::Little;
   return capture_output([&] { cantFail(llvm::ifs::writeBinaryStub("-", stub)); });
@@ -64,11 +67,11 @@ Descriptor make_stand_in(const std::string& library, const llvm::Triple& triple)
 
 }  // namespace
 
-std::string link_shared_object(std::string_view object, const llvm::Triple& triple) {
+std::string link_shared_object(std::span<const std::string> objects, image::CpuTarget target) {
   std::vector<Descriptor> inputs;
-  inputs.push_back(memory_file("kernels", object));
-  for (const std::string& library : libraries_called_by(object)) {
-    inputs.push_back(make_stand_in(library, triple));
+  for (const std::string& object : objects) inputs.push_back(memory_file("kernels", object));
+  for (const std::string& library : libraries_called_by(objects)) {
+    inputs.push_back(make_stand_in(library, target));
   }
   std::vector<std::string> paths;
   std::ranges::transform(inputs, std::back_inserter(paths), path_of);

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <llvm/TargetParser/Triple.h>
-
+#include <span>
 #include <string>
-#include <string_view>
+
+#include "image/cpu_target.hpp"
 
 namespace weft::cpu {
 
-/// Links one object file into a shared object that names each library it calls.
+/// Links object files into a shared object that names each library it calls.
 /// The libraries need not be on this machine, so any target can be linked on any host.
-std::string link_shared_object(std::string_view object, const llvm::Triple& triple);
+std::string link_shared_object(std::span<const std::string> objects, image::CpuTarget target);
 
 }  // namespace weft::cpu

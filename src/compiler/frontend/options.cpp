@@ -25,7 +25,6 @@ constexpr auto passed_to_clang = std::to_array<std::string_view>({
 
 /// Each either grants a freedom that Weft does not use, or asks for what Weft always does.
 constexpr auto without_effect = std::to_array<std::string_view>({
-    "-cl-denorms-are-zero",
     "-cl-fp32-correctly-rounded-divide-sqrt",
     "-cl-kernel-arg-info",
     "-cl-no-signed-zeroes",  // As the specification spells it for the linker.
@@ -108,6 +107,8 @@ Options parse_options(std::string_view text) {
       set_standard(options, word->substr(flag.size()));
     } else if (*word == "-g") {
       options.debug_info = true;
+    } else if (*word == "-cl-denorms-are-zero") {
+      options.flush_denormals = true;
     } else if (*word == "-create-library") {
       options.create_library = true;
     } else if (*word == "-enable-link-options") {

@@ -11,6 +11,7 @@ struct Options {
   std::string standard = "CL1.2";
   std::vector<std::string> clang_arguments;
   bool debug_info = false;
+  bool flush_denormals = false;
   bool create_library = false;
   std::string warnings;  ///< For the build log.
 };

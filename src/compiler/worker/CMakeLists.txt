@@ -1,6 +1,6 @@
 add_executable(weft-compiler build.cpp main.cpp)
 weft_use_llvm(weft-compiler)
-set_target_properties(weft-compiler PROPERTIES
+set_target_properties(weft-compiler PROPERTIES INSTALL_RPATH ""
   WEFT_STATIC_LLVM ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/weft)
 install(TARGETS weft-compiler DESTINATION libexec/weft)
 

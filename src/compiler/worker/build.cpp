@@ -6,6 +6,7 @@
 #include <llvm/Support/BuryPointer.h>
 
 #include "base/error.hpp"
+#include "compiler/cpu/flush_denormals.hpp"
 #include "compiler/cpu/line_tables.hpp"
 #include "compiler/cpu/native_code.hpp"
 #include "compiler/frontend/complete_program.hpp"
@@ -67,6 +68,10 @@ std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
     }
   }
   if (!program) fail(Cause::invalid_image, "there is no source and no binary to build");
+  if (options.flush_denormals) {
+    // Linking takes the minimum, so a program flushes only if all its parts allow it.
+    program->setModuleFlag(llvm::Module::Min, cpu::flush_denormals_flag, 1U);
+  }
   return program;
 }
 

@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <bit>
+#include <cfloat>
+
 #include "compiler/support/built_program.hpp"
 
 namespace weft::test {
@@ -45,6 +48,33 @@ TEST(NativeCode, ASmallConstantPowerIsAProduct) {
   EXPECT_THAT(build_for(CpuTarget::sse2, "pow(x, 2) + pown(x, 3) + pow((float2)x, 4.0f).y").listing,
               Not(HasSubstr("Sleef")));
   EXPECT_THAT(build_for(CpuTarget::sse2, "pow(x, 2.5f)").listing, HasSubstr("Sleef"));
+}
+
+TEST(NativeCode, DenormalsAreFlushedOnlyOnRequestAndOnlyInTheKernel) {
+  const auto half_of_smallest_normal = [](const char* options) {
+    float x = FLT_MIN;
+    BuiltProgram(request_for("kernel void k(global float* x) { *x /= 2; }", options))
+        .run("k", {}, {&x});
+    return std::bit_cast<std::uint32_t>(x);
+  };
+  EXPECT_EQ(half_of_smallest_normal("-cl-denorms-are-zero"), 0);
+  EXPECT_EQ(half_of_smallest_normal(""), 0x400000);
+  EXPECT_THAT(build_for(CpuTarget::neon, "x / 2", "-cl-denorms-are-zero").listing,
+              HasSubstr("FPCR"));
+}
+
+TEST(NativeCode, ManyKernelsKeepTheirOrderAndShareConstants) {
+  constexpr int count = 50;
+  std::string source = "constant int table[] = {100, 200};\n";
+  for (int i = 0; i < count; ++i) {
+    source += fmt::format("kernel void k{0}(global int* r) {{ *r = table[*r] + {0}; }}\n", i);
+  }
+  const BuiltProgram program(request_for(source));
+  for (int i = 0; i < count; ++i) {
+    int result = 1;
+    program.run(fmt::format("k{}", i), {}, {&result});
+    EXPECT_EQ(result, 200 + i);
+  }
 }
 
 TEST(NativeCode, LineTablesAreKeptOnlyOnRequest) {
