@@ -100,6 +100,8 @@ void Kernel::set_argument(cl_uint index, std::size_t size, const void* value) {
     word = size;
   } else {
     require_size(sizeof(cl_mem));
+    require_that(wanted.type_name != "sampler_t", CL_INVALID_SAMPLER,
+                 "is a sampler, which Weft does not support");
     cl_mem handle = nullptr;
     if (value != nullptr) {
       std::memcpy(static_cast<void*>(&handle), value, sizeof handle);

@@ -60,7 +60,12 @@ cl_int clGetKernelInfo(cl_kernel handle, cl_kernel_info name, size_t capacity, v
 cl_int clGetKernelArgInfo(cl_kernel handle, cl_uint index, cl_kernel_arg_info name, size_t capacity,
                           void* value, size_t* size) {
   return boundary(__func__, handle, [&] {
-    const image::Argument& argument = unwrap<Kernel>(handle).parameter(index);
+    const Kernel& kernel = unwrap<Kernel>(handle);
+    const image::Argument& argument = kernel.parameter(index);
+    const Program& program = *kernel.program();
+    require(program.origin() != Program::Origin::source ||
+                has_option(program.executable()->options, "-cl-kernel-arg-info"),
+            CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without -cl-kernel-arg-info");
     const Answer answer(capacity, value, size);
     switch (name) {
       case CL_KERNEL_ARG_ADDRESS_QUALIFIER:

@@ -91,6 +91,7 @@ std::vector<std::shared_ptr<const image::Image>> decode_binaries(cl_uint count,
 }  // namespace
 
 Program::Attachment::Attachment(Ref<Program> program) : program_(std::move(program)) {
+  build_if_executable_binary(program_);
   const std::scoped_lock hold(program_->mutex_);
   [[maybe_unused]] const auto& executable = program_->find_executable();
   ++program_->attachments_;

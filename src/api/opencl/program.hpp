@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "api/opencl/context.hpp"
@@ -85,5 +86,10 @@ class Program {
   Builds builds_;
   std::atomic<unsigned> attachments_ = 0;
 };
+
+bool has_option(std::string_view text, std::string_view word);
+
+/// The specification wants clBuildProgram called on a binary too, but many programs leave it out.
+void build_if_executable_binary(const Ref<Program>& program);
 
 }  // namespace weft::opencl

@@ -117,16 +117,18 @@ void carry_out(const Ref<Program>& program, const Order& order,
   require(code == CL_SUCCESS, code, "the build log says:\n{}", log);
 }
 
-bool has_word(std::string_view text, std::string_view word) {
-  constexpr std::string_view blanks = " \t\r\n";
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find_first_of(blanks, start), text.size());
-    if (text.substr(start, end - start) == word) {
-      return true;
+void build(const Ref<Program>& program, Order order) {
+  const bool is_binary = program->origin() == Program::Origin::binary;
+  order.codes = {.bad_options = CL_INVALID_BUILD_OPTIONS,
+                 .bad_input = is_binary ? CL_INVALID_BINARY : CL_BUILD_PROGRAM_FAILURE,
+                 .other = CL_BUILD_PROGRAM_FAILURE};
+  carry_out(program, order, [&](cl_device_id device) {
+    if (is_binary) {
+      return build_binary(device, *program->build_for(device)->image, order.options);
     }
-    start = end + 1;
-  }
-  return false;
+    return compile_for(device,
+                       {.source = {{source_name, program->source()}}, .options = order.options});
+  });
 }
 
 /// The objects and libraries that `inputs` hold for `device`: one from each, or none at all.
@@ -151,6 +153,31 @@ std::vector<image::Image> linkable_images(std::span<const cl_program> inputs, cl
 }
 
 }  // namespace
+
+bool has_option(std::string_view text, std::string_view word) {
+  constexpr std::string_view blanks = " \t\r\n";
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find_first_of(blanks, start), text.size());
+    if (text.substr(start, end - start) == word) {
+      return true;
+    }
+    start = end + 1;
+  }
+  return false;
+}
+
+void build_if_executable_binary(const Ref<Program>& program) {
+  if (program->origin() != Program::Origin::binary) {
+    return;
+  }
+  const bool is_waiting = std::ranges::all_of(program->builds(), [](const auto& build) {
+    return build->status == CL_BUILD_NONE && build->image->stage == image::Stage::executable;
+  });
+  if (is_waiting) {
+    build(program, {.devices = program->devices()});
+  }
+}
+
 }  // namespace weft::opencl
 
 using namespace weft;
@@ -163,21 +190,10 @@ cl_int clBuildProgram(cl_program handle, cl_uint device_count, const cl_device_i
     require_callback_for(callback, user_data);
     require(program->origin() != Program::Origin::link, CL_INVALID_OPERATION,
             "a program made by clLinkProgram cannot be built again");
-    const bool is_binary = program->origin() == Program::Origin::binary;
-    const Order order{devices_or(program->devices(), device_count, devices),
-                      text_or_empty(options),
-                      {.bad_options = CL_INVALID_BUILD_OPTIONS,
-                       .bad_input = is_binary ? CL_INVALID_BINARY : CL_BUILD_PROGRAM_FAILURE,
-                       .other = CL_BUILD_PROGRAM_FAILURE},
-                      callback,
-                      user_data};
-    carry_out(program, order, [&](cl_device_id device) {
-      if (is_binary) {
-        return build_binary(device, *program->build_for(device)->image, order.options);
-      }
-      return compile_for(device,
-                         {.source = {{source_name, program->source()}}, .options = order.options});
-    });
+    build(program, {.devices = devices_or(program->devices(), device_count, devices),
+                    .options = text_or_empty(options),
+                    .callback = callback,
+                    .user_data = user_data});
   });
 }
 
@@ -234,7 +250,7 @@ cl_program clLinkProgram(cl_context handle, cl_uint device_count, const cl_devic
     }
     require(!order.devices.empty(), CL_INVALID_OPERATION,
             "no input program is a compiled object or a library");
-    const bool is_library = has_word(order.options, "-create-library");
+    const bool is_library = has_option(order.options, "-create-library");
     program = Ref<Program>::make(context, all);
     carry_out(program, order, [&](cl_device_id device) {
       return compile_for(device,

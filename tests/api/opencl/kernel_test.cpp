@@ -136,7 +136,7 @@ TEST_F(Kernels, BadRangesAreRefusedAndAnEmptyOneRunsNothing) {
 }
 
 TEST_F(Kernels, QueriesDescribeTheSource) {
-  cl_program program = build(kernels);
+  cl_program program = build(kernels, "-cl-kernel-arg-info");
   cl_kernel add = kernel_of(program, "add");
 
   EXPECT_EQ(query_text(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES),
@@ -148,6 +148,14 @@ TEST_F(Kernels, QueriesDescribeTheSource) {
                           CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
             (Triple{2, 1, 1}));
   EXPECT_EQ(refusal_of(clCreateKernel, program, "missing"), CL_INVALID_KERNEL_NAME);
+  EXPECT_EQ(
+      clGetKernelArgInfo(kernel_of(build(squares)), 0, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr),
+      CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+}
+
+TEST_F(Kernels, NothingIsAValidSampler) {
+  cl_kernel kernel = kernel_of(build("kernel void k(sampler_t sampler) {}"));
+  EXPECT_EQ(clSetKernelArg(kernel, 0, sizeof(cl_sampler), nullptr), CL_INVALID_SAMPLER);
 }
 
 TEST_F(Kernels, PrintedTextIsOutWhenTheLaunchCompletes) {

@@ -112,6 +112,10 @@ TEST_F(Programs, ABinaryWhoseCodeFitsNeedsNoCompiler) {
   EXPECT_THAT(output_of(program, 3), ElementsAre(0, 1, 4));
 }
 
+TEST_F(Programs, AnExecutableBinaryGivesKernelsWithoutABuild) {
+  EXPECT_THAT(output_of(from_binary(binary_of(build(squares))), 3), ElementsAre(0, 1, 4));
+}
+
 TEST_F(Programs, StaleForeignOrMissingCodeIsRebuilt) {
   const std::array programs{changed_binary([](image::Image& image) {
                               ++image.native->abi_version;
