@@ -103,7 +103,7 @@ void Event::conclude(Outcome outcome, ReadyTasks& ready) {
   if (first_dependant_.task) {
     tell(first_dependant_);
   }
-  for (Dependant& dependant : std::exchange(more_dependants_, {})) {
+  for (Dependant& dependant : more_dependants_) {
     tell(dependant);
   }
 }

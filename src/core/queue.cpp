@@ -18,11 +18,11 @@ std::uint64_t next_queue_id() {
 Queue::Queue(Device& device, Options options)
     : device_(device), options_(options), id_(next_queue_id()) {}
 
-std::shared_ptr<Task> Queue::enqueue(Command command, Events after, Ordering ordering) {
+std::shared_ptr<Task> Queue::enqueue(Command&& command, Events after, Ordering ordering) {
   return add(std::move(command), after, ordering, Urgency::soon);
 }
 
-std::shared_ptr<Task> Queue::run(Command command, Events after) {
+std::shared_ptr<Task> Queue::run(Command&& command, Events after) {
   std::shared_ptr<Task> task = add(std::move(command), after, {}, Urgency::awaited);
   task->wait();
   report_failure();

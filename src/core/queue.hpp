@@ -38,10 +38,10 @@ class Queue : public std::enable_shared_from_this<Queue> {
   [[nodiscard]] const Options& options() const { return options_; }
 
   /// Allocates what the command needs, or fails. Never waits for it or runs it.
-  std::shared_ptr<Task> enqueue(Command command, Events after = {}, Ordering ordering = {});
+  std::shared_ptr<Task> enqueue(Command&& command, Events after = {}, Ordering ordering = {});
 
   /// Enqueues and waits. Like `finish`, it then reports a failure of the device.
-  std::shared_ptr<Task> run(Command command, Events after = {});
+  std::shared_ptr<Task> run(Command&& command, Events after = {});
 
   void flush() { device_.flush(); }
 

@@ -79,10 +79,10 @@ Residency::Holder Residency::fetch(Place place, Range range, Holders& holders) {
   // Devices cannot reach each other's memory, so every transfer has the host at one end.
   const Holder source = place == host ? holders.front() : fetch(host, range, holders);
   Device& mover = place == host ? *source.place : *place;
-  const Copy copy{.from = Region::at(allocate_once(source.place) + range.offset),
-                  .to = Region::at(allocate_once(place) + range.offset),
-                  .extent = {range.size, 1, 1}};
-  const auto transfer = std::make_shared<Task>(mover, copy);
+  Copy copy{.from = Region::at(allocate_once(source.place) + range.offset),
+            .to = Region::at(allocate_once(place) + range.offset),
+            .extent = {range.size, 1, 1}};
+  const auto transfer = std::make_shared<Task>(mover, std::move(copy));
   if (source.arrival) {
     Task::follow_transfer(transfer, source.arrival);
   }

@@ -14,7 +14,7 @@ Error lost_in_fork() {
 
 }  // namespace
 
-Task::Task(Device& device, Command command, std::shared_ptr<Queue> queue)
+Task::Task(Device& device, Command&& command, std::shared_ptr<Queue> queue)
     : Event(Status::queued),
       device_(device),
       command_(std::move(command)),
@@ -47,15 +47,15 @@ void Task::follow_transfer(const std::shared_ptr<Task>& task, std::shared_ptr<Ta
   task->transfers_.push_back(std::move(transfer));
 }
 
-void Task::release(std::shared_ptr<Task> task, Urgency urgency) {
+void Task::release(const std::shared_ptr<Task>& task, Urgency urgency) {
   if (--task->blockers_ == 0) {
     ReadyTasks ready;
-    start(std::move(task), urgency, ready);
+    start(task, urgency, ready);
     ready.start_all();
   }
 }
 
-void Task::start(std::shared_ptr<Task> task, Urgency urgency, ReadyTasks& ready) {
+void Task::start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks& ready) {
   try {
     if (!task->doomed_ && task->transfers_.empty() && !gather_buffers(task)) {
       return;
@@ -125,7 +125,7 @@ void Task::end(const std::exception_ptr& reason, ReadyTasks& ready) {
 void Task::end(Outcome outcome, ReadyTasks& ready) {
   record_time_of(Status::done);
   // First, so that a thread which sees the end and drops a buffer is the one that frees it.
-  command_ = Marker{};
+  command_.emplace<Marker>();
   transfers_.clear();
   queue_.reset();
   conclude(outcome, ready);
@@ -167,9 +167,9 @@ void ReadyTasks::unblock(std::shared_ptr<Task> task, bool doomed) {
 
 void ReadyTasks::start_all() {
   while (first_) {
-    std::shared_ptr<Task> task = std::move(first_);
+    const std::shared_ptr<Task> task = std::move(first_);
     first_ = std::move(task->next_ready_);
-    Task::start(std::move(task), Urgency::now, *this);
+    Task::start(task, Urgency::now, *this);
   }
 }
 

@@ -28,12 +28,12 @@ class Task final : public Event {
   };
 
   /// The task is held back until `release`. `queue`, if any, is told of its failure.
-  Task(Device& device, Command command, std::shared_ptr<Queue> queue = nullptr);
+  Task(Device& device, Command&& command, std::shared_ptr<Queue> queue = nullptr);
 
   static void follow(const std::shared_ptr<Task>& task, Event& earlier, Link link);
   /// A transfer has no queue to tell of its failure, so `task` takes that on.
   static void follow_transfer(const std::shared_ptr<Task>& task, std::shared_ptr<Task> transfer);
-  static void release(std::shared_ptr<Task> task, Urgency urgency);
+  static void release(const std::shared_ptr<Task>& task, Urgency urgency);
 
   /// When the task reached `status`. Only for one that succeeded, on a queue that keeps times.
   [[nodiscard]] Clock::time_point time_of(Status status) const {
@@ -60,7 +60,7 @@ class Task final : public Event {
 
   void help() override;
 
-  static void start(std::shared_ptr<Task> task, Urgency urgency, ReadyTasks& ready);
+  static void start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks& ready);
   /// Returns false if the task has to wait for transfers, whose end will start it again.
   static bool gather_buffers(const std::shared_ptr<Task>& task);
   void rethrow_failure_of_transfers() const;

@@ -18,7 +18,7 @@ if(NOT WEFT_SANITIZE)  # A sanitizer's own functions come from the executable.
 endif()
 set_target_properties(weft-opencl PROPERTIES
   CXX_VISIBILITY_PRESET hidden
-  BUILD_RPATH_USE_ORIGIN ON
+  BUILD_WITH_INSTALL_RPATH ON  # Otherwise CMake adds an empty entry, which is the working directory.
   INSTALL_RPATH $ORIGIN
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 

@@ -28,6 +28,13 @@ std::optional<tuning::Nanoseconds> CpuKernel::expected_time(double items) const 
   return tuning::Nanoseconds(rate * items);
 }
 
+bool CpuKernel::is_due_for_timing() const {
+  // A lost count does no harm, and an atomic increment would cost half of what this saves.
+  const unsigned count = brief_launches_.load(std::memory_order_relaxed) + 1;
+  brief_launches_.store(count, std::memory_order_relaxed);
+  return count % tuning::brief_launches_per_timing == 0;
+}
+
 void CpuKernel::record_time(double items, tuning::Nanoseconds time) const {
   // Too high a guess costs a wake-up, but too low a one costs the other cores. So a slow launch
   // counts at once and is forgotten gradually.

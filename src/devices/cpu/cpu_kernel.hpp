@@ -24,6 +24,8 @@ class CpuKernel final : public core::Kernel {
 
   /// What one thread would need for so many work-items. Empty until the kernel has run.
   [[nodiscard]] std::optional<tuning::Nanoseconds> expected_time(double items) const;
+  /// Counts a launch that seems brief, and says whether it is one of those to be timed.
+  [[nodiscard]] bool is_due_for_timing() const;
   void record_time(double items, tuning::Nanoseconds time) const;
 
  private:
@@ -32,6 +34,7 @@ class CpuKernel final : public core::Kernel {
   std::shared_ptr<const void> code_;
   unsigned threads_;
   mutable std::atomic<double> nanoseconds_per_item_ = 0;
+  mutable std::atomic<unsigned> brief_launches_ = 0;
 };
 
 }  // namespace weft::cpu

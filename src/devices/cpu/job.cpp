@@ -21,7 +21,7 @@ Job::Job(std::shared_ptr<core::Task> task, const Load& load, unsigned threads)
       is_brief_(load.is_brief()),
       most_threads_(std::clamp<std::uint64_t>(units_, 1, threads)) {
   // Whatever the guess says, there is a chunk for each thread, in case it is wrong.
-  const std::uint64_t share = std::max<std::uint64_t>(units_ / threads, 1);
+  const std::uint64_t share = units_ > threads ? units_ / threads : 1;
   if (threads == 1) {
     smallest_chunk_ = share;
   } else if (load.time) {

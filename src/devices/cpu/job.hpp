@@ -38,6 +38,8 @@ class Job {
 
   [[nodiscard]] core::Task& task() const { return *task_; }
 
+  [[nodiscard]] bool is_brief() const { return is_brief_; }
+
   /// Runs chunks until none is left.
   void work(Workspace& workspace) noexcept;
   /// Ends the task. For the last thread to leave `work`.
@@ -68,12 +70,12 @@ class Job {
   std::uint64_t smallest_chunk_;
   std::uint64_t largest_chunk_;
   unsigned threads_;
+  bool is_brief_;
   std::atomic<std::uint64_t> next_ = 0;
   std::atomic<bool> has_failed_ = false;
   std::exception_ptr failure_;
 
   // The pool's lock guards the rest.
-  bool is_brief_;
   bool is_listed_ = true;
   unsigned most_threads_;    ///< That can have a chunk.
   unsigned wanted_threads_;  ///< That are worth waking.

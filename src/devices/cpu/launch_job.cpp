@@ -31,6 +31,7 @@ class LaunchJob final : public Job {
       : Job(std::move(task), load_of(launch), threads),
         launch_(launch),
         kernel_(kernel_of(launch)),
+        is_timed_(!is_brief() || kernel_.is_due_for_timing()),
         shared_{.global_offset = launch.grid.offset,
                 .group_count = launch.grid.group_count,
                 .group_shape = launch.grid.group_shape,
@@ -66,10 +67,12 @@ class LaunchJob final : public Job {
 
     Turn turn{*this, *first, scratch, scratch + local_start, scratch + frame_start};
     const std::span<std::byte> stack = workspace.stack();
-    const core::Clock::time_point start = core::Clock::now();
+    const core::Clock::time_point start =
+        is_timed_ ? core::Clock::now() : core::Clock::time_point{};
     call_as_kernel(stack, run_groups, &turn);
-    time_.fetch_add((core::Clock::now() - start).count(), std::memory_order_relaxed);
-    workspace.trim();
+    if (is_timed_) {
+      time_.fetch_add((core::Clock::now() - start).count(), std::memory_order_relaxed);
+    }
   }
 
   static void run_groups(void* context) noexcept {
@@ -129,6 +132,7 @@ class LaunchJob final : public Job {
 
   const core::Launch& launch_;
   const CpuKernel& kernel_;
+  bool is_timed_;
   image::CpuLaunch shared_;
   std::uint64_t local_bytes_ = 0;
   std::atomic<core::Clock::rep> time_ = 0;  ///< Of all threads together.

@@ -80,7 +80,9 @@ void ThreadPool::help(const core::Task& awaited) {
 
 void ThreadPool::serve() {
   cpus_.confine_this_thread();
+  auto workspace = std::make_unique<Workspace>();  // A thread's first allocation is slow.
   Hold hold(lock_);
+  workspaces_.give_back(std::move(workspace));
   State& state = *state_;
   --state.called;
   bool may_spin = true;
@@ -112,7 +114,10 @@ void ThreadPool::sleep(Hold& hold) {
         (needs_watcher() || state.checks - state.last_post_at_check < tuning::quiet_checks);
     state.has_watcher |= watches;
     const std::uint32_t seen = alarm_.value();
+    std::vector<Mapping> unused =
+        watches ? workspaces_.release_unused_scratch() : std::vector<Mapping>{};
     hold.unlock();
+    unused.clear();
     if (watches) {
       alarm_.wait_for(seen, tuning::watch_interval);
     } else {
@@ -144,10 +149,11 @@ bool ThreadPool::check_on_jobs() {
     open_deferred_jobs();
     found = true;
   }
-  if (!state.open.empty() && is_overdue(state.open.front())) {
-    Job& oldest = *state.open.front();
-    oldest.wanted_threads_ = oldest.most_threads_;
-    found = true;
+  for (std::size_t index = 0; index < std::min<std::size_t>(state.open.size(), threads_); ++index) {
+    if (Job* const job = state.open[index]; is_overdue(job)) {
+      job->wanted_threads_ = job->most_threads_;
+      found = true;
+    }
   }
   if (state.busy_workers > 0 && state.busy_hosts + state.spinning_hosts == 0 &&
       state.last_idle_at_check < state.checks) {
@@ -199,7 +205,11 @@ void ThreadPool::take_part(Job& job, Role role, Hold& hold) {
   workspaces_.give_back(std::move(workspace));
   --busy;
   if (std::exchange(job.is_listed_, false)) {
-    state.open.erase(std::ranges::find(state.open, &job));
+    if (state.open.front() == &job) {
+      state.open.pop_front();  // By far the commonest case, and cheaper than an erase.
+    } else {
+      state.open.erase(std::ranges::find(state.open, &job));
+    }
   }
   if (--job.working_threads_ == 0) {
     ++state.finishing;
@@ -233,7 +243,7 @@ Job* ThreadPool::job_for_host(const core::Task& awaited) {
     std::size_t depth = 0;
     for (auto entry = jobs.begin(); entry != jobs.end() && depth < search_depth; ++entry, ++depth) {
       const Job& job = **entry;
-      if (job.vacancies() > 0 && (has_core || job.is_brief_) && job.task().leads_to(awaited)) {
+      if (job.vacancies() > 0 && (has_core || job.is_brief()) && job.task().leads_to(awaited)) {
         return entry;
       }
     }
@@ -273,9 +283,10 @@ bool ThreadPool::needs_watcher() const {
   if (free_cores() == 0) {
     return false;  // Whoever frees one looks at the jobs.
   }
-  return !state.deferred.empty() || std::ranges::any_of(state.open, [](const Job* job) {
-    return job->vacancies_up_to(job->most_threads_) > 0;
-  });
+  return !state.deferred.empty() || workspaces_.hold_large_scratch() ||
+         std::ranges::any_of(state.open, [](const Job* job) {
+           return job->vacancies_up_to(job->most_threads_) > 0;
+         });
 }
 
 void ThreadPool::unlock_and_summon(Hold& hold) {

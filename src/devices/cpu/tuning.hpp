@@ -35,7 +35,12 @@ inline constexpr unsigned wakes_per_call = 4;
 /// What one core copies or fills in a nanosecond, out of its caches.
 inline constexpr double bytes_per_nanosecond = 16;
 
-/// Scratch memory that a thread keeps between launches.
+/// Scratch memory that a thread keeps for good, and the checks for which it keeps more than that.
 inline constexpr std::size_t kept_scratch_bytes = std::size_t{4} << 20;
+inline constexpr unsigned large_scratch_checks = 50;
+
+/// One in so many launches that seem brief is timed, since the clock costs as much as they do. It
+/// is prime so that it does not fall into step with a program's own cycle.
+inline constexpr unsigned brief_launches_per_timing = 7;
 
 }  // namespace weft::cpu::tuning

@@ -63,13 +63,8 @@ std::byte* Workspace::scratch(std::size_t bytes) {
   if (scratch_.bytes().empty() || scratch_.bytes().size() < bytes) {
     scratch_ = Mapping(std::bit_ceil(std::max(bytes, least_scratch)));
   }
+  needed_large_scratch_ = bytes > tuning::kept_scratch_bytes;
   return scratch_.bytes().data();
-}
-
-void Workspace::trim() {
-  if (scratch_.bytes().size() > tuning::kept_scratch_bytes) {
-    scratch_ = Mapping();
-  }
 }
 
 std::unique_ptr<Workspace> Workspaces::take() {
@@ -86,6 +81,27 @@ std::unique_ptr<Workspace> Workspaces::take() {
   spare_.pop_back();
   workspace->last_user_ = user;
   return workspace;
+}
+
+void Workspaces::give_back(std::unique_ptr<Workspace> workspace) {
+  if (std::exchange(workspace->needed_large_scratch_, false)) {
+    checks_until_release_ = tuning::large_scratch_checks;
+  } else if (workspace->scratch_.bytes().size() > tuning::kept_scratch_bytes) {
+    checks_until_release_ = std::max(checks_until_release_, 1U);
+  }
+  spare_.push_back(std::move(workspace));
+}
+
+std::vector<Mapping> Workspaces::release_unused_scratch() {
+  std::vector<Mapping> released;
+  if (checks_until_release_ > 0 && --checks_until_release_ == 0) {
+    for (const std::unique_ptr<Workspace>& workspace : spare_) {
+      if (workspace->scratch_.bytes().size() > tuning::kept_scratch_bytes) {
+        released.push_back(std::move(workspace->scratch_));
+      }
+    }
+  }
+  return released;
 }
 
 }  // namespace weft::cpu

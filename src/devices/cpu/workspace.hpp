@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace weft::cpu {
@@ -13,7 +14,7 @@ class Mapping {
  public:
   Mapping() = default;
   explicit Mapping(std::size_t bytes);
-  Mapping(const Mapping&) = delete;
+  Mapping(Mapping&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
   Mapping& operator=(Mapping&& other) noexcept;
   ~Mapping();
 
@@ -28,17 +29,15 @@ class Workspace {
  public:
   std::span<std::byte> stack();
 
-  /// At least `bytes`, with no particular contents. Valid until the next call here or of `trim`.
+  /// At least `bytes`, with no particular contents. Valid until the next call.
   std::byte* scratch(std::size_t bytes);
-
-  /// Gives back scratch memory that only an unusual launch needed.
-  void trim();
 
  private:
   friend class Workspaces;
 
   Mapping stack_;
   Mapping scratch_;
+  bool needed_large_scratch_ = false;
   std::thread::id last_user_;
 };
 
@@ -47,10 +46,17 @@ class Workspaces {
  public:
   /// Prefers the one that this thread had last, which may still be in its cache.
   std::unique_ptr<Workspace> take();
-  void give_back(std::unique_ptr<Workspace> workspace) { spare_.push_back(std::move(workspace)); }
+  void give_back(std::unique_ptr<Workspace> workspace);
+
+  /// Large scratch memory is kept for the next launch, since touching it afresh is slow.
+  [[nodiscard]] bool hold_large_scratch() const { return checks_until_release_ > 0; }
+  /// To be called at each of the pool's checks. Returns it once no launch has needed it for a
+  /// while.
+  std::vector<Mapping> release_unused_scratch();
 
  private:
   std::vector<std::unique_ptr<Workspace>> spare_;
+  unsigned checks_until_release_ = 0;
 };
 
 }  // namespace weft::cpu

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <cfenv>
@@ -206,6 +207,18 @@ TEST_P(Pool, RefusesMorePrivateMemoryThanTheMachineHas) {
   const HostKernel kernel([](std::uint64_t) {}, {.frame_bytes_per_item = std::uint64_t{1} << 60});
   EXPECT_THAT([&] { queue->enqueue(kernel(1)); },
               fails_with(Cause::out_of_resources, "Use smaller groups"));
+}
+
+TEST_P(Pool, GivesBackLargeScratchMemory) {
+  static std::atomic<std::byte*> used_frame;
+  const auto note_frame = [](const image::CpuLaunch*, const std::byte*, std::byte*,
+                             std::byte* frame, std::uint64_t,
+                             std::uint64_t) { used_frame = frame; };
+  const image::NativeKernel native{.frame_bytes_per_item = std::uint64_t{64} << 20};
+  queue->run(core::Launch{
+      .kernel = std::make_shared<cpu::CpuKernel>(image::Kernel{}, native, note_frame, nullptr, 1)});
+
+  EXPECT_TRUE(eventually([] { return msync(used_frame, 1, MS_ASYNC) != 0 && errno == ENOMEM; }));
 }
 
 TEST_P(Pool, ComesToRestWhenIdle) {
