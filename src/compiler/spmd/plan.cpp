@@ -30,15 +30,25 @@ constexpr double real_gain = 1.1;
 /// What LLVM's loop vectoriser is taken to gain, after its tests and remainders.
 constexpr double own_loop_gain = 4;
 
+/// Where a guard ends the row early, the last vector is partly empty, and often the only one.
+constexpr double short_row_waste = 1.4;
+
 class Planner {
  public:
   Planner(const Kernel& kernel, const Machine& machine, const Region& region)
-      : kernel_(kernel), machine_(machine), scalar_(*region.scalar), schedule_(*region.widenable), shapes_(schedule_, Scope::vector), native_(native_lanes()) {}
+      : kernel_(kernel),
+        machine_(machine),
+        scalar_(*region.scalar),
+        schedule_(*region.widenable),
+        shapes_(schedule_, Scope::vector),
+        native_(native_lanes()) {}
 
   [[nodiscard]] bool may_wait() const { return find_wait(schedule_) != nullptr; }
 
   /// Whether a longer row would evict cache lines that the group's next row could have used.
-  [[nodiscard]] bool reuses_tiles() const { return !schedule_.loops().empty() || is_slow(schedule_.blocks(), shapes_); }
+  [[nodiscard]] bool reuses_tiles() const {
+    return !schedule_.loops().empty() || is_slow(schedule_.blocks(), shapes_);
+  }
 
   [[nodiscard]] Plan forced(unsigned lanes) const {
     if (lanes == 1) return {};
@@ -53,13 +63,15 @@ class Planner {
     const Shapes coherent(schedule_, Scope::vector, find_guards(shapes_));
     const double full = vector_cost(coherent, machine_, native_, /*starts_masked=*/false);
     const double masked = vector_cost(shapes_, machine_, native_, /*starts_masked=*/true);
-    if (longest_row() == 1 || full >= scalar * native_) return {.scalar_cost = scalar, .cost = scalar};
+    if (longest_row() == 1 || full >= scalar * native_)
+      return {.scalar_cost = scalar, .cost = scalar};
 
-    Plan plan{.full_lanes = native_ * interleaving(coherent),
-              .masked_lanes = native_,
-              .fewest_masked_items = std::max(2U, static_cast<unsigned>(std::ceil(masked / scalar))),
-              .scalar_cost = scalar,
-              .cost = full / native_};
+    Plan plan{
+        .full_lanes = native_ * interleaving(coherent),
+        .masked_lanes = native_,
+        .fewest_masked_items = std::max(2U, static_cast<unsigned>(std::ceil(masked / scalar))),
+        .scalar_cost = scalar,
+        .cost = full / native_};
     const bool is_large = schedule_.function().getInstructionCount() > cheap_to_compile;
     if (plan.fewest_masked_items > native_) {
       plan.masked_lanes = 0;
@@ -84,8 +96,9 @@ class Planner {
     }
     if (!walks) return false;
     optimiser.run(scalar_, "loop(indvars),loop-vectorize");
-    return any_of(optimiser.analyses().getResult<LoopAnalysis>(scalar_).getLoopsInPreorder(),
-                  [](const Loop* loop) { return getBooleanLoopAttribute(loop, "llvm.loop.isvectorized"); });
+    return any_of(
+        optimiser.analyses().getResult<LoopAnalysis>(scalar_).getLoopsInPreorder(),
+        [](const Loop* loop) { return getBooleanLoopAttribute(loop, "llvm.loop.isvectorized"); });
   }
 
   /// The lanes in one register, for the size of element that most of the work is done in.
@@ -95,7 +108,8 @@ class Planner {
       if (shapes_.of(&instruction).is_strided()) continue;
       if (isa<CastInst, GetElementPtrInst>(instruction)) continue;
       const unsigned bits = instruction.getType()->getScalarSizeInBits();
-      if (bits >= 8) balance += weight_of(*instruction.getParent(), schedule_) * (bits > 32 ? 1 : -1);
+      if (bits >= 8)
+        balance += weight_of(*instruction.getParent(), schedule_) * (bits > 32 ? 1 : -1);
     }
     const unsigned lanes = machine_.vector_bytes / (balance > 0 ? 8 : 4);
     return std::min(lanes, std::max(2U, std::bit_ceil(longest_row())));
@@ -108,20 +122,22 @@ class Planner {
 
   /// A power of two that the rows of work-items are probably a multiple of.
   [[nodiscard]] unsigned likely_row_factor() const {
-    if (!kernel_.observes_groups || kernel_.info.required_group_shape) return 1U << std::countr_zero(longest_row());
+    if (!kernel_.observes_groups || kernel_.info.required_group_shape)
+      return 1U << std::countr_zero(longest_row());
     // The rows of a tile tend to be one cache line long.
     return kernel_.is_tiled() ? native_ * 64 / machine_.vector_bytes : 32;
   }
 
-  /// How many registers of lanes to run at once. The core overlaps straight code by itself, but each
-  /// trip of a loop waits for the one before.
+  /// How many registers of lanes to run at once. The core overlaps straight code by itself, but
+  /// each trip of a loop waits for the one before.
   [[nodiscard]] unsigned interleaving(const Shapes& shapes) const {
     unsigned pressure = 0;
     unsigned most_lanes = likely_row_factor();
     for (const Loop* loop : schedule_.loops().getLoopsInPreorder()) {
       if (!loop->isInnermost()) continue;
       if (is_slow(loop->getBlocks(), shapes)) return 1;
-      if (shapes.divergence().diverges(*loop)) most_lanes = std::min(most_lanes, most_divergent_lanes);
+      if (shapes.divergence().diverges(*loop))
+        most_lanes = std::min(most_lanes, most_divergent_lanes);
       pressure = std::max(pressure, registers_through(*loop, shapes));
     }
     unsigned count = 1;
@@ -144,7 +160,8 @@ class Planner {
     }
     unsigned registers = 0;
     for (const Value* value : live) {
-      if (!shapes.of(value).is_strided()) registers += registers_for(value->getType(), native_, machine_);
+      if (!shapes.of(value).is_strided())
+        registers += registers_for(value->getType(), native_, machine_);
     }
     return registers;
   }
@@ -165,7 +182,8 @@ class Planner {
 
 }  // namespace
 
-void plan_regions(Kernel& kernel, const Machine& machine, unsigned forced_lanes, Optimiser& optimiser) {
+void plan_regions(Kernel& kernel, const Machine& machine, unsigned forced_lanes,
+                  Optimiser& optimiser) {
   double scalar_cost = 0;
   double cost = 0;
   for (Region& region : kernel.regions) {

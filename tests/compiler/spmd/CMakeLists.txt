@@ -1,3 +1,6 @@
+weft_add_test(spmd_test SOURCES every_width_test.cpp report_test.cpp
+  LIBRARIES weft_test_built_program)
+
 # With shuffling on, GoogleTest counts the seed up for each repeat.
 set(seeds GTEST_SHUFFLE=1 GTEST_BREAK_ON_FAILURE=1)
 weft_add_test(random_kernel_test

@@ -1,0 +1,186 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "compiler/support/built_program.hpp"
+
+namespace weft::test {
+namespace {
+
+using testing::Each;
+using testing::ElementsAreArray;
+using Words = std::vector<std::uint32_t>;
+
+/// Two groups, each of two vectors of 16 and a remainder.
+constexpr std::uint32_t group = 37;
+constexpr std::uint32_t items = 2 * group;
+constexpr Grid grid{.groups = {2, 1, 1}, .shape = {group, 1, 1}};
+
+template <class Function>
+Words for_each_item(Function value_of) {
+  Words words(items);
+  for (std::uint32_t id = 0; id < items; ++id) words[id] = value_of(id);
+  return words;
+}
+
+/// The parameter is the forced width, or 0 for the cost model's.
+class EveryWidth : public testing::TestWithParam<std::uint32_t> {
+ protected:
+  /// Runs `body` with `out`, `shared` and `id` in scope, and returns `out`.
+  Words run(const std::string& body, const std::string& before = "", const Grid& where = grid) {
+    image::Request request = request_for(
+        before + "kernel void k(global uint* restrict out, global uint* restrict shared) {" +
+        "uint id = get_global_id(0) - get_global_offset(0);" + body + "}");
+    request.lanes = GetParam();
+    Words out(items);
+    BuiltProgram(request).run("k", where, {out.data(), shared_.data()});
+    return out;
+  }
+
+  [[nodiscard]] std::uint32_t shared(std::size_t index) const { return shared_[index]; }
+
+ private:
+  Words shared_ = Words(2 * items);
+};
+
+TEST_P(EveryWidth, AtomicsOnOnePlaceGiveEachWorkItemItsTurn) {
+  const Words out = run(R"(
+      if (id % 3 != 0) out[id] = atomic_add(shared, id);
+      else out[id] = atomic_sub(shared + 1, 2) + atomic_max(shared + 2, id ^ 5);)");
+
+  std::array<std::uint32_t, 3> state{};
+  EXPECT_THAT(out, ElementsAreArray(for_each_item([&](std::uint32_t id) {
+                if (id % 3 != 0) return std::exchange(state[0], state[0] + id);
+                return std::exchange(state[1], state[1] - 2) +
+                       std::exchange(state[2], std::max(state[2], id ^ 5));
+              })));
+  EXPECT_EQ(shared(0), state[0]);
+  EXPECT_EQ(shared(2), state[2]);
+}
+
+TEST_P(EveryWidth, ASpinLockDoesNotDeadlock) {
+  run("while (atomic_cmpxchg(shared, 0, 1) != 0) {} shared[1] += id; atomic_xchg(shared, 0);");
+
+  EXPECT_EQ(shared(1), items * (items - 1) / 2);
+}
+
+TEST_P(EveryWidth, ASwapLoopLosesNoUpdate) {
+  run(R"(uint seen, old = *(volatile global uint*)shared;
+         do { seen = old; old = atomic_cmpxchg(shared, seen, seen + id); } while (old != seen);)");
+
+  EXPECT_EQ(shared(0), items * (items - 1) / 2);
+}
+
+TEST_P(EveryWidth, WorkItemsThatLeaveALoopWaitAtTheBarrierAfterIt) {
+  const Words out = run(R"(
+      local uint trips[37];
+      uint me = get_local_id(0), count = 0;
+      for (; count < me % 5; ++count) barrier(CLK_LOCAL_MEM_FENCE);
+      trips[me] = count;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[id] = trips[36 - me];)");
+
+  EXPECT_EQ(out, for_each_item([](std::uint32_t id) { return (36 - (id % group)) % 5; }));
+}
+
+TEST_P(EveryWidth, RestrictDoesNotHideAnotherWorkItemsStore) {
+  const Words out = run(R"(
+      uint first = get_group_id(0) * 37, before = shared[first];
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      if (id == first + 20) shared[first] = 7;
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      out[id] = before + shared[first];)");
+
+  EXPECT_THAT(out, Each(7));
+}
+
+TEST_P(EveryWidth, APointerThatCrossesABarrierStillAliasesItsArray) {
+  const Words out = run(R"(
+      local uint one[37], other[37];
+      uint me = get_local_id(0);
+      local uint* chosen = one;
+      for (uint i = 0; i < shared[id] + id % 2; ++i) chosen = chosen == one ? other : one;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      one[me] = 1;
+      chosen[me] = 2;
+      out[id] = one[me];)");
+
+  EXPECT_EQ(out, for_each_item([](std::uint32_t id) { return id % 2 == 0 ? 2 : 1; }));
+}
+
+TEST_P(EveryWidth, AnIdThatOutgrowsAnIntWrapsInsideAVector) {
+  Grid high = grid;
+  high.offset[0] = (std::uint64_t{1} << 31) - 5;
+
+  const Words out = run("int i = get_global_id(0); out[id] = (long)i >> 32;", "", high);
+
+  EXPECT_EQ(out, for_each_item([](std::uint32_t id) { return id < 5 ? 0U : ~0U; }));
+}
+
+TEST_P(EveryWidth, AByteIndexWrapsInsideAVector) {
+  const Words out = run(R"(
+      local uint table[256];
+      for (uint i = get_local_id(0); i < 256; i += 37) table[i] = i;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[id] = table[(uchar)(id + 250)];)");
+
+  EXPECT_EQ(out, for_each_item([](std::uint32_t id) { return (id + 250) % 256; }));
+}
+
+TEST_P(EveryWidth, DivisionThatWouldTrapGoesOn) {
+  const Words out = run(R"(
+      int by = (int)(id % 3) - 1;
+      shared[items + id] = 5 / by + 5ul % shared[id] + LONG_MIN / by + INT_MIN % by;
+      out[id] = by == 0 ? 0 : (INT_MIN + (int)(id % 2)) / by;)",
+                        "#define items 74\n");
+
+  EXPECT_EQ(out, for_each_item(
+                     [](std::uint32_t id) { return ((1U << 31) + (id % 2)) * ((id % 3) - 1); }));
+}
+
+TEST_P(EveryWidth, RecursionAndStructsRunLaneByLane) {
+  const Words out = run(R"(
+      Pair pairs[3] = {{1, 2}, {3, 4}, {5, 6}};
+      if (id % 2) sum_to(id, &pairs[id % 3]);
+      out[id] = pairs[id % 3].total + pairs[id % 3].tag;)",
+                        R"(
+      typedef struct { char tag; uint total; } Pair;
+      void sum_to(uint n, Pair* pair) { if (n > 0) { sum_to(n - 1, pair); pair->total += n; } })");
+
+  EXPECT_EQ(out, for_each_item([](std::uint32_t id) {
+              return (4 * (id % 3)) + 3 + (id % 2 * id * (id + 1) / 2);
+            }));
+}
+
+TEST_P(EveryWidth, VariablesGetTheAlignmentThatTheyAskFor) {
+  const Words out = run(R"(
+      local char odd[3], wide[8] __attribute__((aligned(1024)));
+      char own[8] __attribute__((aligned(512)));
+      volatile size_t addresses[] = {(size_t)odd, (size_t)wide, (size_t)own};
+      out[id] = 1 + addresses[1] % 1024 + addresses[2] % 512;)");
+
+  EXPECT_THAT(out, Each(1));
+}
+
+TEST_P(EveryWidth, ARequiredShapeAndThreeDimensionsGiveEachWorkItemItsIds) {
+  constexpr Grid cube{.groups = {2, 1, 2}, .shape = {3, 2, 3}, .dimensions = 3};
+
+  const Words out = run(R"(
+      uint flat = (get_global_id(2) * 2 + get_global_id(1)) * 6 + id, own = shared[flat];
+      for (uint i = 0; i < 4; ++i) own = own * 10 + get_local_id(i);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[flat] = own + get_group_id(2);)",
+                        "__attribute__((reqd_work_group_size(3, 2, 3)))", cube);
+
+  EXPECT_EQ(
+      out, for_each_item([](std::uint32_t id) {
+        return id >= 72 ? 0 : (id % 3 * 1000) + (id / 6 % 2 * 100) + (id / 12 % 3 * 10) + (id / 36);
+      }));
+}
+
+INSTANTIATE_TEST_SUITE_P(Lanes, EveryWidth, testing::Values(0, 1, 4, 16),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace weft::test

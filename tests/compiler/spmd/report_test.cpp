@@ -1,0 +1,66 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "compiler/support/built_program.hpp"
+
+namespace weft::test {
+namespace {
+
+using testing::HasSubstr;
+
+image::Reply report_on(const std::string& source, image::CpuTarget target,
+                       std::uint32_t lanes = 0) {
+  image::Request request = request_for(source, "-g");
+  request.target = target;
+  request.lanes = lanes;
+  request.report = true;
+  return compile(request);
+}
+
+TEST(Report, GivesTheWidthOfEachTarget) {
+  using enum image::CpuTarget;
+  const std::string source = "kernel void k(global float* a) { a[get_global_id(0)] *= 2; }";
+
+  EXPECT_EQ(report_on(source, sse2).report, "k: 4 lanes\n");
+  EXPECT_EQ(report_on(source, avx2).report, "k: 8 lanes\n");
+  EXPECT_EQ(report_on(source, avx512).report, "k: 16 lanes\n");
+  EXPECT_EQ(report_on(source, neon).report, "k: 4 lanes\n");
+}
+
+TEST(Report, NamesTheLineOfEachSlowAccess) {
+  const image::Reply reply = report_on(R"(int fetch(global int* a, int i) { return a[i]; }
+      kernel void k(global int* a, global int* b, int n) {
+        int i = get_global_id(0), x = fetch(a, b[i]);
+        x += a[min(i, n)];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        b[i * n] = x;
+        atomic_inc(a + x);
+      })",
+                                       image::CpuTarget::avx2, 8);
+
+  EXPECT_EQ(reply.report,
+            "k: 8 lanes; between its barriers: 8, 8\n"
+            "  test.cl:1: gather\n"
+            "  test.cl:4: gather, unless a test finds the addresses in step\n"
+            "  test.cl:6: scatter\n"
+            "  test.cl:7: atomic, lane by lane\n");
+}
+
+TEST(Limits, RecursionThatNeedsTheWorkItemIsRefusedByName) {
+  const image::Reply reply = compile(request_for(R"(
+      int walk(int n) { return n > 0 ? walk(n - 1) * walk(n - 2) : get_local_id(0); }
+      kernel void k(global int* a) { *a = walk(*a); })"));
+
+  EXPECT_EQ(reply.verdict, image::Verdict::failed);
+  EXPECT_THAT(reply.log, HasSubstr("'walk' is recursive"));
+}
+
+TEST(Limits, AWidthThatIsNoPowerOfTwoIsRefusedWithTheChoices) {
+  const image::Reply reply = report_on("kernel void k() {}", image::CpuTarget::sse2, 12);
+
+  EXPECT_NE(reply.verdict, image::Verdict::built);
+  EXPECT_THAT(reply.log, HasSubstr("12 lanes: choose 1, 2, 4"));
+}
+
+}  // namespace
+}  // namespace weft::test
