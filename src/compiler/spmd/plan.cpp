@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "compiler/spmd/access.hpp"
+#include "compiler/spmd/busy_items.hpp"
 #include "compiler/spmd/cost.hpp"
 #include "compiler/spmd/guards.hpp"
 #include "compiler/spmd/waits.hpp"
@@ -38,6 +39,7 @@ class Planner {
   Planner(const Kernel& kernel, const Machine& machine, const Region& region)
       : kernel_(kernel),
         machine_(machine),
+        is_bounded_(BusyItems(region).is_bounded()),
         scalar_(*region.scalar),
         schedule_(*region.widenable),
         shapes_(schedule_, Scope::vector),
@@ -63,8 +65,10 @@ class Planner {
     const Shapes coherent(schedule_, Scope::vector, find_guards(shapes_));
     const double full = vector_cost(coherent, machine_, native_, /*starts_masked=*/false);
     const double masked = vector_cost(shapes_, machine_, native_, /*starts_masked=*/true);
-    if (longest_row() == 1 || full >= scalar * native_)
+    const double waste = is_bounded_ ? short_row_waste : 1;
+    if (longest_row() == 1 || full * waste >= scalar * native_) {
       return {.scalar_cost = scalar, .cost = scalar};
+    }
 
     Plan plan{
         .full_lanes = native_ * interleaving(coherent),
@@ -174,6 +178,7 @@ class Planner {
 
   const Kernel& kernel_;
   const Machine& machine_;
+  bool is_bounded_;
   Function& scalar_;
   Schedule schedule_;
   Shapes shapes_;

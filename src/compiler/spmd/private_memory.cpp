@@ -19,6 +19,8 @@ namespace {
 /// Transposing spreads an array over a whole block, which a narrow group would pay for in full.
 constexpr std::uint64_t largest_transposed_bytes = 64 << 10;
 
+constexpr std::uint64_t largest_variable_bytes = 1 << 30;
+
 /// All that a function does with one private variable.
 struct Uses {
   SetVector<Value*> pointers;  ///< The variable, and what is derived from it alone.
@@ -207,6 +209,11 @@ void place_private_memory(Kernel& kernel) {
       if (!bytes) {
         fail(Cause::unsupported, "'{}' has a private array whose size is not a constant",
              kernel.info.name);
+      }
+      if (*bytes > largest_variable_bytes) {
+        fail(Cause::out_of_resources,
+             "'{}' has a private variable of {} bytes, and the limit is 1 GiB", kernel.info.name,
+             bytes->getFixedValue());
       }
       variables.emplace_back(variable, *bytes);
     }

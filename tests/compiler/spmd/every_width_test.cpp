@@ -131,9 +131,8 @@ TEST_P(EveryWidth, AByteIndexWrapsInsideAVector) {
 TEST_P(EveryWidth, DivisionThatWouldTrapGoesOn) {
   const Words out = run(R"(
       int by = (int)(id % 3) - 1;
-      shared[items + id] = 5 / by + 5ul % shared[id] + LONG_MIN / by + INT_MIN % by;
-      out[id] = by == 0 ? 0 : (INT_MIN + (int)(id % 2)) / by;)",
-                        "#define items 74\n");
+      shared[get_global_size(0) + id] = 5 / by + 5ul % shared[id] + LONG_MIN / by + INT_MIN % by;
+      out[id] = by == 0 ? 0 : (INT_MIN + (int)(id % 2)) / by;)");
 
   EXPECT_EQ(out, for_each_item(
                      [](std::uint32_t id) { return ((1U << 31) + (id % 2)) * ((id % 3) - 1); }));

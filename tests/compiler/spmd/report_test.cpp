@@ -55,6 +55,13 @@ TEST(Limits, RecursionThatNeedsTheWorkItemIsRefusedByName) {
   EXPECT_THAT(reply.log, HasSubstr("'walk' is recursive"));
 }
 
+TEST(Limits, AHugePrivateArrayIsRefused) {
+  const image::Reply reply = compile(request_for(
+      "kernel void k(global long* a) { char huge[1L << 50]; huge[a[0]] = 1; *a = huge[a[1]]; }"));
+
+  EXPECT_THAT(reply.log, HasSubstr("private variable of 1125899906842624 bytes, and the limit is"));
+}
+
 TEST(Limits, AWidthThatIsNoPowerOfTwoIsRefusedWithTheChoices) {
   const image::Reply reply = report_on("kernel void k() {}", image::CpuTarget::sse2, 12);
 
