@@ -7,6 +7,9 @@ JOBS ?= $(shell nproc)
 BUILD := build/release
 LINTERS := build/linters/bin
 NEED := @scripts/install-packages.sh
+PRODUCT := weft-opencl weft-compiler weft_command
+# Tests and examples need more packages, so they are off until a goal turns them on.
+BARE = $(if $(wildcard $(BUILD)/build.ninja),,-DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=OFF)
 CXX_FILES = $(shell find src tests examples -name '*.[ch]pp')
 
 # $(call configure,PRESET,OPTIONS) and $(call compile,PRESET[,TARGETS])
@@ -21,8 +24,8 @@ help: ## List these goals
 
 demo: ## Build Weft and render a picture with it
 	$(NEED) build examples
-	$(call configure,release,-DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=ON)
-	$(call compile,release)
+	$(call configure,release,$(BARE) -DWEFT_BUILD_EXAMPLES=ON)
+	$(call compile,release,$(PRODUCT) mandelbulb)
 	$(BUILD)/bin/weft run $(BUILD)/examples/mandelbulb build/mandelbulb.png
 
 test: lint ## Check style, build, and run the quick tests
@@ -61,8 +64,8 @@ clean: ## Remove all that was built
 
 product:
 	$(NEED) build
-	$(call configure,release,-DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=OFF)
-	$(call compile,release)
+	$(call configure,release,$(BARE))
+	$(call compile,release,$(PRODUCT))
 
 everything:
 	$(NEED) build examples test
