@@ -5,4 +5,5 @@ add_executable(weft_command build.cpp cache.cpp info.cpp main.cpp run.cpp)
 target_link_libraries(weft_command PRIVATE weft CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Optimising CLI11 takes half a minute and saves microseconds.
 target_compile_options(weft_command PRIVATE -O0)
-set_target_properties(weft_command PROPERTIES OUTPUT_NAME weft)
+set_target_properties(weft_command PROPERTIES
+  OUTPUT_NAME weft BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../lib)
