@@ -74,7 +74,8 @@ function(weft_add_fuzzer name)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
   add_dependencies(fuzzers ${name})
-  weft_add_command_test(${name} COMMAND ${name} -seed=1 -max_total_time=30 ${arg_ARGUMENTS}
+  weft_add_command_test(${name} COMMAND ${name} -seed=1 -max_total_time=30 -print_funcs=0
+                        ${arg_ARGUMENTS}
                         LABELS fuzz)
 endfunction()
 
