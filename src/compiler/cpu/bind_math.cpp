@@ -1,7 +1,9 @@
 #include "compiler/cpu/bind_math.hpp"
 
+#include <fmt/core.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 
 #include <bit>
 
@@ -13,6 +15,10 @@ namespace weft::cpu {
 namespace {
 
 using image::CpuTarget;
+
+/// A function with more registers' worth of math than this calls shared copies, to bound its size
+/// and the time to compile it.
+constexpr unsigned most_inline_copies = 64;
 
 unsigned lanes_of(const llvm::Value& value) {
   const auto* vector = dyn_cast<llvm::FixedVectorType>(value.getType());
@@ -30,41 +36,81 @@ llvm::Value* slice(llvm::IRBuilder<>& builder, llvm::Value* value, unsigned firs
   return builder.CreateShuffleVector(value, lanes);
 }
 
-/// Splits or pads the call into whole registers, and implements each.
-llvm::Value* implement(llvm::CallInst& call, std::string_view name, CpuTarget target) {
-  llvm::IRBuilder<> builder(&call);
-  const unsigned lanes = lanes_of(call);
-  const unsigned element_bytes = call.getType()->getScalarSizeInBits() / 8;
-  const unsigned step =
-      std::clamp(std::bit_ceil(lanes), 16 / element_bytes, vector_bytes(target) / element_bytes);
+/// Calls the module's one copy of an inline form. Returns null if `name` has no such form.
+llvm::Value* call_shared_copy(llvm::IRBuilder<>& builder, std::string_view name, CpuTarget target,
+                              llvm::ArrayRef<llvm::Value*> operands) {
+  llvm::Module& module = *builder.GetInsertBlock()->getModule();
+  llvm::Type* type = operands[0]->getType();
+  const std::string symbol =
+      fmt::format("weft.{}.{}x{}", name, lanes_of(*operands[0]), type->getScalarSizeInBits());
+  if (llvm::Function* copy = module.getFunction(symbol)) return builder.CreateCall(copy, operands);
 
+  const llvm::SmallVector<llvm::Type*> parameters(operands.size(), type);
+  auto* copy = llvm::Function::Create(llvm::FunctionType::get(type, parameters, false),
+                                      llvm::GlobalValue::InternalLinkage, symbol, module);
+  llvm::IRBuilder<> body(llvm::BasicBlock::Create(module.getContext(), "", copy));
+  llvm::ReturnInst* end = body.CreateRet(copy->getArg(0));
+  body.SetInsertPoint(end);
+  const llvm::SmallVector<llvm::Value*> arguments(make_pointer_range(copy->args()));
+  if (llvm::Value* result = emit_inline_math(body, name, target, arguments)) {
+    end->setOperand(0, result);
+    return builder.CreateCall(copy, operands);
+  }
+  copy->eraseFromParent();
+  return nullptr;
+}
+
+/// The lanes of the narrowest register that holds the result of `call`, or else of the widest.
+unsigned register_lanes(const llvm::Value& call, CpuTarget target) {
+  const unsigned element_bytes = call.getType()->getScalarSizeInBits() / 8;
+  return std::clamp(std::bit_ceil(lanes_of(call)), 16 / element_bytes,
+                    vector_bytes(target) / element_bytes);
+}
+
+/// Splits or pads the call into whole registers, and implements each.
+llvm::Value* implement(llvm::CallInst& call, CpuTarget target, bool may_inline) {
+  const llvm::StringRef name =
+      call.getCalledFunction()->getName().drop_front(ir::math_prefix.size()).rsplit('_').first;
+  const auto own_form = may_inline ? emit_inline_math : call_shared_copy;
+  const unsigned step = register_lanes(call, target);
+
+  llvm::IRBuilder<> builder(&call);
   llvm::SmallVector<llvm::Value*> registers;
-  for (unsigned first = 0; first < lanes; first += step) {
+  for (unsigned first = 0; first < lanes_of(call); first += step) {
     llvm::SmallVector<llvm::Value*> operands;
-    for (llvm::Value* operand : call.args())
+    for (llvm::Value* operand : call.args()) {
       operands.push_back(slice(builder, operand, first, step));
-    llvm::Value* result = emit_inline_math(builder, name, target, operands);
+    }
+    llvm::Value* result = own_form(builder, name, target, operands);
     registers.push_back(result != nullptr ? result : call_sleef(builder, name, target, operands));
   }
   if (!call.getType()->isVectorTy()) return builder.CreateExtractElement(registers[0], 0UL);
-  return slice(builder,
-               registers.size() > 1 ? concatenateVectors(builder, registers) : registers[0], 0,
-               lanes);
+  llvm::Value* all = registers.size() > 1 ? concatenateVectors(builder, registers) : registers[0];
+  return slice(builder, all, 0, lanes_of(call));
+}
+
+void bind_calls_in(llvm::Function& function, CpuTarget target) {
+  llvm::SmallVector<llvm::CallInst*> calls;
+  unsigned registers = 0;
+  for (llvm::Instruction& instruction : instructions(function)) {
+    auto* call = dyn_cast<llvm::CallInst>(&instruction);
+    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee == nullptr || !ir::is_math(*callee)) continue;
+    calls.push_back(call);
+    registers += llvm::divideCeil(lanes_of(*call), register_lanes(*call, target));
+  }
+  for (llvm::CallInst* call : calls) {
+    call->replaceAllUsesWith(implement(*call, target, registers <= most_inline_copies));
+    call->eraseFromParent();
+  }
 }
 
 }  // namespace
 
 void bind_math(llvm::Module& module, CpuTarget target) {
+  for (llvm::Function& function : module) bind_calls_in(function, target);
   for (llvm::Function& function : make_early_inc_range(module)) {
-    if (!ir::is_math(function)) continue;
-    const llvm::StringRef name =
-        function.getName().drop_front(ir::math_prefix.size()).rsplit('_').first;
-    for (llvm::User* user : make_early_inc_range(function.users())) {
-      auto* call = cast<llvm::CallInst>(user);
-      call->replaceAllUsesWith(implement(*call, name, target));
-      call->eraseFromParent();
-    }
-    function.eraseFromParent();
+    if (ir::is_math(function)) function.eraseFromParent();
   }
 }
 

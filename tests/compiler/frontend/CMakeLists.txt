@@ -6,3 +6,7 @@ weft_add_test(frontend_test
 set(options ${PROJECT_SOURCE_DIR}/src/compiler/frontend/options.cpp)
 weft_add_test(options_test SOURCES options_test.cpp ${options} LIBRARIES weft_image)
 weft_add_fuzzer(options_fuzzer SOURCES options_fuzzer.cpp ${options} LIBRARIES weft_image)
+
+if(NOT WEFT_PREBUILT_COMPILER)
+  add_subdirectory(passes)
+endif()

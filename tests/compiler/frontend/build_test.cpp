@@ -47,6 +47,13 @@ TEST(Build, WarningsCanBeSilencedOrMadeErrors) {
   EXPECT_THAT(errors_of(source, "-Werror"), HasSubstr("error: careful"));
 }
 
+TEST(Build, WhatOlderCompilersOnlyWarnedOfStillBuilds) {
+  const std::string source =
+      "kernel void k(global int* r) { global int2* p = r; size_t a = p; *r = a > 0; }";
+  EXPECT_EQ(first_result_of(source), 1);
+  EXPECT_THAT(errors_of(source, "-Werror"), HasSubstr("incompatible pointer types"));
+}
+
 TEST(Build, ABadOptionHasItsOwnVerdict) {
   for (const char* option : {"-cl-nonsense", "-create-library"}) {
     const image::Reply reply = compile(request_for("", option));

@@ -68,35 +68,43 @@ UNARY_VECTORS(logb)
 BINARY_MATH(fmod)
 
 BUILTIN Real fmod(Real x, Real y) {
-  // The intrinsic needs a quotient far from overflow, so multiples of y go first.
+  // The intrinsic needs a quotient far from overflow, so large multiples of y are taken out first.
   const Real reach = power_of_two(MAX_EXPONENT / 2);
-  while (__builtin_expect(fabs(x) > fabs(y) * reach && is_finite(x) && y != 0, 0)) {
-    x = MATH(fmod)(x, ldexp(y, ilogb(x) - ilogb(y) - MAX_EXPONENT / 4));
+  for (Real multiple = fabs(y);;) {
+    if (__builtin_expect(fabs(x) > multiple * reach && is_finite(x) && y != 0, 0)) {
+      multiple *= reach;
+      continue;
+    }
+    x = MATH(fmod)(x, multiple);
+    if (__builtin_expect(!(multiple > fabs(y)), 1)) return x;
+    multiple = fabs(y);
   }
-  return MATH(fmod)(x, y);
 }
 BINARY_VECTORS(fmod, Real)
 
-BUILTIN Real remquo(Real x, Real y, private int* quotient) {
-  // Long division for the last seven bits. Every subtraction is exact.
+// The remainder of x / y rounded to nearest, and that quotient modulo a power of two, `period`.
+HELPER Real divide(Real x, Real y, int period, private int* quotient) {
+  // Long division for the last bits. Every subtraction is exact.
   const Real divisor = fabs(y);
-  Real rest = fmod(fabs(x), 128 * divisor);
+  Real rest = fmod(fabs(x), period * divisor);
   int bits = 0;
-  _Pragma("unroll") for (int bit = 64; bit > 0; bit /= 2) {
+  for (int bit = period / 2; bit > 0; bit /= 2) {
     const bool fits = rest >= bit * divisor;
     rest -= fits ? bit * divisor : 0;
     bits += fits ? bit : 0;
   }
   const bool round_up = rest > divisor - rest || (rest == divisor - rest && bits % 2 != 0);
   rest -= round_up ? divisor : 0;
-  bits = (bits + round_up) % 128;
+  bits = (bits + round_up) % period;
   *quotient = (AS(Bits, x) ^ AS(Bits, y)) < 0 ? -bits : bits;
   return AS(Bits, x) < 0 ? -rest : rest;
 }
+
+BUILTIN Real remquo(Real x, Real y, private int* quotient) { return divide(x, y, 128, quotient); }
 BINARY_WITH_OUTPUT(remquo, int)
 
 BUILTIN Real remainder(Real x, Real y) {
   int quotient;
-  return remquo(x, y, &quotient);
+  return divide(x, y, 2, &quotient);
 }
 BINARY_VECTORS(remainder, Real)
