@@ -10,13 +10,14 @@ namespace {
 using image::CpuTarget;
 
 /// SLEEF's cheapest variant within OpenCL's bound. The suffix is its error in tenths of an ULP.
+/// atan is the exception: programs are known to expect 1 ULP of it.
 struct SleefFunction {
   std::string_view name;
   std::string_view accuracy;
 };
 
 constexpr auto sleef_functions = std::to_array<SleefFunction>({
-    {"acos", "u35"},   {"acosh", "u10"}, {"asin", "u35"},  {"asinh", "u10"}, {"atan", "u35"},
+    {"acos", "u35"},   {"acosh", "u10"}, {"asin", "u35"},  {"asinh", "u10"}, {"atan", "u10"},
     {"atan2", "u35"},  {"atanh", "u10"}, {"cbrt", "u10"},  {"cos", "u35"},   {"cosh", "u10"},
     {"cospi", "u05"},  {"erf", "u10"},   {"erfc", "u15"},  {"exp", "u10"},   {"exp10", "u10"},
     {"exp2", "u10"},   {"expm1", "u10"}, {"fmod", ""},     {"hypot", "u35"}, {"lgamma", "u10"},

@@ -47,8 +47,9 @@ std::vector<std::string> clang_arguments(const std::string& source_path, bool ha
   // clang-format on
   if (!llvm::is_contained(options.clang_arguments, "-Werror")) {
     // Programs were written for compilers that only warned of these.
-    arguments.insert(arguments.end(), {"-Wno-error=incompatible-pointer-types",
-                                       "-Wno-error=int-conversion", "-Wno-error=implicit-int"});
+    arguments.insert(arguments.end(),
+                     {"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
+                      "-Wno-error=implicit-int", "-Wno-error=return-mismatch"});
   }
   if (has_headers) arguments.insert(arguments.end(), {"-I", embedded_headers_folder});
   arguments.insert(arguments.end(), options.clang_arguments.begin(), options.clang_arguments.end());

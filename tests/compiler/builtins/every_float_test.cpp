@@ -20,34 +20,53 @@ struct Sweep {
 };
 
 constexpr const char* source = R"(
-    kernel void k(global uint* range, global double* worst) {
-      double largest = 0;
-      for (uint bits = range[0] + get_global_id(0); bits <= range[1]; bits += get_global_size(0)) {
-        const float x = as_float(bits);
-        const double exact = F((double)x);
-        const float actual = F(x);
-        const double power = as_double(as_ulong(exact) & 0x7ff0000000000000);
-        const double error = fabs(actual - exact) / (fmax(power, 0x1p-126) * 0x1p-23);
-        largest = fmax(largest, actual == (float)exact ? 0 : isnan(error) ? INFINITY : error);
-      }
-      worst[get_global_id(0)] = largest;
+    #define X as_float(*first + (uint)get_global_id(0))
+    kernel void evaluate(global uint* first, global float* out) { out[get_global_id(0)] = F(X); }
+    kernel void refer(global uint* first, global double* out) { out[get_global_id(0)] = F((double)X); }
+    kernel void compare(global float* actuals, global double* exacts, global float* worst) {
+      const size_t i = get_global_id(0);
+      const double exact = exacts[i];
+      const long exponent = max(as_long(exact) >> 52 & 0x7ff, 1023L - 126);
+      const double per_ulp = as_double((2 * 1023 + 23 - exponent) << 52);
+      const float error = fabs(actuals[i] - exact) * per_ulp;
+      worst[i] = fmax(worst[i], actuals[i] == (float)exact ? 0 : isnan(error) ? INFINITY : error);
     })";
+
+constexpr std::uint32_t chunk = 8192;
+
+struct Candidate {
+  image::CpuTarget target;
+  BuiltProgram program;
+  std::vector<float> worst = std::vector<float>(chunk);
+};
 
 class EveryFloat : public testing::TestWithParam<Sweep> {};
 
 TEST_P(EveryFloat, IsWithinItsBound) {
   const Sweep& sweep = GetParam();
+  image::Request request = request_for(source, fmt::format("-DF(x)={}", sweep.expression));
+  const BuiltProgram judge(request);
+  std::vector<Candidate> candidates;
   for (const image::CpuTarget target : runnable_targets()) {
-    if (target == image::CpuTarget::sse2) continue;  // It computes as sse4 does, but slowly.
-    image::Request request = request_for(source, fmt::format("-DF(x)={}", sweep.expression));
     request.target = target;
-    const std::array range = {std::bit_cast<std::uint32_t>(sweep.from),
-                              std::bit_cast<std::uint32_t>(sweep.to)};
-    std::array<double, 64> worst{};
-    BuiltProgram(request).run("k", row_of(worst.size()), {range.data(), worst.data()});
-    fmt::print("{} on {}: {:.2f} ULP\n", sweep.expression, name_of(target),
-               std::ranges::max(worst));
-    EXPECT_LE(std::ranges::max(worst), sweep.ulps);
+    // sse2 computes as sse4 does, but slowly.
+    if (target != image::CpuTarget::sse2) candidates.push_back({target, BuiltProgram(request)});
+  }
+
+  std::vector<double> exact(chunk);
+  std::vector<float> actual(chunk);
+  const auto last = std::bit_cast<std::uint32_t>(sweep.to);
+  for (auto first = std::bit_cast<std::uint32_t>(sweep.from); first <= last; first += chunk) {
+    judge.run("refer", row_of(chunk), {&first, exact.data()});
+    for (Candidate& candidate : candidates) {
+      candidate.program.run("evaluate", row_of(chunk), {&first, actual.data()});
+      judge.run("compare", row_of(chunk), {actual.data(), exact.data(), candidate.worst.data()});
+    }
+  }
+  for (const auto& [target, program, errors] : candidates) {
+    const float worst = std::ranges::max(errors);
+    fmt::print("{} on {}: {:.2f} ULP\n", sweep.expression, name_of(target), worst);
+    EXPECT_LE(worst, sweep.ulps);
   }
 }
 

@@ -49,7 +49,7 @@ TEST(Build, WarningsCanBeSilencedOrMadeErrors) {
 
 TEST(Build, WhatOlderCompilersOnlyWarnedOfStillBuilds) {
   const std::string source =
-      "kernel void k(global int* r) { global int2* p = r; size_t a = p; *r = a > 0; }";
+      "kernel void k(global int* r) { global int2* p = r; size_t a = p; *r = a > 0; return 1; }";
   EXPECT_EQ(first_result_of(source), 1);
   EXPECT_THAT(errors_of(source, "-Werror"), HasSubstr("incompatible pointer types"));
 }

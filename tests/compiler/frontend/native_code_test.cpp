@@ -27,11 +27,11 @@ image::Reply build_for(CpuTarget target, const std::string& expression,
 }
 
 TEST(NativeCode, EachTargetCallsSleefAtItsFullWidth) {
-  for (const auto& [target, symbol] : {std::pair{CpuTarget::sse2, "Sleef_cinz_atanf4_u35sse2"},
-                                       {CpuTarget::sse4, "Sleef_cinz_atanf4_u35sse4"},
-                                       {CpuTarget::avx2, "Sleef_finz_atanf8_u35avx2"},
-                                       {CpuTarget::avx512, "Sleef_finz_atanf16_u35avx512f"},
-                                       {CpuTarget::neon, "Sleef_finz_atanf4_u35advsimd"}}) {
+  for (const auto& [target, symbol] : {std::pair{CpuTarget::sse2, "Sleef_cinz_atanf4_u10sse2"},
+                                       {CpuTarget::sse4, "Sleef_cinz_atanf4_u10sse4"},
+                                       {CpuTarget::avx2, "Sleef_finz_atanf8_u10avx2"},
+                                       {CpuTarget::avx512, "Sleef_finz_atanf16_u10avx512f"},
+                                       {CpuTarget::neon, "Sleef_finz_atanf4_u10advsimd"}}) {
     const image::Reply reply = build_for(target, "atan(x)");
     EXPECT_THAT(reply.listing, HasSubstr(symbol));
     EXPECT_THAT(reply.image.native.value().shared_object, HasSubstr("libsleef.so.3"));

@@ -5,22 +5,22 @@
 #define TRUNCATED(x) (x)
 
 // One past the maximum is a power of two, so unlike the maximum it is exact in floating point.
-#define SATURATE(mode, round, To, lowest, highest, From)                  \
-  BUILTIN To convert_##To##_sat##mode(From x) {                           \
-    const From whole = round(x);                                          \
-    const From limit = (From)(highest / 2 + 1) * 2;                       \
+#define SATURATE(mode, round, To, lowest, highest, From)                    \
+  BUILTIN To convert_##To##_sat##mode(From x) {                             \
+    const From whole = round(x);                                            \
+    const From limit = (From)(highest / 2 + 1) * 2;                         \
     const To converted = (To)(whole > (From)lowest ? whole : (From)lowest); \
-    return x != x ? 0 : whole >= limit ? highest : converted;             \
-  }                                                                       \
+    return x != x ? 0 : whole >= limit ? highest : converted;               \
+  }                                                                         \
   EACH_VECTOR(SATURATE_VECTOR, _sat##mode, To, From)
 #define SATURATE_VECTOR(suffix, To, From, N) \
   BUILTIN To##N convert_##To##N##suffix(From##N x) ELEMENTWISE(To, N, convert_##To##suffix(x[i]))
 
-#define EACH_MODE(...)                                          \
-  SATURATE(, TRUNCATED, __VA_ARGS__)                            \
-  SATURATE(_rtz, TRUNCATED, __VA_ARGS__)                        \
-  SATURATE(_rte, __builtin_elementwise_rint, __VA_ARGS__)       \
-  SATURATE(_rtp, __builtin_elementwise_ceil, __VA_ARGS__)       \
+#define EACH_MODE(...)                                    \
+  SATURATE(, TRUNCATED, __VA_ARGS__)                      \
+  SATURATE(_rtz, TRUNCATED, __VA_ARGS__)                  \
+  SATURATE(_rte, __builtin_elementwise_rint, __VA_ARGS__) \
+  SATURATE(_rtp, __builtin_elementwise_ceil, __VA_ARGS__) \
   SATURATE(_rtn, __builtin_elementwise_floor, __VA_ARGS__)
 #define CONVERSIONS(...) EACH_MODE(__VA_ARGS__, float) EACH_MODE(__VA_ARGS__, double)
 

@@ -7,17 +7,17 @@
   BUILTIN T##N name(T##N x, Second y) { return name(x, (Second##N)y); }
 
 // Unlike libclc's, these may return either of two zeros, which saves most of their instructions.
-#define EXTREMES(T, N)                                                                \
-  BUILTIN T##N fmin(T##N x, T##N y) { return __builtin_elementwise_minnum(x, y); }    \
-  BUILTIN T##N fmax(T##N x, T##N y) { return __builtin_elementwise_maxnum(x, y); }    \
-  BUILTIN T##N min(T##N x, T##N y) { return y < x ? y : x; }                          \
-  BUILTIN T##N max(T##N x, T##N y) { return x < y ? y : x; }                          \
+#define EXTREMES(T, N)                                                             \
+  BUILTIN T##N fmin(T##N x, T##N y) { return __builtin_elementwise_minnum(x, y); } \
+  BUILTIN T##N fmax(T##N x, T##N y) { return __builtin_elementwise_maxnum(x, y); } \
+  BUILTIN T##N min(T##N x, T##N y) { return y < x ? y : x; }                       \
+  BUILTIN T##N max(T##N x, T##N y) { return x < y ? y : x; }                       \
   BUILTIN T##N clamp(T##N x, T##N low, T##N high) { return fmin(fmax(x, low), high); }
-#define EXTREMES_OF_SCALARS(T, N)                                                     \
-  SCALAR_SECOND(fmin, T, T, N)                                                        \
-  SCALAR_SECOND(fmax, T, T, N)                                                        \
-  SCALAR_SECOND(min, T, T, N)                                                         \
-  SCALAR_SECOND(max, T, T, N)                                                         \
+#define EXTREMES_OF_SCALARS(T, N) \
+  SCALAR_SECOND(fmin, T, T, N)    \
+  SCALAR_SECOND(fmax, T, T, N)    \
+  SCALAR_SECOND(min, T, T, N)     \
+  SCALAR_SECOND(max, T, T, N)     \
   BUILTIN T##N clamp(T##N x, T low, T high) { return clamp(x, (T##N)low, (T##N)high); }
 EACH_LENGTH(EXTREMES, Real)
 EACH_VECTOR(EXTREMES_OF_SCALARS, Real)
@@ -50,7 +50,8 @@ BUILTIN Real frexp(Real x, private int* exponent) {
   const Bits bits = AS(Bits, x * power_of_two(boost));
   const Bits exponent_field = AS(Bits, (Real)INFINITY);
   const bool ordinary = x != 0 && is_finite(x);
-  *exponent = ordinary ? (int)((bits & exponent_field) >> FRACTION_BITS) + 1 - MAX_EXPONENT - boost : 0;
+  *exponent =
+      ordinary ? (int)((bits & exponent_field) >> FRACTION_BITS) + 1 - MAX_EXPONENT - boost : 0;
   return ordinary ? AS(Real, (bits & ~exponent_field) | AS(Bits, (Real)0.5f)) : x;
 }
 UNARY_WITH_OUTPUT(frexp, int)

@@ -3,10 +3,10 @@
 #include "overloads.h"
 
 // Operands outside 24 bits may give any result, so nothing is masked and an index keeps its stride.
-#define FAST_MULTIPLY(T, N)                                                           \
+#define FAST_MULTIPLY(T, N)                                                               \
   BUILTIN T##N mul24(T##N x, T##N y) { return as_##T##N(as_uint##N(x) * as_uint##N(y)); } \
-  BUILTIN T##N mad24(T##N x, T##N y, T##N z) {                                        \
-    return as_##T##N(as_uint##N(x) * as_uint##N(y) + as_uint##N(z));                  \
+  BUILTIN T##N mad24(T##N x, T##N y, T##N z) {                                            \
+    return as_##T##N(as_uint##N(x) * as_uint##N(y) + as_uint##N(z));                      \
   }
 EACH_LENGTH(FAST_MULTIPLY, int)
 EACH_LENGTH(FAST_MULTIPLY, uint)

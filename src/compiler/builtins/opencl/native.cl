@@ -3,11 +3,11 @@
 
 #include "real.h"
 
-#define UNARY(name, expression)                       \
-  BUILTIN float name(float x) { return expression; }  \
+#define UNARY(name, expression)                      \
+  BUILTIN float name(float x) { return expression; } \
   UNARY_VECTORS(name)
-#define BINARY(name, expression)                               \
-  BUILTIN float name(float x, float y) { return expression; }  \
+#define BINARY(name, expression)                              \
+  BUILTIN float name(float x, float y) { return expression; } \
   BINARY_VECTORS(name, float)
 #define BOTH_PRECISE(name) UNARY(half_##name, name(x)) UNARY(native_##name, name(x))
 
@@ -29,4 +29,4 @@ UNARY(native_recip, 1 / x)
 BINARY(half_divide, x / y)
 BINARY(native_divide, x / y)
 BINARY(half_powr, powr(x, y))
-BINARY(native_powr, exp2(y * log2(x)))
+BINARY(native_powr, exp2(log2(x) * y))

@@ -31,7 +31,7 @@
 #define BINARY_VECTORS(name, Second) EACH_VECTOR(VECTOR_BINARY, name, Real, Real, Second)
 
 // Overloads of `Real name(Real, private Out*)` for other address spaces and for vectors.
-#define UNARY_WITH_OUTPUT(name, Out)    \
+#define UNARY_WITH_OUTPUT(name, Out)              \
   SCALAR_OUTPUT(global, name, Out, (Real x), (x)) \
   SCALAR_OUTPUT(local, name, Out, (Real x), (x))  \
   EACH_SPACE(UNARY_OUTPUTS, name, Real, Out)

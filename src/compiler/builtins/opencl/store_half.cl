@@ -16,19 +16,19 @@ HELPER ushort half_bits(Real x, bool outwards) {
   return (AS(Bits, x) < 0 ? 0x8000 : 0) | (x != x ? 0x7e00 : min(bits, largest));
 }
 
-#define STORE_VECTOR(name, mode, space, T, stride, N)                        \
-  BUILTIN void name##N##mode(T##N x, size_t offset, space half* p) {         \
-    _Pragma("unroll") for (int i = 0; i < N; ++i) {                          \
-      vstore_half##mode(x[i], i, p + offset * (N == 3 ? stride : N));        \
-    }                                                                        \
+#define STORE_VECTOR(name, mode, space, T, stride, N)                 \
+  BUILTIN void name##N##mode(T##N x, size_t offset, space half* p) {  \
+    _Pragma("unroll") for (int i = 0; i < N; ++i) {                   \
+      vstore_half##mode(x[i], i, p + offset * (N == 3 ? stride : N)); \
+    }                                                                 \
   }
 
 // The archive takes `noinline` off again. Until then it keeps the vector overloads small.
-#define STORES(space, mode, outwards)                                        \
+#define STORES(space, mode, outwards)                                                              \
   BUILTIN __attribute__((noinline)) void vstore_half##mode(Real x, size_t offset, space half* p) { \
-    ((space AnyHalf*)p)[offset] = half_bits(x, outwards);                    \
-  }                                                                          \
-  EACH_VECTOR(STORE_VECTOR, vstore_half, mode, space, Real, 3)               \
+    ((space AnyHalf*)p)[offset] = half_bits(x, outwards);                                          \
+  }                                                                                                \
+  EACH_VECTOR(STORE_VECTOR, vstore_half, mode, space, Real, 3)                                     \
   EACH_VECTOR(STORE_VECTOR, vstorea_half, mode, space, Real, 4)
 
 typedef ushort __attribute__((may_alias)) AnyHalf;

@@ -3,13 +3,13 @@
 
 #include "real.h"
 
-#define DIRECT_UNARY(name)                             \
-  UNARY_MATH(name)                                     \
-  BUILTIN Real name(Real x) { return MATH(name)(x); }  \
+#define DIRECT_UNARY(name)                            \
+  UNARY_MATH(name)                                    \
+  BUILTIN Real name(Real x) { return MATH(name)(x); } \
   UNARY_VECTORS(name)
-#define DIRECT_BINARY(name)                                       \
-  BINARY_MATH(name)                                               \
-  BUILTIN Real name(Real x, Real y) { return MATH(name)(x, y); }  \
+#define DIRECT_BINARY(name)                                      \
+  BINARY_MATH(name)                                              \
+  BUILTIN Real name(Real x, Real y) { return MATH(name)(x, y); } \
   BINARY_VECTORS(name, Real)
 
 DIRECT_UNARY(acos)
@@ -81,11 +81,11 @@ BUILTIN Real log1p(Real x) {
 UNARY_VECTORS(log1p)
 
 // Just before these overflow, the exponential inside them already does.
-#define HYPERBOLIC(name)                                                          \
-  BUILTIN Real name(Real x) {                                                     \
-    const bool large = fabs(x) > MAX_EXPONENT * (Real)M_LN2;                      \
+#define HYPERBOLIC(name)                                                                       \
+  BUILTIN Real name(Real x) {                                                                  \
+    const bool large = fabs(x) > MAX_EXPONENT * (Real)M_LN2;                                   \
     return MATH(name)(large ? x - copysign((Real)2, x) : x) * (large ? (Real)(M_E * M_E) : 1); \
-  }                                                                               \
+  }                                                                                            \
   UNARY_VECTORS(name)
 HYPERBOLIC(cosh)
 HYPERBOLIC(sinh)
@@ -128,8 +128,8 @@ BUILTIN Real lgamma_r(Real x, private int* sign) {
 UNARY_WITH_OUTPUT(lgamma_r, int)
 
 BUILTIN Real powr(Real x, Real y) {
-  const bool defined = x >= 0 && y == y && !(y == 0 && (x == 0 || x == INFINITY)) &&
-                       !(x == 1 && !is_finite(y));
+  const bool defined =
+      x >= 0 && y == y && !(y == 0 && (x == 0 || x == INFINITY)) && !(x == 1 && !is_finite(y));
   return defined ? pow(fabs(x), y) : NAN;
 }
 BINARY_VECTORS(powr, Real)
