@@ -198,8 +198,7 @@ class Sweep {
     return arguments;
   }
 
-  /// Runs as many of the `left` work-items as the region has lanes, in each row that `repeat`
-  /// visits.
+  /// Runs one vector of the `left` work-items, in each row that `repeat` visits.
   void emit_step(Value* left, Repeat repeat) {
     const spmd::Plan& plan = region_.plan;
     if (plan.lanes() == 1) {

@@ -27,8 +27,7 @@ constexpr double call = 60;
 // For each lane.
 constexpr double hardware_gather = 3;
 constexpr double hardware_scatter = 5;
-/// Local memory was written a moment ago, and only a scalar load can take a value from a store in
-/// flight.
+/// Local memory was written a moment ago, and a gather has to wait for stores in flight.
 constexpr double local_stall = 1.5;
 constexpr double emulated_gather = 5;
 constexpr double emulated_scatter = 7;
@@ -42,6 +41,7 @@ constexpr double unpredictable_branch = 5;
 constexpr double trips_of_a_loop = 8;
 /// The share of a vector's lanes that are live where they went different ways.
 constexpr double live_share = 0.6;
+constexpr double least_live_share = live_share * live_share;
 
 bool is_real_division(const Instruction& instruction) {
   const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
@@ -73,7 +73,8 @@ double once(const Instruction& instruction) {
 
 /// What is uniform and outside the region's loops is done once, ahead of the loop over the row.
 bool is_hoisted(const Instruction& instruction, const Shapes& shapes) {
-  return shapes.of(&instruction).is_uniform() && !isa<LoadInst>(instruction) && !instruction.isTerminator() &&
+  return shapes.of(&instruction).is_uniform() && !isa<LoadInst>(instruction) &&
+         !instruction.isTerminator() &&
          !shapes.schedule().loops().getLoopFor(instruction.getParent());
 }
 
@@ -153,6 +154,26 @@ bool is_unpredictable(const BasicBlock& block, const Shapes& shapes) {
   return condition && shapes.of(condition).is_varying();
 }
 
+/// Whether only some work-items run the block, or all trips of the loop that it heads. A vector
+/// runs it for all of them.
+bool loses_items(const BasicBlock& block, const Shapes& shapes) {
+  const Schedule& schedule = shapes.schedule();
+  if (!schedule.loops().isLoopHeader(&block)) {
+    return shapes.divergence().narrows(block) &&
+           is_unpredictable(schedule.parent_of(block), shapes);
+  }
+  const Loop& loop = *schedule.loops().getLoopFor(&block);
+  return shapes.divergence().diverges(loop) && any_of(loop.blocks(), [&](const BasicBlock* each) {
+           return is_unpredictable(*each, shapes);
+         });
+}
+
+double in_one_lane(const Instruction& instruction, const Machine& machine) {
+  Type* type = isa<StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
+  if (!type->isVectorTy()) return once(instruction);
+  return once(instruction) * registers_for(type->getScalarType(), part_count(type), machine);
+}
+
 }  // namespace
 
 unsigned registers_for(Type* type, unsigned lanes, const Machine& machine) {
@@ -167,33 +188,18 @@ double weight_of(const BasicBlock& block, const Schedule& schedule) {
 
 double scalar_cost(const Shapes& shapes, const Machine& machine) {
   const Schedule& schedule = shapes.schedule();
-  DenseMap<const BasicBlock*, double> share;
+  DenseMap<const BasicBlock*, double> share_of_items;
   double total = 0;
   for (const BasicBlock* block : schedule.blocks()) {
-    const BasicBlock* parent =
-        schedule.steps()[schedule.steps()[schedule.step_of(*block)].parent].block;
-    const Loop* loop =
-        schedule.loops().isLoopHeader(block) ? schedule.loops().getLoopFor(block) : nullptr;
-    const auto parts_for_data = [&](const BasicBlock* each) {
-      return is_unpredictable(*each, shapes);
-    };
-    const bool thins =
-        loop ? shapes.divergence().diverges(*loop) && any_of(loop->blocks(), parts_for_data)
-             : shapes.divergence().narrows(*block) && parts_for_data(parent);
-    const double live =
-        std::max(live_share * live_share, share.lookup_or(parent, 1) * (thins ? live_share : 1));
-    share[block] = live;
+    double share = share_of_items.lookup_or(&schedule.parent_of(*block), 1);
+    if (loses_items(*block, shapes)) share = std::max(share * live_share, least_live_share);
+    share_of_items[block] = share;
 
-    double cost = parts_for_data(block) ? unpredictable_branch : 0;
+    double cost = is_unpredictable(*block, shapes) ? unpredictable_branch : 0;
     for (const Instruction& instruction : *block) {
-      if (is_hoisted(instruction, shapes)) continue;
-      Type* type =
-          isa<StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
-      const unsigned pieces =
-          type->isVectorTy() ? registers_for(type->getScalarType(), part_count(type), machine) : 1;
-      cost += once(instruction) * pieces;
+      if (!is_hoisted(instruction, shapes)) cost += in_one_lane(instruction, machine);
     }
-    total += cost * live * weight_of(*block, schedule);
+    total += cost * share * weight_of(*block, schedule);
   }
   return total;
 }

@@ -9,8 +9,7 @@ using namespace llvm;
 
 namespace {
 
-/// In instructions. One reload and a little arithmetic is allowed, so recomputing never adds a
-/// slot.
+/// In instructions. There is room for only one reload, so recomputing never adds a slot.
 constexpr unsigned most_recomputed = 15;
 constexpr unsigned reload_cost = 8;
 

@@ -61,7 +61,7 @@ bool Divergence::add_branch(const BasicBlock& block) {
 
 bool Divergence::narrows(const BasicBlock& block) const {
   const std::optional<unsigned> split_at = at(block).split_at;
-  return split_at && *split_at >= schedule_.steps()[schedule_.step_of(block)].parent;
+  return split_at && *split_at >= schedule_.step_of(schedule_.parent_of(block));
 }
 
 bool Divergence::has_every_lane(const BasicBlock& block) const {

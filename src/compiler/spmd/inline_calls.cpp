@@ -15,8 +15,7 @@ using namespace llvm;
 
 namespace {
 
-/// In instructions. A function is inlined if it is small, or if its further copies are not too
-/// much.
+/// In instructions. A function is inlined if it is small, or if its copies add little.
 constexpr std::size_t small_function = 300;
 constexpr std::size_t most_copied = 20'000;
 constexpr std::size_t largest_function = 2'000'000;

@@ -30,8 +30,9 @@ struct Uses {
 
   explicit Uses(AllocaInst& variable) {
     pointers.insert(&variable);
-    for (std::size_t i = 0; i < pointers.size(); ++i) {
-      for (const Use& use : pointers[i]->uses()) add(*cast<Instruction>(use.getUser()), use);
+    for (std::size_t visited = 0; visited < pointers.size();) {
+      for (const Use& use : pointers[visited++]->uses())
+        add(*cast<Instruction>(use.getUser()), use);
     }
     for (const Value* pointer : pointers) {
       if (!isa<PHINode, SelectInst>(pointer)) continue;

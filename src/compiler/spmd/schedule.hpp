@@ -36,6 +36,9 @@ class Schedule {
   [[nodiscard]] llvm::ArrayRef<Step> steps() const { return steps_; }
   [[nodiscard]] llvm::ArrayRef<llvm::BasicBlock*> blocks() const { return blocks_; }
   [[nodiscard]] unsigned step_of(const llvm::BasicBlock& block) const { return step_.at(&block); }
+  [[nodiscard]] const llvm::BasicBlock& parent_of(const llvm::BasicBlock& block) const {
+    return *steps_[steps_[step_of(block)].parent].block;
+  }
   [[nodiscard]] unsigned close_of(const llvm::Loop& loop) const { return close_.at(&loop); }
   [[nodiscard]] unsigned end() const { return steps_.size() - 1; }
 

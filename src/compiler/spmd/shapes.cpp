@@ -47,8 +47,7 @@ bool depends_only_on_operands(const Instruction& instruction) {
   return !instruction.isAtomic() || isa<FenceInst>(instruction);
 }
 
-/// For a division or a remainder, by any name: the length of the runs that it cuts its operand
-/// into.
+/// The length of the runs that a division, remainder, shift or mask cuts its operand into.
 std::optional<std::int64_t> run_length(const Instruction& instruction) {
   const std::optional<std::int64_t> constant = constant_of(instruction.getOperand(1));
   if (instruction.isIntDivRem()) return constant.value_or(shortest_run);

@@ -54,9 +54,8 @@ SetVector<BasicBlock*> blocks_of_region(BasicBlock& start, const Starts& starts)
   return blocks;
 }
 
-/// After a barrier that may be skipped, two regions flow into the same code. One more barrier,
-/// which is harmless where the whole group passes, keeps a series of them from growing
-/// quadratically.
+/// After a barrier that may be skipped, two regions flow into the same code, and a series of such
+/// barriers would copy it quadratically. One more cut is harmless where the whole group passes.
 void cut_before_shared_code(Function& function, Starts& starts) {
   const Schedule schedule(function);
   const Shapes in_group(schedule, Scope::group);

@@ -89,7 +89,7 @@ class Lineariser {
     };
     for (BasicBlock* block : schedule_.blocks()) {
       const unsigned index = schedule_.step_of(*block);
-      auto& resets = steps_[schedule_.steps()[index].parent].resets;
+      auto& resets = state_of(schedule_.parent_of(*block)).resets;
       if (divergence_.narrows(*block) || heads_divergent_loop(*block)) {
         steps_[index].arrivals = declare(builder_.no_lane()->getType());
         resets.emplace_back(steps_[index].arrivals, builder_.no_lane());
@@ -120,8 +120,7 @@ class Lineariser {
 
   void go_on(const Pending& pending) { builder_.CreateBr(next_for(pending)); }
 
-  /// Where lanes wait after taking an edge out of `loop`. They sit out the rest of a divergent
-  /// loop.
+  /// Where lanes wait after an edge from inside `loop`. They sit out the rest of a divergent one.
   [[nodiscard]] unsigned waiting_step(const Loop* loop, const BasicBlock& to) const {
     for (; loop; loop = loop->getParentLoop()) {
       const bool stays = loop->contains(&to);
@@ -144,7 +143,7 @@ class Lineariser {
         builder_.SetInsertPoint(live);
       }
     } else if (index > 0) {
-      state.mask = steps_[schedule_.steps()[index].parent].mask;
+      state.mask = state_of(schedule_.parent_of(block)).mask;
     }
     for (const auto [variable, value] : state.resets) builder_.CreateStore(value, variable);
 
