@@ -17,7 +17,7 @@ std::vector<ForkGuard*>& guards() {
 
 }  // namespace
 
-std::uint32_t ForkGuard::generation_ = 0;
+std::uint32_t ForkGuard::forks = 0;
 
 ForkGuard::ForkGuard(SpinLock& lock, std::function<void()> in_child)
     : lock_(lock), in_child_(std::move(in_child)) {
@@ -47,7 +47,7 @@ void ForkGuard::after_fork_in_parent() {
 }
 
 void ForkGuard::after_fork_in_child() {
-  ++generation_;
+  ++forks;
   for (const ForkGuard* guard : guards()) {
     if (guard->in_child_) {
       guard->in_child_();

@@ -18,14 +18,14 @@ class ForkGuard {
   ~ForkGuard();
 
   /// How many forks lie between the process that loaded Weft and this one.
-  static std::uint32_t generation() { return generation_; }
+  static std::uint32_t generation() { return forks; }
 
  private:
   static void before_fork();
   static void after_fork_in_parent();
   static void after_fork_in_child();
 
-  static std::uint32_t generation_;
+  static std::uint32_t forks;
 
   SpinLock& lock_;
   std::function<void()> in_child_;

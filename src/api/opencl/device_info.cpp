@@ -84,12 +84,12 @@ void answer_on_absent_features(cl_device_info name, const Answer& answer) {
     case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
-      return answer.value<std::size_t>(0);
     case CL_DEVICE_SVM_CAPABILITIES:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
     case CL_DEVICE_HALF_FP_CONFIG:
+      static_assert(sizeof(std::size_t) == sizeof(cl_bitfield));
       return answer.value<cl_bitfield>(0);
     case CL_DEVICE_PARTITION_PROPERTIES:
       return answer.value<cl_device_partition_property>(0);

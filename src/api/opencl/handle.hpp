@@ -35,12 +35,12 @@ class Table {
  public:
   /// The live slot at `address`, or null.
   static Slot<T>* find(const void* address) {
-    const std::size_t count = block_count_.load(std::memory_order_acquire);
+    const std::size_t count = block_count.load(std::memory_order_acquire);
     for (std::size_t block = 0; block < count; ++block) {
       const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(address) -
-                                    reinterpret_cast<std::uintptr_t>(blocks_[block]);
+                                    reinterpret_cast<std::uintptr_t>(blocks[block]);
       if (offset < size_of_block(block) * sizeof(Slot<T>) && offset % sizeof(Slot<T>) == 0) {
-        Slot<T>* const slot = &blocks_[block][offset / sizeof(Slot<T>)];
+        Slot<T>* const slot = &blocks[block][offset / sizeof(Slot<T>)];
         return slot->owners.load(std::memory_order_acquire) != 0 ? slot : nullptr;
       }
     }
@@ -48,17 +48,17 @@ class Table {
   }
 
   static Slot<T>* take() {
-    [[maybe_unused]] static const auto* const guard = new core::ForkGuard(lock_);
-    const std::scoped_lock hold(lock_);
-    if (first_free_ == nullptr) {
+    [[maybe_unused]] static const auto* const guard = new core::ForkGuard(lock);
+    const std::scoped_lock hold(lock);
+    if (first_free == nullptr) {
       grow();
     }
-    return std::exchange(first_free_, first_free_->next_free);
+    return std::exchange(first_free, first_free->next_free);
   }
 
   /// Slots are reused oldest first, so that a stale handle stays invalid for a while.
   static void give_back(Slot<T>* slot) {
-    const std::scoped_lock hold(lock_);
+    const std::scoped_lock hold(lock);
     append(slot);
   }
 
@@ -67,24 +67,24 @@ class Table {
 
   static void append(Slot<T>* slot) {
     slot->next_free = nullptr;
-    (first_free_ == nullptr ? first_free_ : last_free_->next_free) = slot;
-    last_free_ = slot;
+    (first_free == nullptr ? first_free : last_free->next_free) = slot;
+    last_free = slot;
   }
 
   static void grow() {
-    const std::size_t block = block_count_;
-    blocks_.at(block) = new Slot<T>[size_of_block(block)];
+    const std::size_t block = block_count;
+    blocks.at(block) = new Slot<T>[size_of_block(block)];
     for (std::size_t index = 0; index < size_of_block(block); ++index) {
-      append(&blocks_[block][index]);
+      append(&blocks[block][index]);
     }
-    ++block_count_;
+    ++block_count;
   }
 
-  static inline core::SpinLock lock_;
-  static inline std::array<Slot<T>*, 32> blocks_{};
-  static inline std::atomic<std::size_t> block_count_ = 0;
-  static inline Slot<T>* first_free_ = nullptr;
-  static inline Slot<T>* last_free_ = nullptr;
+  static inline core::SpinLock lock;
+  static inline std::array<Slot<T>*, 32> blocks{};
+  static inline std::atomic<std::size_t> block_count = 0;
+  static inline Slot<T>* first_free = nullptr;
+  static inline Slot<T>* last_free = nullptr;
 };
 
 template <class T>

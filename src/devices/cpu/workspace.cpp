@@ -94,7 +94,10 @@ void Workspaces::give_back(std::unique_ptr<Workspace> workspace) {
 
 std::vector<Mapping> Workspaces::release_unused_scratch() {
   std::vector<Mapping> released;
-  if (checks_until_release_ > 0 && --checks_until_release_ == 0) {
+  if (!hold_large_scratch()) {
+    return released;
+  }
+  if (--checks_until_release_ == 0) {
     for (const std::unique_ptr<Workspace>& workspace : spare_) {
       if (workspace->scratch_.bytes().size() > tuning::kept_scratch_bytes) {
         released.push_back(std::move(workspace->scratch_));

@@ -2,6 +2,7 @@
 
 #include <link.h>
 
+#include <array>
 #include <atomic>
 #include <climits>
 #include <cstdlib>
@@ -86,9 +87,9 @@ TEST_F(Robustness, AChildForkedWhileIdleGoesOnWithOldAndNewObjects) {
 
 TEST_F(Robustness, ThreadsBuildAndLaunchAtOnce) {
   cl_program shared = build(squares);
-  std::vector<std::jthread> threads;
+  std::array<std::jthread, 4> threads;
   for (int id = 0; id < 4; ++id) {
-    threads.emplace_back([&, id] {
+    threads.at(id) = std::jthread([&, id] {
       cl_program own = build(fmt::format("kernel void k(global int* out) {{ *out = {}; }}", id));
       for (int round = 0; round < 100; ++round) {
         ASSERT_THAT(output_of(own, 1), ElementsAre(id));

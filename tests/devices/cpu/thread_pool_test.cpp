@@ -123,9 +123,9 @@ TEST_P(Pool, NeverRunsMoreGroupsAtOnceThanItHasThreads) {
     std::this_thread::sleep_for(100us);
     --running;
   });
-  std::vector<std::jthread> hosts;
-  for (unsigned host = 0; host < threads + 2; ++host) {
-    hosts.emplace_back([&] {
+  std::vector<std::jthread> hosts(threads + 2);
+  for (std::jthread& host : hosts) {
+    host = std::jthread([&] {
       for (int round = 0; round < 5; ++round) {
         make_queue(*device)->run(kernel(20));
       }
@@ -182,7 +182,7 @@ TEST_P(Pool, AKernelHasALargeStackOnAHostThreadWithASmallOne) {
   std::function<void()> launch = [&] {
     int last = 0;
     const HostKernel kernel([&](std::uint64_t) {
-      std::array<volatile char, std::size_t{12} << 20> deep;
+      std::array<volatile std::uint8_t, std::size_t{12} << 20> deep;
       deep.front() = 7;
       last = deep.front();
     });
@@ -240,9 +240,9 @@ TEST_P(Pool, ComesToRestWhenIdle) {
 }
 
 TEST_P(Pool, LosesNoWorkUnderARandomMixOfWaysToWait) {
-  std::vector<std::jthread> hosts;
-  for (unsigned seed = 0; seed < 3; ++seed) {
-    hosts.emplace_back([&, seed] {
+  std::vector<std::jthread> hosts(3);
+  for (unsigned seed = 0; seed < hosts.size(); ++seed) {
+    hosts[seed] = std::jthread([&, seed] {
       std::mt19937 random(seed);
       std::atomic<std::uint64_t> ran = 0;
       std::uint64_t expected = 0;
