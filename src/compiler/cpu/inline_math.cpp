@@ -242,9 +242,10 @@ Lanes sine_or_cosine(Lanes x, std::string_view name, CpuTarget target) {
   const Lanes square = r * r;
   const Lanes curve =
       polynomial(square, {-0.166666597F, 0.00833306648F, -0.000198094407F, 2.60514048e-06F});
+  // Rounding could pass 1, and programs go on to take acos(s) or sqrt(1 - s * s).
+  const Lanes bounded = at_least(at_most(mad(curve * square, r, r), 1), -1);
   const Lanes odd = bits_of(sum) << 31;
-  const Lanes near =
-      with_sign_flipped_by(mad(curve * square, r, r), is_sine ? odd ^ bits_of(x) : odd);
+  const Lanes near = with_sign_flipped_by(bounded, is_sine ? odd ^ bits_of(x) : odd);
   return unless_rarely(near, angle > 0x1p17F,
                        [&] { return x.with(call_sleef(x.builder, name, target, x.value)); });
 }

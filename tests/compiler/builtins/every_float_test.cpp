@@ -80,8 +80,8 @@ INSTANTIATE_TEST_SUITE_P(
                     Sweep{"sin(x)", 0x1p-15F, 0x1p17F, 4}, Sweep{"cos(x)", 0x1p-30F, 0x1p17F, 4},
                     Sweep{"tanh(x)", 0x1p-30F, 16, 5},
                     // Errors in the logarithm count most in the largest and smallest powers.
-                    Sweep{"pow(x,250.5f)", 0.5F, 2, 16},
-                    Sweep{"pow(x,-0.75f)", 0x1p-8F, 0x1p8F, 16}));
+                    Sweep{"pow(x,0*x+250.5f)", 0.5F, 2, 16},
+                    Sweep{"pow(x,0*x-0.75f)", 0x1p-8F, 0x1p8F, 16}));
 
 }  // namespace
 }  // namespace weft::test

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <bit>
 #include <climits>
 #include <cmath>
@@ -194,6 +195,16 @@ TYPED_TEST(Math, WideningChangesNoBit) {
 
 TYPED_TEST(Math, VectorOverloadsAreWithinTheSameBounds) {
   this->expect_within_bounds(this->evaluate(image::host_cpu_target(), 1, 3));
+}
+
+TEST(Sine, NeverExceedsOne) {
+  std::vector<float> sines(1 << 14);
+  BuiltProgram(request_for(R"(
+      kernel void k(global float* out) {
+        out[get_global_id(0)] = sin(M_PI_2_F + ((int)get_global_id(0) - 8192) * FLT_EPSILON);
+      })"))
+      .run("k", row_of(sines.size()), {sines.data()});
+  EXPECT_EQ(std::ranges::max(sines), 1);
 }
 
 TEST(Geometry, LengthsAndDirectionsSurviveExtremeScales) {
