@@ -9,6 +9,7 @@ weft_add_layer(weft_compiler_frontend
     opencl_c.cpp
     pack_printf.cpp
     recording_file_system.cpp
+    return_in_memory.cpp
   USES weft_compiler_builtins weft_compiler_ir weft_compiler_options)
 weft_use_llvm(weft_compiler_frontend)
 

@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/frontend/pack_printf.hpp"
+#include "compiler/frontend/return_in_memory.hpp"
 #include "compiler/ir/intrinsics.hpp"
 
 namespace weft::frontend {
@@ -30,6 +31,7 @@ void adopt(llvm::Function& function) {
 
 void make_kernel_ir(llvm::Module& module) {
   for (llvm::Function& function : module) adopt(function);
+  return_in_memory(module);
   pack_printf(module);
 }
 

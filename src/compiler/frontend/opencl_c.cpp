@@ -37,7 +37,7 @@ std::vector<std::string> clang_arguments(const std::string& source_path, bool ha
       "-x", "cl", "-cl-std=" + options.standard, enabled_features(), "-D__OPENCL_VERSION__=300",
       "-fdeclare-opencl-builtins", "-include", base_header_path,
       "-nostdsysteminc", "-nobuiltininc",
-      // IR that is fit to optimise, with its alias information, but not yet optimised.
+      // IR that is fit to optimise, but not yet optimised.
       "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-discard-value-names",
       "-ffp-contract=on", "-cl-kernel-arg-info", "-cl-uniform-work-group-size",
       "-debug-info-kind=line-tables-only", "-dwarf-version=5", "-fdebug-compilation-dir=.",
@@ -51,6 +51,8 @@ std::vector<std::string> clang_arguments(const std::string& source_path, bool ha
                      {"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
                       "-Wno-error=implicit-int", "-Wno-error=return-mismatch"});
   }
+  // Kernels read memory as other types all the time, and GPU compilers mostly let them.
+  if (!options.strict_aliasing) arguments.emplace_back("-relaxed-aliasing");
   if (has_headers) arguments.insert(arguments.end(), {"-I", embedded_headers_folder});
   arguments.insert(arguments.end(), options.clang_arguments.begin(), options.clang_arguments.end());
   // Programs written for other platforms expect the working directory to be searched.

@@ -30,7 +30,6 @@ constexpr auto without_effect = std::to_array<std::string_view>({
     "-cl-no-signed-zeroes",  // As the specification spells it for the linker.
     "-cl-no-subgroup-ifp",
     "-cl-opt-disable",
-    "-cl-strict-aliasing",
     "-cl-uniform-work-group-size",
 });
 
@@ -109,6 +108,8 @@ Options parse_options(std::string_view text) {
       options.debug_info = true;
     } else if (*word == "-cl-denorms-are-zero") {
       options.flush_denormals = true;
+    } else if (*word == "-cl-strict-aliasing") {
+      options.strict_aliasing = true;
     } else if (*word == "-create-library") {
       options.create_library = true;
     } else if (*word == "-enable-link-options") {

@@ -12,6 +12,7 @@ struct Options {
   std::vector<std::string> clang_arguments;
   bool debug_info = false;
   bool flush_denormals = false;
+  bool strict_aliasing = false;
   bool create_library = false;
   std::string warnings;  ///< For the build log.
 };

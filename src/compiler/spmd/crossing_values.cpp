@@ -62,10 +62,12 @@ class Saver {
     }
     Value* home = home_of(*definition);
     if (isa<AllocaInst>(home)) return builder.CreateLoad(value->getType(), home, value->getName());
-    // A stride is counted from the first lane, whose slot is stale if that lane has left.
+    // A stride is counted from the first lane. Its slot is stale if that lane has left, and an
+    // address that it will not use may have wrapped around.
     const Shape shape = in_vector_.of(value);
-    return load_from_frame(builder, value->getType(), home,
-                           kernel_.stays_together ? shape : shape.as_guess());
+    const bool is_sure =
+        kernel_.stays_together && (shape.stride == 0 || !value->getType()->isPointerTy());
+    return load_from_frame(builder, value->getType(), home, is_sure ? shape : shape.as_guess());
   }
 
   std::vector<CarriedValue> take_carried() { return std::move(carried_); }

@@ -14,6 +14,10 @@ Divergence::Divergence(const Schedule& schedule)
 
 // Follows the parties of lanes that leave the branch, in the schedule's order, until one is left.
 // A party is named after the step where it formed. Where two meet, they form a new one.
+//
+// For `if (a && b) x(); else y(); z();` and the branch on a, one party waits at y while the other
+// tests b and goes on to x and y. So y joins two parties, z joins those from x and y, and z is the
+// first step to have all lanes again.
 bool Divergence::add_branch(const BasicBlock& block) {
   const unsigned branch = schedule_.step_of(block);
   if (std::exchange(facts_[branch].diverges, true)) return false;

@@ -1,5 +1,6 @@
 #include "compiler/spmd/shapes.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
@@ -58,6 +59,16 @@ std::optional<std::int64_t> run_length(const Instruction& instruction) {
   return *constant > 0 && isMask_64(*constant) ? constant : std::nullopt;
 }
 
+SmallPtrSet<const Value*, 4> written_buffers(const Function& function) {
+  SmallPtrSet<const Value*, 4> buffers;
+  for (const Instruction& instruction : instructions(function)) {
+    if (!isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) continue;
+    const Value* address = instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0);
+    if (address->getType()->getPointerAddressSpace() == ir::global_space) buffers.insert(getUnderlyingObject(address));
+  }
+  return buffers;
+}
+
 }  // namespace
 
 Value* condition_of(const BasicBlock& block) {
@@ -69,6 +80,7 @@ Value* condition_of(const BasicBlock& block) {
 
 Shapes::Shapes(const Schedule& schedule, Scope scope, BlockSet agreeing)
     : schedule_(schedule), scope_(scope), agreeing_(std::move(agreeing)), divergence_(schedule) {
+  if (scope == Scope::group) written_buffers_ = written_buffers(schedule.function());
   for (bool changed = true; std::exchange(changed, false);) {
     for (const BasicBlock* block : schedule.blocks()) {
       for (const Instruction& instruction : *block) changed |= update(instruction);
@@ -148,8 +160,11 @@ Shape Shapes::infer_load(const LoadInst& load) const {
     };
     return {static_cast<Shape::Kind>(field(0)), field(1)};
   }
-  // A group's vectors run one after another, so they may see memory change.
-  if (scope_ == Scope::group && !load.isSimple()) return Shape::varying();
+  // A group's vectors run one after another, so they may see memory change. Programs do poll a plain
+  // flag that other groups set, although that is a race.
+  if (scope_ == Scope::group && (!load.isSimple() || written_buffers_.contains(getUnderlyingObject(load.getPointerOperand())))) {
+    return Shape::varying();
+  }
   const Shape address = of(load.getPointerOperand());
   return address.is_mostly_uniform() ? address : Shape::varying();
 }
@@ -189,9 +204,10 @@ Shape Shapes::infer_integer(const Instruction& instruction) const {
     case Instruction::Xor:
       return constant == -1 ? of(left) * -1 : Shape::varying();
     case Instruction::Trunc:
-    case Instruction::PtrToInt:
     case Instruction::AddrSpaceCast:
       return of(left);
+    case Instruction::PtrToInt:
+      return of(left).as_guess();  // An address is strided only for the lanes that can use it.
     case Instruction::IntToPtr:
       return left->getType()->isIntegerTy(64) ? of(left) : Shape::varying();
     case Instruction::SExt:

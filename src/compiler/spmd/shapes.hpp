@@ -63,6 +63,7 @@ class Shapes {
   const Schedule& schedule_;
   Scope scope_;
   BlockSet agreeing_;
+  llvm::SmallPtrSet<const llvm::Value*, 4> written_buffers_;
   Divergence divergence_;
   llvm::DenseMap<const llvm::Value*, Shape> shapes_;
 };

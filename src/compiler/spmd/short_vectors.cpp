@@ -55,6 +55,8 @@ void split_short_vectors(Kernel& kernel, Optimiser& optimiser) {
       return is_vector(&each) || any_of(each.operands(), is_vector);
     };
     if (any_of(instructions(copy), has_vectors)) {
+      // The scalariser makes such casts of its own, from those between two kinds of vector.
+      optimiser.run(copy, "scalarizer");
       for (Instruction& instruction : make_early_inc_range(instructions(copy))) {
         auto* cast = dyn_cast<BitCastInst>(&instruction);
         if (cast && is_vector(cast) != is_vector(cast->getOperand(0))) expand_bit_cast(*cast);

@@ -22,7 +22,29 @@ bool may_poll(const Instruction& instruction) {
          (instruction.isAtomic() || instruction.isVolatile());
 }
 
-const Instruction* find_wait_in(const Loop& loop) {
+const Value* without_bit_casts(const Value* value) {
+  while (const auto* cast = dyn_cast<BitCastInst>(value)) value = cast->getOperand(0);
+  return value;
+}
+
+/// Whether `value` is what the loop last found in memory, unchanged.
+bool is_last_seen(const Value* value, const Loop& loop) {
+  value = without_bit_casts(value);
+  if (loop.isLoopInvariant(value)) return false;
+  const auto* phi = dyn_cast<PHINode>(value);
+  if (phi && phi->getParent() == loop.getHeader()) {
+    value = without_bit_casts(phi->getIncomingValueForBlock(loop.getLoopLatch()));
+  }
+  return isa<LoadInst, ExtractValueInst>(value);
+}
+
+/// A swap that each trip tries with the latest value fails only when another one has succeeded.
+bool is_lock_free(const Instruction& instruction, const Loop& loop, const DominatorTree& dominators) {
+  const auto* swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
+  return swap && is_last_seen(swap->getCompareOperand(), loop) && dominators.dominates(swap->getParent(), loop.getLoopLatch());
+}
+
+const Instruction* find_wait_in(const Loop& loop, const DominatorTree& dominators) {
   SmallVector<BasicBlock*> exiting;
   loop.getExitingBlocks(exiting);
   SetVector<const Value*> causes;
@@ -32,9 +54,7 @@ const Instruction* find_wait_in(const Loop& loop) {
   for (std::size_t i = 0; i < causes.size(); ++i) {
     const auto* cause = dyn_cast_or_null<Instruction>(causes[i]);
     if (!cause || !loop.contains(cause)) continue;
-    // A swap that retries with a fresh value waits for nobody.
-    const auto* swap = dyn_cast<AtomicCmpXchgInst>(cause);
-    if (swap && !loop.isLoopInvariant(swap->getCompareOperand())) return nullptr;
+    if (is_lock_free(*cause, loop, dominators)) return nullptr;
     if (may_poll(*cause)) poll = cause;
     causes.insert_range(cause->operand_values());
     if (const auto* phi = dyn_cast<PHINode>(cause)) {
@@ -48,7 +68,7 @@ const Instruction* find_wait_in(const Loop& loop) {
 
 const Instruction* find_wait(const Schedule& schedule) {
   for (const Loop* loop : schedule.loops().getLoopsInPreorder()) {
-    if (const Instruction* wait = find_wait_in(*loop)) return wait;
+    if (const Instruction* wait = find_wait_in(*loop, schedule.dominators())) return wait;
   }
   return nullptr;
 }

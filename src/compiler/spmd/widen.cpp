@@ -121,6 +121,8 @@ class Lineariser {
   void go_on(const Pending& pending) { builder_.CreateBr(next_for(pending)); }
 
   /// Where lanes wait after an edge from inside `loop`. They sit out the rest of a divergent one.
+  /// So after a `break` or a back edge they wait at the step that closes it, and when no lane wants
+  /// another trip, those that broke out go on to the exits.
   [[nodiscard]] unsigned waiting_step(const Loop* loop, const BasicBlock& to) const {
     for (; loop; loop = loop->getParentLoop()) {
       const bool stays = loop->contains(&to);

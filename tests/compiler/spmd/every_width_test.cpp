@@ -65,6 +65,15 @@ TEST_P(EveryWidth, ASpinLockDoesNotDeadlock) {
   EXPECT_EQ(shared(1), items * (items - 1) / 2);
 }
 
+TEST_P(EveryWidth, ALockInOneBitDoesNotDeadlock) {
+  run(R"(volatile global uint* word = shared;
+         uint unlocked;
+         do unlocked = *word & ~1u; while (atomic_cmpxchg(word, unlocked, unlocked | 1) != unlocked);
+         atomic_inc(word);)");
+
+  EXPECT_EQ(shared(0), 2 * items);
+}
+
 TEST_P(EveryWidth, ASwapLoopLosesNoUpdate) {
   run(R"(uint seen, old = *(volatile global uint*)shared;
          do { seen = old; old = atomic_cmpxchg(shared, seen, seen + id); } while (old != seen);)");
@@ -107,6 +116,50 @@ TEST_P(EveryWidth, APointerThatCrossesABarrierStillAliasesItsArray) {
       out[id] = one[me];)");
 
   EXPECT_EQ(out, for_each_item([](std::uint32_t id) { return id % 2 == 0 ? 2 : 1; }));
+}
+
+TEST_P(EveryWidth, AnAddressThatWrapsInTheFirstLaneServesTheOthersAfterABarrier) {
+  // In such short rows the atomics make the first region run lane by lane, but not the second.
+  const Words out = run(R"(
+      global uint* left = out + (id - 1);
+      if (shared[1] > 3) left = out + (id + shared[2]);
+      for (uint i = 3; i < 7; ++i) atomic_inc(shared + 99 + shared[id + i]);
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      float x = id;
+      for (uint i = 0; i < 9 + shared[0]; ++i) x = sqrt(x * x) + floor(x) * 0.5f - x * 0.5f;
+      if (id > 0) *left = x + 0.5f;)", "", {.groups = {2, 1, 1}, .shape = {4, 1, 1}});
+
+  EXPECT_EQ(out, for_each_item([](std::uint32_t id) { return id < 7 ? id + 1 : 0; }));
+}
+
+TEST_P(EveryWidth, WorkItemsThatSeeAPlainFlagChangeReturnAlone) {
+  const Words out = run(R"(
+      if (shared[0] != 0) return;
+      out[id] = 1;
+      if (id == 20) shared[0] = 1;
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      out[id] += 2;)");
+
+  EXPECT_THAT(out, Each(testing::AnyOf(0, 3)));
+  EXPECT_EQ(out[20], 3);
+}
+
+TEST_P(EveryWidth, AReturnedUnionKeepsTheBytesOfEveryMember) {
+  const Words out = run("out[id] = make(id).words[3] + make(id + 1).words[0];", R"(
+      typedef union { struct { char tag; float3 v; } padded; uint words[8]; } Cell;
+      Cell make(uint n) { Cell c; c.words[0] = n << 16; c.words[3] = n; return c; })");
+
+  EXPECT_EQ(out, for_each_item([](std::uint32_t id) { return id + ((id + 1) << 16); }));
+}
+
+TEST_P(EveryWidth, MemoryMayBeReadAsAnotherType) {
+  const Words out = run(R"(
+      global ushort* halves = (global ushort*)out;
+      out[id] = 1;
+      halves[2 * id + shared[id]] = 5;
+      out[id] *= 3;)");
+
+  EXPECT_THAT(out, Each(15));
 }
 
 TEST_P(EveryWidth, AnIdThatOutgrowsAnIntWrapsInsideAVector) {

@@ -13,3 +13,14 @@ define void @k(ptr addrspace(1) %data) "weft-kernel" {
   store i64 %bits, ptr addrspace(1) %data
   ret void
 }
+
+; CHECK-LABEL: @regroup.0.widenable(
+; CHECK-NOT: bitcast
+; CHECK: ret void
+define void @regroup(ptr addrspace(1) %data) "weft-kernel" {
+  %words = load <4 x i32>, ptr addrspace(1) %data
+  %longs = bitcast <4 x i32> %words to <2 x i64>
+  %square = mul <2 x i64> %longs, %longs
+  store <2 x i64> %square, ptr addrspace(1) %data
+  ret void
+}

@@ -1,0 +1,108 @@
+#include "compiler/frontend/return_in_memory.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace weft::frontend {
+namespace {
+
+using namespace llvm;
+
+AttributeList with_first_parameter(LLVMContext& context, const AttributeList& attributes,
+                                   unsigned parameters) {
+  SmallVector<AttributeSet> shifted(1);
+  for (unsigned i = 0; i < parameters; ++i) shifted.push_back(attributes.getParamAttrs(i));
+  return AttributeList::get(
+      context, attributes.getFnAttrs().removeAttribute(context, Attribute::Memory), {}, shifted);
+}
+
+/// Clang builds the result in a variable, and loads that just to return it.
+void copy_out(ReturnInst& exit, Argument& result) {
+  Value* value = exit.getReturnValue();
+  IRBuilder<> builder(&exit);
+  if (auto* load = dyn_cast<LoadInst>(value)) {
+    IRBuilder<>(load).CreateMemCpy(&result, load->getDataLayout().getABITypeAlign(load->getType()),
+                                   load->getPointerOperand(), load->getAlign(),
+                                   load->getDataLayout().getTypeAllocSize(load->getType()));
+  } else {
+    builder.CreateStore(value, &result);
+  }
+  builder.CreateRetVoid();
+  exit.eraseFromParent();
+  RecursivelyDeleteTriviallyDeadInstructions(value);
+}
+
+/// Clang stores a call's result field by field. Returns those stores, the first field's first.
+SmallVector<StoreInst*> stores_of_fields(CallInst& call) {
+  SmallVector<StoreInst*> stores(call.getType()->getNumContainedTypes());
+  for (User* user : call.users()) {
+    auto* field = dyn_cast<ExtractValueInst>(user);
+    if (!field || !field->hasOneUse()) return {};
+    stores[field->getIndices().front()] = dyn_cast<StoreInst>(field->user_back());
+  }
+  return is_contained(stores, nullptr) ? SmallVector<StoreInst*>() : stores;
+}
+
+void copy_in(CallInst& call, Function& callee) {
+  BasicBlock& entry = call.getFunction()->getEntryBlock();
+  AllocaInst* result = IRBuilder<>(&entry, entry.begin()).CreateAlloca(call.getType());
+
+  IRBuilder<> builder(&call);
+  SmallVector<Value*> arguments{result};
+  append_range(arguments, call.args());
+  builder.CreateCall(&callee, arguments)
+      ->setAttributes(
+          with_first_parameter(call.getContext(), call.getAttributes(), call.arg_size()));
+
+  const SmallVector<StoreInst*> stores = stores_of_fields(call);
+  if (!stores.empty()) {
+    StoreInst& first = *stores.front();
+    IRBuilder<>(&first).CreateMemCpy(
+        first.getPointerOperand(), first.getAlign(), result, result->getAlign(),
+        call.getDataLayout().getTypeAllocSize(call.getType()), first.isVolatile());
+  }
+  for (StoreInst* store : stores) {
+    auto* field = cast<Instruction>(store->getValueOperand());
+    store->eraseFromParent();
+    field->eraseFromParent();
+  }
+  if (!call.use_empty()) call.replaceAllUsesWith(builder.CreateLoad(call.getType(), result));
+  call.eraseFromParent();
+}
+
+void rewrite(Function& original) {
+  LLVMContext& context = original.getContext();
+  SmallVector<Type*> parameters{PointerType::getUnqual(context)};
+  append_range(parameters, original.getFunctionType()->params());
+  Function& function = *Function::Create(
+      FunctionType::get(Type::getVoidTy(context), parameters, original.isVarArg()),
+      original.getLinkage(), "", original.getParent());
+  function.takeName(&original);
+  function.setAttributes(
+      with_first_parameter(context, original.getAttributes(), original.arg_size()));
+  function.copyMetadata(&original, 0);
+  function.splice(function.end(), &original);
+  for (auto [from, to] : zip(original.args(), drop_begin(function.args())))
+    from.replaceAllUsesWith(&to);
+
+  for (BasicBlock& block : function) {
+    if (auto* exit = dyn_cast<ReturnInst>(block.getTerminator()))
+      copy_out(*exit, *function.getArg(0));
+  }
+  for (User* user : make_early_inc_range(original.users())) {
+    auto* call = dyn_cast<CallInst>(user);
+    if (call && call->getCalledFunction() == &original) copy_in(*call, function);
+  }
+  original.replaceAllUsesWith(&function);
+  original.eraseFromParent();
+}
+
+}  // namespace
+
+void return_in_memory(llvm::Module& module) {
+  for (Function& function : make_early_inc_range(module)) {
+    if (function.getReturnType()->isStructTy() && !function.isIntrinsic()) rewrite(function);
+  }
+}
+
+}  // namespace weft::frontend
