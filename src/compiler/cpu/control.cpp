@@ -22,10 +22,12 @@ BasicBlock* new_block(IRBuilderBase& builder, const Twine& name) {
   return BasicBlock::Create(builder.getContext(), name, builder.GetInsertBlock()->getParent());
 }
 
-void emit_if(IRBuilderBase& builder, Value* condition, function_ref<void()> then, function_ref<void()> otherwise) {
+void emit_if(IRBuilderBase& builder, Value* condition, function_ref<void()> then,
+             function_ref<void()> otherwise) {
   const std::array starts{new_block(builder, "then"), new_block(builder, "else")};
   BasicBlock* after = new_block(builder, "joined");
-  builder.CreateCondBr(condition, starts[0], starts[1], MDBuilder(builder.getContext()).createLikelyBranchWeights());
+  builder.CreateCondBr(condition, starts[0], starts[1],
+                       MDBuilder(builder.getContext()).createLikelyBranchWeights());
   for (const auto [start, emit] : zip(starts, std::array{then, otherwise})) {
     builder.SetInsertPoint(start);
     emit();

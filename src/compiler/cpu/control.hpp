@@ -8,7 +8,8 @@ namespace weft::cpu {
 llvm::BasicBlock* new_block(llvm::IRBuilderBase& builder, const llvm::Twine& name);
 
 /// The condition is expected to hold.
-void emit_if(llvm::IRBuilderBase& builder, llvm::Value* condition, llvm::function_ref<void()> then, llvm::function_ref<void()> otherwise);
+void emit_if(llvm::IRBuilderBase& builder, llvm::Value* condition, llvm::function_ref<void()> then,
+             llvm::function_ref<void()> otherwise);
 
 /// Emits `i = first; do i = body(i); while (i < end)`, and returns the last `i`.
 llvm::Value* emit_loop(llvm::IRBuilderBase& builder, const llvm::Twine& name, llvm::Value* first,

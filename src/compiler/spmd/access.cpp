@@ -53,7 +53,8 @@ bool is_serial(const Instruction& instruction, const Shapes& shapes) {
   if (isa<LoadInst, StoreInst>(instruction)) {
     return classify_access(instruction, shapes).kind == Access::Kind::serial;
   }
-  if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction)) return !can_combine(*update, shapes);
+  if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction))
+    return !can_combine(*update, shapes);
   if (isa<PHINode, ExtractValueInst, InsertValueInst, AssumeInst>(instruction) ||
       instruction.isTerminator()) {
     return false;
@@ -75,7 +76,9 @@ bool is_serial(const Instruction& instruction, const Shapes& shapes) {
 
 bool gains_little(const Instruction& instruction, const Shapes& shapes) {
   if (shapes.of(&instruction).is_strided()) return false;
-  return is_serial(instruction, shapes) || (isa<LoadInst, StoreInst>(instruction) && classify_access(instruction, shapes).kind == Access::Kind::scattered);
+  return is_serial(instruction, shapes) ||
+         (isa<LoadInst, StoreInst>(instruction) &&
+          classify_access(instruction, shapes).kind == Access::Kind::scattered);
 }
 
 }  // namespace weft::spmd

@@ -48,9 +48,12 @@ bool is_local_x(const Value* value) {
   return isa<Argument>(value) && cast<Argument>(value)->getArgNo() == parameter::local_x;
 }
 
-void add_bound(Conditions& conditions, const Value* id, CmpInst::Predicate predicate, Value* limit) {
-  const bool is_upper = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate) || predicate == CmpInst::ICMP_EQ;
-  if (is_upper && is_local_x(id) && is_known_for_row(limit)) conditions.bounds.emplace_back(predicate, limit);
+void add_bound(Conditions& conditions, const Value* id, CmpInst::Predicate predicate,
+               Value* limit) {
+  const bool is_upper =
+      ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate) || predicate == CmpInst::ICMP_EQ;
+  if (is_upper && is_local_x(id) && is_known_for_row(limit))
+    conditions.bounds.emplace_back(predicate, limit);
 }
 
 void add(Conditions& conditions, Value* condition, bool holds) {
@@ -64,7 +67,8 @@ void add(Conditions& conditions, Value* condition, bool holds) {
     add(conditions, left, holds);
     add(conditions, right, holds);
   } else if (match(condition, m_ICmp(compared, m_Value(left), m_Value(right)))) {
-    const CmpInst::Predicate predicate = holds ? compared.dropSameSign() : CmpInst::getInversePredicate(compared);
+    const CmpInst::Predicate predicate =
+        holds ? compared.dropSameSign() : CmpInst::getInversePredicate(compared);
     add_bound(conditions, left, predicate, right);
     add_bound(conditions, right, CmpInst::getSwappedPredicate(predicate), left);
   }
@@ -138,14 +142,16 @@ BusyItems::BusyItems(const Region& region) {
     const bool is_open = conditions.bounds.empty() && conditions.for_row.empty();
     if (is_open || busy_blocks_.size() > most_busy_blocks) return;
   }
-  is_bounded_ = busy_blocks_.empty() || any_of(busy_blocks_, [](const Conditions& each) { return !each.bounds.empty(); });
+  is_bounded_ = busy_blocks_.empty() ||
+                any_of(busy_blocks_, [](const Conditions& each) { return !each.bounds.empty(); });
 }
 
 Value* BusyItems::count(IRBuilderBase& builder, ArrayRef<Value*> arguments) const {
   Counter counter(builder, arguments);
   Value* most = builder.getInt64(0);
   for (const Conditions& conditions : busy_blocks_) {
-    most = builder.CreateBinaryIntrinsic(Intrinsic::umax, most, counter.items_that_meet(conditions));
+    most =
+        builder.CreateBinaryIntrinsic(Intrinsic::umax, most, counter.items_that_meet(conditions));
   }
   return most;
 }

@@ -37,7 +37,8 @@ std::string name_of(const Instruction& instruction, const Shapes& shapes) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   if (!call) return instruction.isAtomic() ? "atomic" : instruction.getOpcodeName();
   if (isa<MemIntrinsic>(call)) return "copy";
-  return call->getCalledFunction() ? "call of " + call->getCalledFunction()->getName().str() : "printf";
+  return call->getCalledFunction() ? "call of " + call->getCalledFunction()->getName().str()
+                                   : "printf";
 }
 
 std::vector<Remark> on_vectors(const Shapes& shapes) {
@@ -46,7 +47,8 @@ std::vector<Remark> on_vectors(const Shapes& shapes) {
     const char* detail = nullptr;
     if (gains_little(instruction, shapes)) {
       detail = is_serial(instruction, shapes) ? ", lane by lane" : "";
-    } else if (isa<LoadInst, StoreInst>(instruction) && classify_access(instruction, shapes).is_guess) {
+    } else if (isa<LoadInst, StoreInst>(instruction) &&
+               classify_access(instruction, shapes).is_guess) {
       detail = ", unless a test finds the addresses in step";
     }
     if (detail) remarks.push_back(remark(instruction, name_of(instruction, shapes) + detail));
@@ -62,7 +64,8 @@ std::vector<Remark> on_one_lane(const Shapes& shapes) {
   std::optional<Remark> first_store;
   for (const Instruction& instruction : instructions(shapes.schedule().function())) {
     if (gains_little(instruction, shapes)) {
-      remarks.push_back(remark(instruction, "one lane, to avoid this " + name_of(instruction, shapes)));
+      remarks.push_back(
+          remark(instruction, "one lane, to avoid this " + name_of(instruction, shapes)));
     } else if (!first_store && isa<StoreInst>(instruction) && instruction.getDebugLoc()) {
       first_store = remark(instruction, "one lane, because vectors would gain too little here");
     }
@@ -82,12 +85,15 @@ void write_report(Kernel& kernel) {
     for (Remark& each : region.plan.lanes() == 1 ? on_one_lane(shapes) : on_vectors(shapes)) {
       remarks.insert(std::move(each));
     }
-    widths += fmt::format("{}{}", widths.empty() ? "; between its barriers: " : ", ", region.plan.lanes());
+    widths += fmt::format("{}{}", widths.empty() ? "; between its barriers: " : ", ",
+                          region.plan.lanes());
   }
 
-  kernel.report = fmt::format("{}: {} lane{}{}\n", kernel.info.name, kernel.lanes(), kernel.lanes() == 1 ? "" : "s", kernel.has_barriers() ? widths : "");
+  kernel.report = fmt::format("{}: {} lane{}{}\n", kernel.info.name, kernel.lanes(),
+                              kernel.lanes() == 1 ? "" : "s", kernel.has_barriers() ? widths : "");
   for (const auto& [file, line, text] : remarks) {
-    kernel.report += line == 0 ? fmt::format("  {}\n", text) : fmt::format("  {}:{}: {}\n", file, line, text);
+    kernel.report +=
+        line == 0 ? fmt::format("  {}\n", text) : fmt::format("  {}:{}: {}\n", file, line, text);
   }
 }
 

@@ -64,7 +64,8 @@ SmallPtrSet<const Value*, 4> written_buffers(const Function& function) {
   for (const Instruction& instruction : instructions(function)) {
     if (!isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) continue;
     const Value* address = instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0);
-    if (address->getType()->getPointerAddressSpace() == ir::global_space) buffers.insert(getUnderlyingObject(address));
+    if (address->getType()->getPointerAddressSpace() == ir::global_space)
+      buffers.insert(getUnderlyingObject(address));
   }
   return buffers;
 }
@@ -160,9 +161,10 @@ Shape Shapes::infer_load(const LoadInst& load) const {
     };
     return {static_cast<Shape::Kind>(field(0)), field(1)};
   }
-  // A group's vectors run one after another, so they may see memory change. Programs do poll a plain
-  // flag that other groups set, although that is a race.
-  if (scope_ == Scope::group && (!load.isSimple() || written_buffers_.contains(getUnderlyingObject(load.getPointerOperand())))) {
+  // A group's vectors run one after another, so they may see memory change. Programs do poll a
+  // plain flag that other groups set, although that is a race.
+  if (scope_ == Scope::group && (!load.isSimple() || written_buffers_.contains(getUnderlyingObject(
+                                                         load.getPointerOperand())))) {
     return Shape::varying();
   }
   const Shape address = of(load.getPointerOperand());

@@ -54,7 +54,8 @@ Value* narrowed(Value* value, Type* type, IRBuilderBase& builder) {
   }
   auto* operation = dyn_cast<BinaryOperator>(value);
   const bool keeps_low_bits =
-      operation && is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, operation->getOpcode());
+      operation &&
+      is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, operation->getOpcode());
   if (!keeps_low_bits || !operation->hasOneUse()) return builder.CreateTrunc(value, type);
   Value* left = narrowed(operation->getOperand(0), type, builder);
   Value* right = narrowed(operation->getOperand(1), type, builder);
@@ -67,7 +68,8 @@ void narrow_index_arithmetic(Function& function) {
     if (!isa<TruncInst>(instruction) || !isa<BinaryOperator>(instruction.getOperand(0))) continue;
     if (!instruction.getType()->isIntegerTy(32)) continue;
     IRBuilder<> builder(&instruction);
-    instruction.replaceAllUsesWith(narrowed(instruction.getOperand(0), instruction.getType(), builder));
+    instruction.replaceAllUsesWith(
+        narrowed(instruction.getOperand(0), instruction.getType(), builder));
   }
 }
 

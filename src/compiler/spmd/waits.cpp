@@ -39,9 +39,11 @@ bool is_last_seen(const Value* value, const Loop& loop) {
 }
 
 /// A swap that each trip tries with the latest value fails only when another one has succeeded.
-bool is_lock_free(const Instruction& instruction, const Loop& loop, const DominatorTree& dominators) {
+bool is_lock_free(const Instruction& instruction, const Loop& loop,
+                  const DominatorTree& dominators) {
   const auto* swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
-  return swap && is_last_seen(swap->getCompareOperand(), loop) && dominators.dominates(swap->getParent(), loop.getLoopLatch());
+  return swap && is_last_seen(swap->getCompareOperand(), loop) &&
+         dominators.dominates(swap->getParent(), loop.getLoopLatch());
 }
 
 const Instruction* find_wait_in(const Loop& loop, const DominatorTree& dominators) {

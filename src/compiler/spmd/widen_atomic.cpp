@@ -36,11 +36,13 @@ std::optional<Intrinsic::ID> reduction_for(AtomicRMWInst::BinOp operation) {
 }
 
 /// For each lane, the fold of the operands of the lanes before it.
-Value* fold_earlier_lanes(WideBuilder& builder, AtomicRMWInst::BinOp fold, Value* operands, Value* identity) {
+Value* fold_earlier_lanes(WideBuilder& builder, AtomicRMWInst::BinOp fold, Value* operands,
+                          Value* identity) {
   const auto moved_up = [&](Value* wide, unsigned by) {
-    return builder.CreateShuffleVector(wide, identity, map_to_vector(seq(builder.lanes()), [&](unsigned lane) {
-      return static_cast<int>(lane >= by ? lane - by : builder.lanes());
-    }));
+    return builder.CreateShuffleVector(
+        wide, identity, map_to_vector(seq(builder.lanes()), [&](unsigned lane) {
+          return static_cast<int>(lane >= by ? lane - by : builder.lanes());
+        }));
   };
   Value* earlier = moved_up(operands, 1);
   for (unsigned reach = 1; reach < builder.lanes(); reach *= 2) {
@@ -62,12 +64,15 @@ Value* combine_atomic(const Widening& widening, AtomicRMWInst& update, Value* ma
   Value* identity = builder.splat(getReductionIdentity(reduction, update.getType(), {}));
   Value* operands = builder.blend(mask, widening.values.wide(update.getValOperand()), identity);
 
-  Value* before = builder.CreateAtomicRMW(operation, widening.values.base(update.getPointerOperand()),
-                                          builder.CreateUnaryIntrinsic(reduction, operands), update.getAlign(),
-                                          update.getOrdering(), update.getSyncScopeID());
+  Value* before =
+      builder.CreateAtomicRMW(operation, widening.values.base(update.getPointerOperand()),
+                              builder.CreateUnaryIntrinsic(reduction, operands), update.getAlign(),
+                              update.getOrdering(), update.getSyncScopeID());
   if (update.use_empty()) return nullptr;
-  const AtomicRMWInst::BinOp fold = operation == AtomicRMWInst::Sub ? AtomicRMWInst::Add : operation;
-  return buildAtomicRMWValue(operation, builder, builder.splat(before), fold_earlier_lanes(builder, fold, operands, identity));
+  const AtomicRMWInst::BinOp fold =
+      operation == AtomicRMWInst::Sub ? AtomicRMWInst::Add : operation;
+  return buildAtomicRMWValue(operation, builder, builder.splat(before),
+                             fold_earlier_lanes(builder, fold, operands, identity));
 }
 
 }  // namespace weft::spmd

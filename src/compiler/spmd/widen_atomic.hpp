@@ -8,6 +8,7 @@ namespace weft::spmd {
 bool can_combine(const llvm::AtomicRMWInst& update, const Shapes& shapes);
 
 /// Emits that atomic. Each lane gets the result that it would have got in its turn.
-llvm::Value* combine_atomic(const Widening& widening, llvm::AtomicRMWInst& update, llvm::Value* mask);
+llvm::Value* combine_atomic(const Widening& widening, llvm::AtomicRMWInst& update,
+                            llvm::Value* mask);
 
 }  // namespace weft::spmd

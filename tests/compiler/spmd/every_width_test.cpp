@@ -127,7 +127,8 @@ TEST_P(EveryWidth, AnAddressThatWrapsInTheFirstLaneServesTheOthersAfterABarrier)
       barrier(CLK_GLOBAL_MEM_FENCE);
       float x = id;
       for (uint i = 0; i < 9 + shared[0]; ++i) x = sqrt(x * x) + floor(x) * 0.5f - x * 0.5f;
-      if (id > 0) *left = x + 0.5f;)", "", {.groups = {2, 1, 1}, .shape = {4, 1, 1}});
+      if (id > 0) *left = x + 0.5f;)",
+                        "", {.groups = {2, 1, 1}, .shape = {4, 1, 1}});
 
   EXPECT_EQ(out, for_each_item([](std::uint32_t id) { return id < 7 ? id + 1 : 0; }));
 }
