@@ -1,5 +1,6 @@
 #include "core/callback_thread.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <mutex>
 #include <system_error>
@@ -14,7 +15,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Clock::duration patience = 50ms;
+/// Patience shrinks while it is not rewarded, as when callbacks need a lock that the waiter holds.
+constexpr Clock::duration most_patience = 50ms;
+constexpr Clock::duration least_patience = 200us;
 
 thread_local bool is_callback_thread = false;
 
@@ -42,16 +45,22 @@ class CallbackThread {
     if (finished_ >= goal || is_callback_thread) {
       return;
     }
+    const Clock::duration patience = patience_;
     const Clock::time_point deadline = Clock::now() + patience;
     for (;;) {
       const std::uint32_t seen = progress_.value();
       const std::uint64_t finished = finished_;
-      if (finished >= goal || stuck_ == finished + 1) {
+      if (finished >= goal) {
+        patience_ = std::min(patience * 2, most_patience);
+        return;
+      }
+      if (stuck_ == finished + 1) {
         return;
       }
       const Clock::duration left = deadline - Clock::now();
       if (left <= 0ms) {
         stuck_ = finished + 1;
+        patience_ = std::max(patience / 4, least_patience);
         return;
       }
       progress_.wait_for(seen, left);
@@ -111,6 +120,7 @@ class CallbackThread {
   std::atomic<std::uint64_t> posted_ = 0;
   std::atomic<std::uint64_t> finished_ = 0;
   std::atomic<std::uint64_t> stuck_ = 0;  ///< The callback, from 1, that a waiter last gave up on.
+  std::atomic<Clock::duration> patience_ = most_patience;
   Signal arrival_;
   Signal progress_;
   ForkGuard fork_guard_{lock_, [this] { forget_thread(); }};

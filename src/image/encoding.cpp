@@ -31,7 +31,8 @@ constexpr std::tuple fields<NativeKernel>{&NativeKernel::symbol,
                                           &NativeKernel::frame_bytes_per_group,
                                           &NativeKernel::frame_bytes_per_item,
                                           &NativeKernel::private_bytes,
-                                          &NativeKernel::fuses_groups};
+                                          &NativeKernel::fuses_groups,
+                                          &NativeKernel::stack_bytes};
 template <>
 constexpr std::tuple fields<NativeCode>{&NativeCode::abi_version, &NativeCode::target,
                                         &NativeCode::shared_object, &NativeCode::kernels};

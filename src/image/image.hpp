@@ -44,6 +44,8 @@ struct NativeKernel {
   std::uint64_t frame_bytes_per_item = 0;
   std::uint64_t private_bytes = 0;  ///< Of one work-item, for queries.
   bool fuses_groups = false;        ///< Neighbouring groups run as one row, so any shape is fast.
+  /// An upper bound, without the libraries that it calls. If none is known: kernel_stack_bytes.
+  std::optional<std::uint64_t> stack_bytes;
 };
 
 /// Code for one CPU target. It is disposable: the IR beside it can always rebuild it.

@@ -116,7 +116,7 @@ int dispatch(int argc, char** argv) {
     return print_info(as_json);
   }
   if (*build_command) {
-    std::ranges::copy(build_command->remaining(), std::back_inserter(order.options));
+    std::ranges::remove_copy(build_command->remaining(), std::back_inserter(order.options), "--");
     return build(order);
   }
   if (*cache_command) {

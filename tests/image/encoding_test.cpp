@@ -22,7 +22,7 @@ Image sample_image() {
   return {Stage::library,
           std::string("B\0C", 3),
           {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint"}},
-          NativeCode{7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true}}}};
+          NativeCode{7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true, 9}}}};
 }
 
 auto is_sample_image() {
@@ -31,8 +31,9 @@ auto is_sample_image() {
   return FieldsAre(
       Stage::library, std::string("B\0C", 3),
       ElementsAre(FieldsAre("blur", ElementsAre(argument), 24, GroupShape{4, 2, 1}, "hint")),
-      Optional(FieldsAre(7, CpuTarget::neon, "elf",
-                         ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true)))));
+      Optional(
+          FieldsAre(7, CpuTarget::neon, "elf",
+                    ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true, Optional(9))))));
 }
 
 std::string fields_of(const Image& image) {

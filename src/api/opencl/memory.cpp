@@ -211,6 +211,7 @@ cl_int clSetMemObjectDestructorCallback(cl_mem handle, void(CL_CALLBACK* callbac
   return boundary(__func__, handle, [&] {
     const Memory& memory = unwrap<Memory>(handle);
     require(callback != nullptr, CL_INVALID_VALUE, "the callback is null");
-    memory.core()->on_release([=] { callback(handle, user_data); });
+    // The context's own callbacks come after those of its buffers.
+    memory.core()->on_release([=, context = memory.owner()] { callback(handle, user_data); });
   });
 }

@@ -21,6 +21,7 @@ class Memory {
   Memory(Ref<Memory> parent, cl_mem_flags flags, core::Range part);
 
   [[nodiscard]] const Context& context() const { return *context_; }
+  [[nodiscard]] const Ref<Context>& owner() const { return context_; }
   [[nodiscard]] const std::shared_ptr<core::Buffer>& core() const { return core_; }
   [[nodiscard]] std::size_t size() const { return core_->size(); }
   [[nodiscard]] cl_mem_flags flags() const { return flags_; }

@@ -73,6 +73,8 @@ class Program {
   /// Marks builds as in progress. Refuses if one already is, or if kernels are attached.
   void begin_builds(std::span<const cl_device_id> devices);
   void end_build(cl_device_id device, Build build);
+  /// Held during a build that the application did not ask for, so that others wait for it.
+  std::mutex& implicit_build_mutex() { return implicit_build_mutex_; }
 
  private:
   [[nodiscard]] std::size_t index_of(cl_device_id device) const;
@@ -83,6 +85,7 @@ class Program {
   std::string source_;
   std::vector<cl_device_id> devices_;
   mutable std::mutex mutex_;
+  std::mutex implicit_build_mutex_;
   Builds builds_;
   std::atomic<unsigned> attachments_ = 0;
 };

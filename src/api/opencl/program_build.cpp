@@ -170,6 +170,7 @@ void build_if_executable_binary(const Ref<Program>& program) {
   if (program->origin() != Program::Origin::binary) {
     return;
   }
+  const std::scoped_lock one_at_a_time(program->implicit_build_mutex());
   const bool is_waiting = std::ranges::all_of(program->builds(), [](const auto& build) {
     return build->status == CL_BUILD_NONE && build->image->stage == image::Stage::executable;
   });

@@ -6,6 +6,7 @@ add_library(weft_compiler_cpu STATIC
   lower_kernels.cpp
   optimise.cpp
   retarget.cpp
+  stack_bound.cpp
   sweep.cpp
 )
 weft_use_llvm(weft_compiler_cpu)

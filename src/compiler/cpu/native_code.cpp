@@ -17,6 +17,7 @@
 #include "compiler/cpu/lower_kernels.hpp"
 #include "compiler/cpu/retarget.hpp"
 #include "compiler/cpu/shared_object.hpp"
+#include "compiler/cpu/stack_bound.hpp"
 #include "compiler/ir/bitcode.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "image/cpu_abi.hpp"
@@ -76,8 +77,10 @@ void compile(Batch& batch, llvm::Module& module, const image::Request& request) 
   retarget(module, *machine);
   batch.lowered = lower_kernels(module, batch.kernels, *machine, request.target, request.lanes);
   bind_math(module, request.target);
-  for (const image::NativeKernel& kernel : batch.lowered.kernels) {
-    flush_denormals_if_allowed(*module.getFunction(kernel.symbol));
+  for (image::NativeKernel& kernel : batch.lowered.kernels) {
+    llvm::Function& entry = *module.getFunction(kernel.symbol);
+    flush_denormals_if_allowed(entry);
+    kernel.stack_bytes = stack_bound(entry);
   }
   finish_line_tables(module);
   batch.listing = listing_of(module, *machine, request.listing);
@@ -98,8 +101,9 @@ void compile_in_parallel(std::span<Batch> batches, std::size_t threads, std::str
   };
   std::vector<std::future<void>> helpers(threads - 1);
   // Where no thread can be started, the work is deferred and finds nothing left.
-  for (auto& helper : helpers)
+  for (auto& helper : helpers) {
     helper = std::async(std::launch::async | std::launch::deferred, work);
+  }
   work();
   for (auto& helper : helpers) helper.get();
 }

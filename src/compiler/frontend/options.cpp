@@ -41,6 +41,13 @@ bool is_one_of(std::string_view characters, char character) {
   return characters.find(character) != std::string_view::npos;
 }
 
+/// An apostrophe is text in a folder's name and in `-DC='a'`, so it quotes only a whole value.
+bool opens_quote(std::string_view word, std::string_view rest) {
+  const bool starts_value = word.empty() || (word.size() == 2 && word.starts_with('-'));
+  const bool is_quote = rest.front() == '"' || (rest.front() == '\'' && starts_value);
+  return is_quote && rest.find(rest.front(), 1) != std::string_view::npos;
+}
+
 void set_standard(Options& options, std::string_view name) {
   std::string standard(name);
   if (standard.starts_with("cl")) standard.replace(0, 2, "CL");
@@ -78,9 +85,8 @@ std::vector<std::string> split_words(std::string_view text) {
       words.back() += text[++at];
     } else if (open_quote != 0 && character == open_quote) {
       open_quote = 0;
-    } else if (open_quote == 0 && is_one_of("\"'", character) &&
-               text.find(character, at + 1) != std::string_view::npos) {
-      open_quote = character;  // A quote with no partner, as in a folder's name, is just text.
+    } else if (open_quote == 0 && opens_quote(words.back(), text.substr(at))) {
+      open_quote = character;
     } else {
       words.back() += character;
     }

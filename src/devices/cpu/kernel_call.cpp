@@ -1,5 +1,7 @@
 #include "devices/cpu/kernel_call.hpp"
 
+#include <pthread.h>
+
 #include <cstdint>
 
 /// An ordinary call but for the stack pointer. Unlike a switch of contexts it costs no system call,
@@ -104,11 +106,33 @@ class KernelFloatMode {
 };
 #endif
 
+std::span<const std::byte> find_own_stack() {
+  void* lowest = nullptr;
+  std::size_t size = 0;
+  if (pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+  }
+  return {static_cast<const std::byte*>(lowest), size};
+}
+
 }  // namespace
+
+bool own_stack_holds(std::size_t bytes) {
+  thread_local const std::span<const std::byte> stack = find_own_stack();
+  const std::uintptr_t left = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) -
+                              reinterpret_cast<std::uintptr_t>(stack.data());
+  // A coroutine's stack lies somewhere else, and has no known size.
+  return left < stack.size() && left > stack_margin && left - stack_margin > bytes;
+}
 
 void call_as_kernel(std::span<std::byte> stack, void (*function)(void*) noexcept, void* argument) {
   const KernelFloatMode mode;
-  weft_call_on_stack(argument, function, stack.data() + stack.size());
+  if (stack.empty()) {
+    function(argument);
+  } else {
+    weft_call_on_stack(argument, function, stack.data() + stack.size());
+  }
 }
 
 }  // namespace weft::cpu

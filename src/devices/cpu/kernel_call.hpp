@@ -5,9 +5,16 @@
 
 namespace weft::cpu {
 
-/// Calls `function(argument)` as kernels expect to be called, whatever thread this is: on `stack`,
-/// rounding to nearest, with denormals and without floating-point traps. The thread gets its own
-/// mode and flags back.
+/// For the calls on the way to a kernel and those that it makes, such as printf.
+inline constexpr std::size_t stack_margin = std::size_t{1} << 20;
+
+/// Whether a kernel can stay on this thread's stack. It should if it can: a garbage collector that
+/// stops the thread scans from the stack pointer to the base that it knows.
+bool own_stack_holds(std::size_t bytes);
+
+/// Calls `function(argument)` as kernels expect to be called, whatever thread this is: rounding
+/// to nearest, with denormals and without floating-point traps. The thread gets its own mode and
+/// flags back. The call is made on `stack`, or on the thread's own if that is empty.
 void call_as_kernel(std::span<std::byte> stack, void (*function)(void*) noexcept, void* argument);
 
 }  // namespace weft::cpu

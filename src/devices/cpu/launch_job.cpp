@@ -66,7 +66,9 @@ class LaunchJob final : public Job {
     write_arguments(scratch);
 
     Turn turn{*this, *first, scratch, scratch + local_start, scratch + frame_start};
-    const std::span<std::byte> stack = workspace.stack();
+    const bool stays =
+        own_stack_holds(kernel_.native().stack_bytes.value_or(image::kernel_stack_bytes));
+    const std::span<std::byte> stack = stays ? std::span<std::byte>() : workspace.stack();
     const core::Clock::time_point start =
         is_timed_ ? core::Clock::now() : core::Clock::time_point{};
     call_as_kernel(stack, run_groups, &turn);

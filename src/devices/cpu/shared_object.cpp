@@ -20,8 +20,9 @@ std::atomic<int> open_files = 0;
 /// since been reused. So each path spells out a serial number, in steps that lead nowhere.
 std::string unique_path_to(const Descriptor& file) {
   static std::atomic<std::uint64_t> serial = 0;
-  // By number, since to a debugger "self" is the debugger.
-  std::string path = "/proc/" + std::filesystem::read_symlink("/proc/self").string() + "/fd/";
+  // By number, since to a debugger "self" is the debugger. By thread, since the first may be gone.
+  std::string path =
+      "/proc/" + std::filesystem::read_symlink("/proc/thread-self").string() + "/fd/";
   for (std::uint64_t bits = serial++; bits != 0; bits >>= 1) {
     path += (bits & 1) != 0 ? "./" : "/";
   }

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/units.hpp"
+#include "devices/cpu/kernel_call.hpp"
 #include "devices/cpu/tuning.hpp"
 #include "image/cpu_abi.hpp"
 
@@ -15,9 +16,6 @@ namespace {
 
 /// A whole number of pages on every system.
 constexpr std::size_t guard_bytes = std::size_t{64} << 10;
-
-/// For the calls on the way to a kernel and those that it makes, such as printf.
-constexpr std::size_t stack_margin = std::size_t{1} << 20;
 
 /// Enough for most kernels, so that scratch seldom has to grow.
 constexpr std::size_t least_scratch = std::size_t{1} << 20;

@@ -4,7 +4,9 @@
 #include <CL/cl_icd.h>
 
 #include <array>
+#include <atomic>
 #include <cstring>
+#include <future>
 
 namespace weft::test {
 namespace {
@@ -103,6 +105,25 @@ TEST_F(Platform, AContextLivesUntilItsLastObjectGoes) {
 
   EXPECT_OK(clReleaseMemObject(buffer));
   EXPECT_EQ(calls, "second first");
+}
+
+TEST_F(Platform, AContextOutlivesTheCallbackOfABufferInUse) {
+  cl_context own = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+  cl_command_queue line = clCreateCommandQueueWithProperties(own, device, nullptr, nullptr);
+  cl_mem buffer = clCreateBuffer(own, 0, 4, nullptr, nullptr);
+  static std::atomic<bool> buffer_is_gone = false;
+  static std::promise<bool> buffer_went_first;
+  clSetMemObjectDestructorCallback(buffer, [](cl_mem, void*) { buffer_is_gone = true; }, nullptr);
+  clSetContextDestructorCallback(
+      own, [](cl_context, void*) { buffer_went_first.set_value(buffer_is_gone); }, nullptr);
+  const cl_int pattern = 0;
+  EXPECT_OK(clEnqueueFillBuffer(line, buffer, &pattern, 4, 0, 4, 0, nullptr, nullptr));
+
+  clReleaseMemObject(buffer);
+  clReleaseCommandQueue(line);
+  clReleaseContext(own);
+
+  EXPECT_TRUE(buffer_went_first.get_future().get());
 }
 
 TEST_F(Platform, RefusesStaleMistypedAndForeignHandles) {

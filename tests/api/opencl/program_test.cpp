@@ -1,5 +1,6 @@
 #include <array>
 #include <filesystem>
+#include <thread>
 
 #include "api/opencl/fixture.hpp"
 #include "image/encoding.hpp"
@@ -167,6 +168,15 @@ TEST_F(Programs, HundredsOfLiveProgramsKeepTheirOwnCodeAndFewDescriptors) {
   }
 
   EXPECT_LE(descriptors(), before + 16);
+}
+
+TEST_F(Programs, ThreadsMayTakeKernelsFromAnUnbuiltBinaryAtOnce) {
+  const std::string binary = binary_of(build(squares));
+  for (int round = 0; round < 20; ++round) {
+    cl_program program = from_binary(binary);
+    const std::jthread other([&] { EXPECT_NE(kernel_of(program), nullptr); });
+    EXPECT_NE(kernel_of(program), nullptr);
+  }
 }
 
 }  // namespace

@@ -16,6 +16,11 @@ TEST(Options, QuotesAndBackslashesKeepSpacesInAWord) {
               ElementsAre("-I", "my folder", "-Ia b", "-Ic d", "-DTEXT=\"hi\"", ""));
 }
 
+TEST(Options, ApostrophesInsideAValueAreText) {
+  EXPECT_THAT(split_words("-DC='a' -I /o'b -I /o'b"),
+              ElementsAre("-DC='a'", "-I", "/o'b", "-I", "/o'b"));
+}
+
 TEST(Options, ALoneApostropheOrBackslashIsText) {
   EXPECT_THAT(split_words("-I/home/o'neil -Ia\\b"), ElementsAre("-I/home/o'neil", "-Ia\\b"));
 }

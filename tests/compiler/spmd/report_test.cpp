@@ -55,6 +55,16 @@ TEST(Limits, RecursionThatNeedsTheWorkItemIsRefusedByName) {
   EXPECT_THAT(reply.log, HasSubstr("'walk' is recursive"));
 }
 
+TEST(Limits, OnlyRecursionLeavesTheStackWithoutABound) {
+  const image::Reply reply = compile(request_for(R"(
+      int walk(int n) { return n > 0 ? walk(n - 1) * walk(n - 2) : n; }
+      kernel void deep(global int* a) { *a = walk(*a); }
+      kernel void flat(global int* a) { *a += 1; })"));
+
+  EXPECT_EQ(reply.image.native->kernels[0].stack_bytes, std::nullopt);
+  EXPECT_THAT(reply.image.native->kernels[1].stack_bytes, testing::Optional(testing::Lt(1U << 20)));
+}
+
 TEST(Limits, AHugePrivateArrayIsRefused) {
   const image::Reply reply = compile(request_for(
       "kernel void k(global long* a) { char huge[1L << 50]; huge[a[0]] = 1; *a = huge[a[1]]; }"));

@@ -16,6 +16,7 @@
 #include "core/commands.hpp"
 #include "devices/cpu/cpu_device.hpp"
 #include "devices/cpu/cpu_kernel.hpp"
+#include "devices/cpu/kernel_call.hpp"
 #include "support/eventually.hpp"
 #include "support/expect_error.hpp"
 #include "support/in_child.hpp"
@@ -201,6 +202,14 @@ TEST_P(Pool, AKernelHasALargeStackOnAHostThreadWithASmallOne) {
   ASSERT_EQ(pthread_create(&thread, &attributes, start, &launch), 0);
   pthread_join(thread, nullptr);
   pthread_attr_destroy(&attributes);
+}
+
+TEST_P(Pool, AKernelThatFitsStaysOnItsThreadsOwnStack) {
+  bool is_on_own_stack = false;
+  const HostKernel kernel([&](std::uint64_t) { is_on_own_stack = cpu::own_stack_holds(0); },
+                          {.stack_bytes = 4096});
+  queue->run(kernel(1));
+  EXPECT_TRUE(is_on_own_stack);
 }
 
 TEST_P(Pool, RefusesMorePrivateMemoryThanTheMachineHas) {

@@ -1,0 +1,56 @@
+#include "compiler/cpu/stack_bound.hpp"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+namespace weft::cpu {
+
+using namespace llvm;
+
+namespace {
+
+using Bound = std::optional<std::uint64_t>;
+
+/// A spill slot takes a whole register, however small its value.
+constexpr std::uint64_t slot_bytes = 64;
+
+std::uint64_t bytes_for(const Instruction& instruction) {
+  const DataLayout& data_layout = instruction.getDataLayout();
+  if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) {
+    return data_layout.getTypeAllocSize(variable->getAllocatedType()) +
+           variable->getAlign().value();
+  }
+  std::uint64_t bytes = slot_bytes;
+  if (instruction.getType()->isSized())
+    bytes += data_layout.getTypeAllocSize(instruction.getType());
+  return bytes;
+}
+
+/// A function is in `known`, with no bound, while it is being measured.
+Bound measure(const Function& function, DenseMap<const Function*, Bound>& known) {
+  if (const auto [found, is_new] = known.try_emplace(&function); !is_new) return found->second;
+  std::uint64_t own = 0;
+  std::uint64_t deepest_call = 0;
+  for (const Instruction& instruction : instructions(function)) {
+    own += bytes_for(instruction);
+    const auto* call = dyn_cast<CallInst>(&instruction);
+    if (!call || !call->getCalledFunction()) continue;
+    const Bound callee = measure(*call->getCalledFunction(), known);
+    if (!callee) return std::nullopt;
+    deepest_call = std::max(deepest_call, *callee);
+  }
+  for (const Argument& argument : function.args()) {
+    own += slot_bytes + argument.getPassPointeeByValueCopySize(function.getDataLayout());
+  }
+  return known[&function] = own + deepest_call;
+}
+
+}  // namespace
+
+Bound stack_bound(const Function& function) {
+  DenseMap<const Function*, Bound> known;
+  return measure(function, known);
+}
+
+}  // namespace weft::cpu
