@@ -94,7 +94,7 @@ class Counter {
 
   Value* items_that_meet(const Conditions& conditions) {
     Value* count = arguments_[parameter::of(ir::Intrinsic::local_size, 0)];
-    for (const auto [predicate, limit] : conditions.bounds) {
+    for (const auto& [predicate, limit] : conditions.bounds) {
       Value* end = builder_.CreateIntCast(ahead_of_row(limit), count->getType(),
                                           CmpInst::isSigned(predicate));
       if (!ICmpInst::isLT(predicate)) {
@@ -108,7 +108,7 @@ class Counter {
       count = builder_.CreateBinaryIntrinsic(Intrinsic::umin, count, end);
     }
     Value* none = builder_.getInt64(0);
-    for (const auto [condition, holds] : conditions.for_row) {
+    for (const auto& [condition, holds] : conditions.for_row) {
       count = builder_.CreateSelect(ahead_of_row(condition), holds ? count : none,
                                     holds ? none : count);
     }

@@ -105,7 +105,7 @@ void inline_calls(Module& module, Optimiser& optimiser) {
   expose_local_variables(module);
 
   SmallPtrSet<const Function*, 32> chosen;
-  for (const auto [function, is_recursive] : bottom_up(module)) {
+  for (const auto& [function, is_recursive] : bottom_up(module)) {
     inline_into(*function, chosen);
     if (has_barrier(*function)) drop_restrict(*function);
     optimiser.run(*function, "sroa,instsimplify,simplifycfg");

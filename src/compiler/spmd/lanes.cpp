@@ -82,7 +82,7 @@ Value* WideBuilder::usually(Value* condition, function_ref<Value*()> fast,
   const std::array starts{new_block("fast"), new_block("slow")};
   CreateCondBr(condition, starts[0], starts[1], MDBuilder(Context).createLikelyBranchWeights());
   SmallVector<std::pair<Value*, BasicBlock*>, 2> results;
-  for (const auto [start, emit] : zip(starts, std::array{fast, slow})) {
+  for (const auto& [start, emit] : zip(starts, std::array{fast, slow})) {
     SetInsertPoint(start);
     Value* result = emit();
     results.emplace_back(result, GetInsertBlock());
@@ -91,7 +91,7 @@ Value* WideBuilder::usually(Value* condition, function_ref<Value*()> fast,
   SetInsertPoint(after);
   if (!results.front().first) return nullptr;
   PHINode* merged = CreatePHI(results.front().first->getType(), 2);
-  for (const auto [result, block] : results) merged->addIncoming(result, block);
+  for (const auto& [result, block] : results) merged->addIncoming(result, block);
   return merged;
 }
 

@@ -231,7 +231,7 @@ void place_private_memory(Kernel& kernel) {
     erase_if(variables, erase_if_needless);
   }
 
-  for (const auto [variable, bytes] : variables) {
+  for (const auto& [variable, bytes] : variables) {
     place(*variable, bytes, kernel.frame);
     variable->eraseFromParent();
   }

@@ -44,7 +44,7 @@ class Lineariser {
     steps_[0].mask = live_lanes ? first_lanes(live_lanes) : builder_.every_lane();
     go_on({0});
 
-    for (const auto [index, step] : enumerate(schedule_.steps())) {
+    for (const auto& [index, step] : enumerate(schedule_.steps())) {
       if (!steps_[index].start) continue;
       steps_[index].start->insertInto(&wide_);
       builder_.SetInsertPoint(steps_[index].start);
@@ -147,7 +147,7 @@ class Lineariser {
     } else if (index > 0) {
       state.mask = state_of(schedule_.parent_of(block)).mask;
     }
-    for (const auto [variable, value] : state.resets) builder_.CreateStore(value, variable);
+    for (const auto& [variable, value] : state.resets) builder_.CreateStore(value, variable);
 
     for (Instruction& instruction : block) {
       if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
