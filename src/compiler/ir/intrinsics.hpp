@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/IR/Function.h>
+#include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
 
 #include <cstdint>
@@ -20,6 +21,11 @@ inline bool is_kernel(const llvm::Function& function) {
 inline constexpr unsigned global_space = 1;
 inline constexpr unsigned local_space = 3;
 inline constexpr unsigned constant_space = 4;
+
+inline bool is_local_variable(const llvm::Value* value) {
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(value);
+  return variable && variable->getAddressSpace() == local_space;
+}
 
 /// Each is a call of `__weft_` and its name. A dimension is any i32: past the third, ids and
 /// offsets are 0 and sizes are 1.

@@ -41,8 +41,7 @@ SetVector<GlobalVariable*> local_variables(Function& function) {
   SetVector<GlobalVariable*> variables;
   for (Instruction& instruction : instructions(function)) {
     for (Value* operand : instruction.operands()) {
-      auto* variable = dyn_cast<GlobalVariable>(operand);
-      if (variable && variable->getAddressSpace() == ir::local_space) variables.insert(variable);
+      if (ir::is_local_variable(operand)) variables.insert(cast<GlobalVariable>(operand));
     }
   }
   return variables;

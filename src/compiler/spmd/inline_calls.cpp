@@ -20,14 +20,10 @@ constexpr std::size_t small_function = 300;
 constexpr std::size_t most_copied = 20'000;
 constexpr std::size_t largest_function = 2'000'000;
 
-bool is_local_variable(const Value* value) {
-  const auto* variable = dyn_cast<GlobalVariable>(value);
-  return variable && variable->getAddressSpace() == ir::local_space;
-}
-
 bool needs_work_item(const Function& function) {
   return any_of(instructions(function), [](const Instruction& instruction) {
-    return ir::intrinsic_called(instruction) || any_of(instruction.operands(), is_local_variable);
+    return ir::intrinsic_called(instruction) ||
+           any_of(instruction.operands(), ir::is_local_variable);
   });
 }
 
@@ -40,7 +36,7 @@ bool has_barrier(const Function& function) {
 void expose_local_variables(Module& module) {
   SmallVector<Constant*> variables;
   for (GlobalVariable& variable : module.globals()) {
-    if (is_local_variable(&variable)) variables.push_back(&variable);
+    if (ir::is_local_variable(&variable)) variables.push_back(&variable);
   }
   convertUsersOfConstantsToInstructions(variables);
 }
