@@ -19,6 +19,9 @@ enum class Cause : std::uint8_t {
   out_of_resources,
   system,
   internal,
+  illegal_address,   ///< A kernel touched memory that is not there, or ran out of stack.
+  failed_assertion,  ///< In a kernel.
+  trapped,           ///< A kernel gave up, or did what its launch does not allow.
 };
 
 /// The one exception that Weft throws. Its message is for users: the cause, then the remedy.

@@ -75,6 +75,12 @@ struct Launch {
   /// Laid out as the kernel's signature says. A local pointer holds the 64-bit size that it needs.
   std::vector<std::byte> arguments;
   std::vector<Binding> bindings;
+  /// For the local variables that the source gives no size.
+  std::uint64_t dynamic_local_bytes = 0;
+  /// Of the memory that the kernel can reach by plain addresses, and not through `bindings`.
+  std::uint64_t largest_allocation_bytes = 0;
+  /// All groups run at the same time, so that they can wait for each other.
+  bool is_cooperative = false;
 };
 
 /// Brings part of a buffer to the device's memory, or to the host's, ahead of its use there.

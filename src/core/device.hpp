@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -72,8 +73,8 @@ class Device {
   virtual void aim(image::Request& request) const = 0;
   /// False if the executable's code is missing, stale or for other hardware.
   [[nodiscard]] virtual bool can_load(const image::Image& executable) const = 0;
-  /// Returns kernels in the order of Image::kernels.
-  virtual std::vector<std::shared_ptr<const Kernel>> load(const image::Image& executable) = 0;
+  /// `managed` has the host's address of each managed variable, in the order of Image::variables.
+  virtual Program load(const image::Image& executable, std::span<void* const> managed) = 0;
 
   /// Fails if the device cannot run `command`. Otherwise says whether it is likely to be so brief
   /// that waking the device for it alone would cost more than running it.

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <vector>
 
 #include "image/image.hpp"
 
@@ -35,6 +38,13 @@ class Kernel {
  private:
   image::Kernel signature_;
   Traits traits_;
+};
+
+/// An executable image that one device has loaded, in the order of the image's lists.
+struct Program {
+  std::vector<std::shared_ptr<const Kernel>> kernels;
+  /// In the device's memory. Each keeps its storage alive.
+  std::vector<std::shared_ptr<std::byte>> variables;
 };
 
 }  // namespace weft::core

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "image/image.hpp"
 
@@ -20,6 +21,9 @@ inline constexpr std::size_t memory_alignment = 128;
 
 /// Stack that a kernel may assume. Large private arrays live in the frame instead.
 inline constexpr std::size_t kernel_stack_bytes = std::size_t{16} << 20;
+
+/// Followed by its name, this is the symbol of a variable, or of the address of a managed one.
+inline constexpr std::string_view variable_symbol_prefix = "weft_variable_";
 
 /// Formats one call of printf, whose arguments the kernel has packed, and returns its result.
 using PrintFunction = int (*)(void* sink, const char* format, const std::byte* arguments,

@@ -22,8 +22,12 @@ constexpr std::tuple fields<Argument>{
     &Argument::kind,      &Argument::offset,   &Argument::size,        &Argument::name,
     &Argument::type_name, &Argument::is_const, &Argument::is_restrict, &Argument::is_volatile};
 template <>
-constexpr std::tuple fields<Kernel>{&Kernel::name, &Kernel::arguments, &Kernel::argument_bytes,
-                                    &Kernel::required_group_shape, &Kernel::attributes};
+constexpr std::tuple fields<Kernel>{&Kernel::name,           &Kernel::arguments,
+                                    &Kernel::argument_bytes, &Kernel::required_group_shape,
+                                    &Kernel::attributes,     &Kernel::most_group_items};
+template <>
+constexpr std::tuple fields<Variable>{&Variable::name, &Variable::kind, &Variable::bytes,
+                                      &Variable::initial};
 template <>
 constexpr std::tuple fields<NativeKernel>{&NativeKernel::symbol,
                                           &NativeKernel::lanes,
@@ -37,7 +41,8 @@ template <>
 constexpr std::tuple fields<NativeCode>{&NativeCode::abi_version, &NativeCode::target,
                                         &NativeCode::shared_object, &NativeCode::kernels};
 template <>
-constexpr std::tuple fields<Image>{&Image::stage, &Image::ir, &Image::kernels, &Image::native};
+constexpr std::tuple fields<Image>{&Image::stage,  &Image::ir,        &Image::kernels,
+                                   &Image::native, &Image::variables, &Image::compute_capability};
 template <>
 constexpr std::tuple fields<SourceFile>{&SourceFile::name, &SourceFile::text};
 template <>
@@ -55,6 +60,8 @@ template <class T>
 constexpr T largest = std::numeric_limits<T>::max();
 template <>
 constexpr ArgumentKind largest<ArgumentKind> = ArgumentKind::local_pointer;
+template <>
+constexpr VariableKind largest<VariableKind> = VariableKind::managed;
 template <>
 constexpr CpuTarget largest<CpuTarget> = CpuTarget::neon;
 template <>
@@ -120,6 +127,11 @@ void check(const Image& image) {
         })) {
       wire::fail_as_damaged("an argument lies outside its kernel's block");
     }
+  }
+  if (std::ranges::any_of(image.variables, [](const Variable& variable) {
+        return variable.initial.size() > variable.bytes;
+      })) {
+    wire::fail_as_damaged("a variable is smaller than its initial value");
   }
   if (image.native && (image.native->kernels.size() != image.kernels.size() ||
                        std::ranges::count(image.native->kernels, 0U, &NativeKernel::lanes) != 0)) {

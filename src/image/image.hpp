@@ -32,7 +32,22 @@ struct Kernel {
   std::vector<Argument> arguments;
   std::uint32_t argument_bytes = 0;
   std::optional<GroupShape> required_group_shape;
-  std::string attributes;  ///< As written in the source, for queries.
+  std::string attributes;                         ///< As written in the source, for queries.
+  std::optional<std::uint32_t> most_group_items;  ///< If the source limits the size of a group.
+};
+
+enum class VariableKind : std::uint8_t {
+  device,    ///< Each device that loads the program has its own.
+  constant,  ///< Likewise, and only the host writes it.
+  managed,   ///< One for the host and all devices, in memory that the host provides.
+};
+
+/// A variable of the whole program that the host can name.
+struct Variable {
+  std::string name;
+  VariableKind kind = VariableKind::device;
+  std::uint64_t bytes = 0;
+  std::string initial;  ///< What a managed variable starts with. The bytes past it are 0.
 };
 
 /// What the CPU device must know to call a kernel's native code. See cpu_abi.hpp.
@@ -64,6 +79,9 @@ struct Image {
   std::string ir;  ///< Unoptimised kernel IR, as LLVM bitcode.
   std::vector<Kernel> kernels;
   std::optional<NativeCode> native;
+  std::vector<Variable> variables;
+  /// The CUDA compute capability that the source was told, as 75 for 7.5. Otherwise 0.
+  std::uint32_t compute_capability = 0;
 };
 
 }  // namespace weft::image

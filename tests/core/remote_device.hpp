@@ -43,7 +43,8 @@ class RemoteDevice final : public core::Device {
 
   void aim(image::Request& /*request*/) const override {}
   [[nodiscard]] bool can_load(const image::Image& /*executable*/) const override { return false; }
-  std::vector<std::shared_ptr<const core::Kernel>> load(const image::Image& /*unused*/) override {
+  core::Program load(const image::Image& /*executable*/,
+                     std::span<void* const> /*managed*/) override {
     return {};
   }
   [[nodiscard]] bool admit(const core::Command& /*command*/) const override { return false; }

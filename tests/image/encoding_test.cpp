@@ -21,19 +21,22 @@ Image sample_image() {
   const Argument argument{ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true};
   return {Stage::library,
           std::string("B\0C", 3),
-          {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint"}},
-          NativeCode{7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true, 9}}}};
+          {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint", 64}},
+          NativeCode{7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true, 9}}},
+          {{"table", VariableKind::managed, 12, "abc"}},
+          86};
 }
 
 auto is_sample_image() {
   const auto argument =
       FieldsAre(ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true);
-  return FieldsAre(
-      Stage::library, std::string("B\0C", 3),
-      ElementsAre(FieldsAre("blur", ElementsAre(argument), 24, GroupShape{4, 2, 1}, "hint")),
-      Optional(
-          FieldsAre(7, CpuTarget::neon, "elf",
-                    ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true, Optional(9))))));
+  return FieldsAre(Stage::library, std::string("B\0C", 3),
+                   ElementsAre(FieldsAre("blur", ElementsAre(argument), 24, GroupShape{4, 2, 1},
+                                         "hint", Optional(64))),
+                   Optional(FieldsAre(7, CpuTarget::neon, "elf",
+                                      ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true,
+                                                            Optional(9))))),
+                   ElementsAre(FieldsAre("table", VariableKind::managed, 12, "abc")), 86);
 }
 
 std::string fields_of(const Image& image) {

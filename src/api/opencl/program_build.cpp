@@ -81,7 +81,7 @@ image::Verdict build_one(Program& program, cl_device_id device, const Order& ord
     build.log = std::move(reply.log);
     if (reply.verdict == image::Verdict::built) {
       if (reply.image.stage == image::Stage::executable) {
-        build.kernels = device->core->load(reply.image);
+        build.kernels = device->core->load(reply.image, {}).kernels;
       }
       build.image = std::make_shared<image::Image>(std::move(reply.image));
       build.status = CL_BUILD_SUCCESS;

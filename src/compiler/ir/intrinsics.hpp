@@ -18,10 +18,19 @@ inline bool is_kernel(const llvm::Function& function) {
   return function.hasFnAttribute(kernel_attribute);
 }
 
+/// Marks a kernel that follows CUDA's model. Its grid has no offset, its work-items may wait for
+/// each other, and a warp's volatile accesses to local memory happen in step.
+inline constexpr llvm::StringLiteral warps_attribute = "weft-warps";
+
+/// Marks a variable that the host can name. Its value is "device", "constant" or "managed".
+inline constexpr llvm::StringLiteral variable_attribute = "weft-variable";
+
+inline constexpr unsigned generic_space = 0;
 inline constexpr unsigned global_space = 1;
 inline constexpr unsigned local_space = 3;
 inline constexpr unsigned constant_space = 4;
 
+/// Those that are only declared all start at one address, and the launch gives their size.
 inline bool is_local_variable(const llvm::Value* value) {
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(value);
   return variable && variable->getAddressSpace() == local_space;
@@ -39,6 +48,27 @@ enum class Intrinsic : std::uint8_t {
   dimensions,     ///< i32 ()
   barrier,        ///< void (): waits for the group's living work-items and orders their memory.
   print,          ///< i32 (ptr format, ptr packed arguments, i32 their size in bytes)
+
+  barrier_count,  ///< i32 (i32 vote): a barrier that counts the votes that are not 0.
+  grid_barrier,   ///< void (): a barrier for all groups. It fails a launch that is not cooperative.
+  is_cooperative,  ///< i32 ()
+
+  // A warp is 32 work-items that follow each other in their group, with x fastest. These wait for
+  // the living lanes in `mask`, order their memory, and then work on those lanes alone.
+  warp_barrier,  ///< void (i32 mask)
+  warp_shuffle,  ///< i32 (i32 mask, i32 value, i32 lane): that lane's value, for `lane` modulo 32.
+  warp_ballot,   ///< i32 (i32 mask, i32 vote): the lanes whose votes are not 0.
+  warp_match,    ///< i32 (i32 mask, i32 value): the lanes that have the same value.
+  warp_active,   ///< i32 (): the lanes that are here together.
+
+  allocate,  ///< ptr (i64 bytes): from the device's heap, aligned to 16, or null.
+  release,   ///< void (ptr)
+  clock,     ///< i64 (): nanoseconds, which never go back.
+  pause,     ///< void (i32 nanoseconds): lets others run, for at most about that long.
+  /// void (ptr expression, ptr file, i32 line, ptr function): reports it, and fails the launch.
+  /// It returns, and `trap` should follow.
+  assert_failed,
+  trap,  ///< void (): fails the launch, and does not return.
 };
 
 std::optional<Intrinsic> intrinsic_of(const llvm::Function& function);

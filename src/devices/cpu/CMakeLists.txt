@@ -1,6 +1,6 @@
 weft_add_layer(weft_cpu_device
   SOURCES cpu_device.cpp cpu_kernel.cpp group_shape.cpp host_description.cpp host_resources.cpp
-          job.cpp kernel_call.cpp launch_job.cpp shared_object.cpp thread_pool.cpp transfer_jobs.cpp
+          job.cpp kernel_call.cpp launch_job.cpp load_program.cpp shared_object.cpp thread_pool.cpp transfer_jobs.cpp
           workspace.cpp
   USES weft_core)
 target_link_libraries(weft_cpu_device PRIVATE ${CMAKE_DL_LIBS})

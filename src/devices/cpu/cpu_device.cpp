@@ -7,7 +7,7 @@
 #include "devices/cpu/host_description.hpp"
 #include "devices/cpu/host_resources.hpp"
 #include "devices/cpu/launch_job.hpp"
-#include "devices/cpu/shared_object.hpp"
+#include "devices/cpu/load_program.hpp"
 #include "devices/cpu/thread_pool.hpp"
 #include "devices/cpu/transfer_jobs.hpp"
 
@@ -60,20 +60,8 @@ class CpuDevice final : public core::Device {
            image::host_can_run(executable.native->target);
   }
 
-  std::vector<std::shared_ptr<const core::Kernel>> load(const image::Image& executable) override {
-    std::vector<std::shared_ptr<const core::Kernel>> kernels;
-    if (executable.kernels.empty()) {
-      return kernels;
-    }
-    const image::NativeCode& native = executable.native.value();
-    const auto code = std::make_shared<const SharedObject>(native.shared_object);
-    for (std::size_t index = 0; index < executable.kernels.size(); ++index) {
-      const image::NativeKernel& kernel = native.kernels.at(index);
-      const auto entry = reinterpret_cast<image::CpuEntry>(code->address_of(kernel.symbol));
-      kernels.push_back(
-          std::make_shared<CpuKernel>(executable.kernels[index], kernel, entry, code, threads()));
-    }
-    return kernels;
+  core::Program load(const image::Image& executable, std::span<void* const> managed) override {
+    return load_program(executable, managed, threads());
   }
 
   [[nodiscard]] bool admit(const core::Command& command) const override {
