@@ -1,0 +1,39 @@
+// What the device headers rest on: the compiler's intrinsics, and a few ways to declare functions.
+#pragma once
+
+#include "../host_defines.h"
+
+extern "C" {
+__device__ __attribute__((const)) unsigned long __weft_local_id(int dimension);
+__device__ __attribute__((const)) unsigned long __weft_group_id(int dimension);
+__device__ __attribute__((const)) unsigned long __weft_local_size(int dimension);
+__device__ __attribute__((const)) unsigned long __weft_group_count(int dimension);
+
+__device__ void __weft_barrier();
+__device__ int __weft_barrier_count(int vote);
+__device__ void __weft_grid_barrier();
+__device__ int __weft_is_cooperative();
+
+__device__ void __weft_warp_barrier(unsigned mask);
+__device__ unsigned __weft_warp_shuffle(unsigned mask, unsigned value, unsigned lane);
+__device__ unsigned __weft_warp_ballot(unsigned mask, int vote);
+__device__ unsigned __weft_warp_match(unsigned mask, unsigned value);
+__device__ unsigned __weft_warp_active();
+
+__device__ int __weft_print(const char* format, const void* arguments, int bytes);
+__device__ void* __weft_allocate(unsigned long bytes);
+__device__ void __weft_release(void* memory);
+__device__ long long __weft_clock();
+__device__ void __weft_pause(unsigned nanoseconds);
+__device__ void __weft_assert_failed(const char* expression, const char* file, int line,
+                                     const char* function);
+__device__ __attribute__((noreturn)) void __weft_trap();
+}
+
+// `nodebug` makes errors and reports point at the caller's line.
+#define __WEFT_INLINE inline __attribute__((always_inline, nodebug))
+#define __WEFT_DEVICE __device__ __WEFT_INLINE
+
+// Programs define some of CUDA's functions themselves, for old GPUs or for the host. As a template,
+// Weft's gives way to theirs.
+#define __WEFT_REPLACEABLE template <int = 0>

@@ -1,0 +1,20 @@
+// All that a .cu file may use without including anything. cuda_runtime.h includes it.
+#pragma once
+
+// These come before the standard headers, whose using-declarations then take them into std.
+#include "detail/c_library.h"
+#include "detail/c_math.h"
+
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <new>
+
+#include "device_functions.h"
+#include "device_launch_parameters.h"
+#include "vector_functions.h"
