@@ -14,6 +14,7 @@ enum class LogLevel : std::uint8_t { off, error, warning, info, debug };
 struct Config {
   LogLevel log = LogLevel::off;
   std::string device;
+  std::uint32_t cpu_devices = 1;
   std::uint32_t cpu_threads = 0;
   Size cpu_local_memory = kibibytes(256);
   std::uint32_t cpu_lanes = 0;

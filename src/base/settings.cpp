@@ -35,6 +35,8 @@ struct Setting {
 template <class T, class... Rest>
 Setting(const char*, T Config::*, Rest...) -> Setting<T>;
 
+constexpr Rule<std::uint32_t> device_count{[](const std::uint32_t& n) { return n >= 1 && n <= 64; },
+                                           "from 1 to 64"};
 constexpr Rule<std::uint32_t> thread_count{[](const std::uint32_t& n) { return n <= 4096; },
                                            "at most 4096"};
 constexpr Rule<std::uint32_t> lane_count{
@@ -53,6 +55,10 @@ constexpr std::tuple settings{
     Setting{"WEFT_DEVICE", &Config::device,
             "The device that programs see, by the name that `weft info` gives it. With auto they "
             "see all."},
+    Setting{"WEFT_CPU_DEVICES", &Config::cpu_devices,
+            "CPU devices to offer, up to 64, for testing code that uses several. They share the "
+            "threads, and each has its own part of the memory.",
+            device_count},
     Setting{"WEFT_CPU_THREADS", &Config::cpu_threads,
             "Threads that run kernels on the CPU. With auto there is one for each core that the "
             "process may use.",

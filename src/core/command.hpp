@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <variant>
 #include <vector>
@@ -14,7 +15,9 @@
 /// they name alive. The API that makes one has checked its ranges.
 namespace weft::core {
 
-/// One end of a copy: rows in slices, from `start`.
+class Event;
+
+/// One end of a copy, or what a fill covers: rows in slices, from `start`.
 struct Region {
   std::shared_ptr<Buffer> buffer;
   std::uintptr_t start = 0;  ///< An offset into `buffer`, or an address if there is no buffer.
@@ -42,9 +45,9 @@ struct Copy {
 };
 
 struct Fill {
-  std::shared_ptr<Buffer> buffer;
-  Range range;
-  std::vector<std::byte> pattern;  ///< Its size is a power of two that divides the range's.
+  Region to;
+  Extent extent{};                 ///< As for a copy.
+  std::vector<std::byte> pattern;  ///< Its size is a power of two that divides a row's.
 };
 
 /// Unused dimensions have one group of one work-item.
@@ -96,14 +99,30 @@ struct Migrate {
 };
 
 /// Does nothing, and so only passes on the order between other commands.
-struct Marker {};
+struct Marker {
+  bool is_timed = false;  ///< Even on a queue that keeps no times.
+};
 
-using Command = std::variant<Marker, Launch, Copy, Fill, Migrate>;
+/// Work that the core knows nothing of. While it is pending, it holds no thread of the device.
+struct Call {
+  /// Runs when the command's turn comes, on any thread, and must not block. Returns the event whose
+  /// end and outcome are the command's, or null if the work is already done.
+  std::function<std::shared_ptr<Event>()> start;
+};
+
+using Command = std::variant<Marker, Launch, Copy, Fill, Migrate, Call>;
 
 /// Calls `use(buffer, range, access, place)` for all that `command` touches on a device whose
 /// memory is `place`.
 template <class Use>
 void for_each_use(const Command& command, Place place, Use use) {
+  const auto write = [&](const Region& to, const Extent& extent) {
+    if (to.buffer) {
+      const bool has_gaps = to.span(extent) != extent[0] * extent[1] * extent[2];
+      use(*to.buffer, Range{to.start, to.span(extent)},
+          has_gaps ? Access::modify : Access::overwrite, place);
+    }
+  };
   if (const auto* launch = std::get_if<Launch>(&command)) {
     for (const Launch::Binding& binding : launch->bindings) {
       use(*binding.buffer, Range{0, binding.buffer->size()}, binding.access, place);
@@ -113,13 +132,9 @@ void for_each_use(const Command& command, Place place, Use use) {
     if (from.buffer) {
       use(*from.buffer, Range{from.start, from.span(extent)}, Access::read, place);
     }
-    if (to.buffer) {
-      const bool has_gaps = to.span(extent) != extent[0] * extent[1] * extent[2];
-      use(*to.buffer, Range{to.start, to.span(extent)},
-          has_gaps ? Access::modify : Access::overwrite, place);
-    }
+    write(to, extent);
   } else if (const auto* fill = std::get_if<Fill>(&command)) {
-    use(*fill->buffer, fill->range, Access::overwrite, place);
+    write(fill->to, fill->extent);
   } else if (const auto* migrate = std::get_if<Migrate>(&command)) {
     for (const Migrate::Part& part : migrate->parts) {
       use(*part.buffer, part.range, migrate->access, migrate->to_host ? host : place);
@@ -127,9 +142,10 @@ void for_each_use(const Command& command, Place place, Use use) {
   }
 }
 
-/// False for commands that are complete once their turn has come and their buffers are in place.
+/// False for the commands that the core carries out itself.
 inline bool needs_device(const Command& command) {
-  return !std::holds_alternative<Marker>(command) && !std::holds_alternative<Migrate>(command);
+  return std::holds_alternative<Launch>(command) || std::holds_alternative<Copy>(command) ||
+         std::holds_alternative<Fill>(command);
 }
 
 }  // namespace weft::core

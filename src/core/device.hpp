@@ -46,6 +46,8 @@ enum class Urgency : std::uint8_t {
   awaited,  ///< The submitting thread goes straight on to Device::help.
 };
 
+using Priority = std::uint8_t;
+
 /// Something that runs commands. The core has ordered them and put their buffers in place.
 /// All functions are thread-safe.
 class Device {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/log.hpp"
+#include "core/callback_thread.hpp"
 
 namespace weft::core {
 namespace {
@@ -13,10 +14,18 @@ std::uint64_t next_queue_id() {
   return ++last;
 }
 
+std::atomic<unsigned> priorities_in_use = 0;  ///< A bit for each.
+
 }  // namespace
 
 Queue::Queue(Device& device, Options options)
-    : device_(device), options_(options), id_(next_queue_id()) {}
+    : device_(device), options_(std::move(options)), id_(next_queue_id()) {
+  priorities_in_use |= 1U << options_.priority;
+}
+
+bool Queue::can_overtake(Priority priority) {
+  return priorities_in_use.load(std::memory_order_relaxed) >> priority > 1;
+}
 
 std::shared_ptr<Task> Queue::enqueue(Command&& command, Events after, Ordering ordering) {
   return add(std::move(command), after, ordering, Urgency::soon);
@@ -30,22 +39,27 @@ std::shared_ptr<Task> Queue::run(Command&& command, Events after) {
 }
 
 void Queue::finish() {
-  std::shared_ptr<Task> last;
-  if (options_.in_order) {
-    const std::scoped_lock hold(lock_);
-    last = barrier_;
+  if (const std::shared_ptr<Task> task = last()) {
+    task->wait();
   } else {
-    last = enqueue(Marker{}, {}, {.after_all_earlier = true});
-  }
-  if (last) {
-    last->wait();
+    let_callbacks_finish();
   }
   report_failure();
 }
 
+std::shared_ptr<Task> Queue::last() {
+  if (!options_.in_order) {
+    std::shared_ptr<Task> marker = enqueue(Marker{}, {}, {.after_all_earlier = true});
+    return marker->is_done() ? nullptr : marker;
+  }
+  const std::scoped_lock hold(lock_);
+  return barrier_ && !barrier_->is_done() ? barrier_ : nullptr;
+}
+
 std::shared_ptr<Task> Queue::add(Command&& command, Events after, Ordering ordering,
                                  Urgency if_brief) {
-  const bool is_brief = !needs_device(command) || device_.admit(command);
+  const bool is_brief =
+      needs_device(command) ? device_.admit(command) : !std::holds_alternative<Call>(command);
   for_each_use(command, device_.place(),
                [](Buffer& buffer, Range, Access, Place place) { buffer.address_in(place); });
 
@@ -57,7 +71,8 @@ std::shared_ptr<Task> Queue::add(Command&& command, Events after, Ordering order
   if (!is_brief) {
     device_.flush();  // Brief commands that it follows must not keep it waiting.
   }
-  Task::release(task, is_brief ? if_brief : Urgency::now);
+  const bool may_linger = is_brief && (options_.priority == 0 || if_brief == Urgency::awaited);
+  Task::release(task, may_linger ? if_brief : Urgency::now);
   return task;
 }
 
@@ -91,6 +106,9 @@ void Queue::record_failure(const std::exception_ptr& reason) {
     std::rethrow_exception(reason);
   } catch (const std::exception& error) {
     log(LogLevel::error, "a command failed on {}: {}", device_.name(), error.what());
+  }
+  if (options_.on_failure) {
+    options_.on_failure(reason);
   }
   const std::scoped_lock hold(lock_);
   if (!has_failure_.exchange(true)) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -28,7 +29,15 @@ class Queue : public std::enable_shared_from_this<Queue> {
   struct Options {
     bool in_order = true;
     bool keeps_times = false;
+    /// Of the work that is ready, a device takes that of the highest priority first.
+    Priority priority = 0;
+    /// Hears of each failure of the device, on any thread, before the command is seen to end.
+    std::function<void(const std::exception_ptr&)> on_failure;
+    /// While this is true, work for the device does not run when its turn comes, as if it depended
+    /// on a command that had failed.
+    const std::atomic<bool>* halted = nullptr;
   };
+  static constexpr Priority highest_priority = 5;
   using Events = std::span<Event* const>;
 
   /// Must be owned by a shared_ptr.
@@ -36,6 +45,11 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] const Options& options() const { return options_; }
+  /// Never 0, and never used again.
+  [[nodiscard]] std::uint64_t id() const { return id_; }
+
+  /// Whether any queue has been made whose work would go before work of `priority`.
+  static bool can_overtake(Priority priority);
 
   /// Allocates what the command needs, or fails. Never waits for it or runs it.
   std::shared_ptr<Task> enqueue(Command&& command, Events after = {}, Ordering ordering = {});
@@ -47,6 +61,12 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   /// Waits for all commands so far. If the device has failed one since the last report, throws why.
   void finish();
+  /// The second half of `finish`.
+  void report_failure();
+
+  /// A task that ends after all commands so far, or null if they have ended.
+  std::shared_ptr<Task> last();
+  [[nodiscard]] bool is_idle() { return last() == nullptr; }
 
  private:
   friend class Task;
@@ -54,7 +74,6 @@ class Queue : public std::enable_shared_from_this<Queue> {
   std::shared_ptr<Task> add(Command&& command, Events after, Ordering ordering, Urgency if_brief);
   void link(const std::shared_ptr<Task>& task, Ordering ordering);
   void record_failure(const std::exception_ptr& reason);
-  void report_failure();
 
   Device& device_;
   Options options_;

@@ -12,6 +12,11 @@ Error lost_in_fork() {
           "child. Wait for all commands before forking"};
 }
 
+bool is_timed_marker(const Command& command) {
+  const auto* marker = std::get_if<Marker>(&command);
+  return marker != nullptr && marker->is_timed;
+}
+
 }  // namespace
 
 Task::Task(Device& device, Command&& command, std::shared_ptr<Queue> queue)
@@ -19,7 +24,8 @@ Task::Task(Device& device, Command&& command, std::shared_ptr<Queue> queue)
       device_(device),
       command_(std::move(command)),
       queue_(std::move(queue)),
-      keeps_times_(queue_ && queue_->options().keeps_times) {
+      keeps_times_((queue_ && queue_->options().keeps_times) || is_timed_marker(command_)),
+      priority_(queue_ ? queue_->options().priority : 0) {
   record_time_of(Status::queued);
 }
 
@@ -57,12 +63,23 @@ void Task::release(const std::shared_ptr<Task>& task, Urgency urgency) {
 
 void Task::start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks& ready) {
   try {
+    if (task->is_halted()) {
+      task->doomed_ = true;
+    }
     if (!task->doomed_ && task->transfers_.empty() && !gather_buffers(task)) {
       return;
     }
     task->rethrow_failure_of_transfers();
     if (task->doomed_) {
       task->end(Outcome::dependency_failed, ready);
+      return;
+    }
+    if (std::holds_alternative<Call>(task->command_)) {
+      if (make_call(task)) {
+        const bool failed =
+            task->pending_call_ && task->pending_call_->outcome() != Outcome::succeeded;
+        task->end(failed ? Outcome::failed : Outcome::succeeded, ready);
+      }
       return;
     }
     task->record_time_of(Status::submitted);
@@ -87,6 +104,26 @@ bool Task::gather_buffers(const std::shared_ptr<Task>& task) {
                  }
                });
   return task->transfers_.empty() || --task->blockers_ == 0;
+}
+
+bool Task::make_call(const std::shared_ptr<Task>& task) {
+  if (task->pending_call_) {
+    return true;
+  }
+  task->record_time_of(Status::submitted);
+  task->begin();
+  task->pending_call_ = std::get<Call>(task->command_).start();
+  if (!task->pending_call_) {
+    return true;
+  }
+  task->blockers_.store(1, std::memory_order_relaxed);
+  follow(task, *task->pending_call_, Link::order);
+  return --task->blockers_ == 0;
+}
+
+bool Task::is_halted() const {
+  const std::atomic<bool>* const halted = queue_ ? queue_->options().halted : nullptr;
+  return halted != nullptr && *halted && needs_device(command_);
 }
 
 void Task::rethrow_failure_of_transfers() const {
@@ -127,6 +164,7 @@ void Task::end(Outcome outcome, ReadyTasks& ready) {
   // First, so that a thread which sees the end and drops a buffer is the one that frees it.
   command_.emplace<Marker>();
   transfers_.clear();
+  pending_call_.reset();
   queue_.reset();
   conclude(outcome, ready);
 }

@@ -50,6 +50,8 @@ class Task final : public Event {
 
   /// For the device. The command is dropped when the task ends.
   [[nodiscard]] const Command& command() const { return command_; }
+  [[nodiscard]] Place place() const { return device_.place(); }
+  [[nodiscard]] Priority priority() const { return priority_; }
   void begin();
   void complete();
   void fail(const std::exception_ptr& reason);
@@ -63,6 +65,9 @@ class Task final : public Event {
   static void start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks& ready);
   /// Returns false if the task has to wait for transfers, whose end will start it again.
   static bool gather_buffers(const std::shared_ptr<Task>& task);
+  /// Returns false while the call is pending. Its end will start the task again.
+  static bool make_call(const std::shared_ptr<Task>& task);
+  [[nodiscard]] bool is_halted() const;
   void rethrow_failure_of_transfers() const;
   void end(Outcome outcome, ReadyTasks& ready);
   void end(const std::exception_ptr& reason, ReadyTasks& ready);
@@ -82,8 +87,10 @@ class Task final : public Event {
   std::atomic<bool> doomed_ = false;
   bool follows_all_earlier_ = false;
   bool keeps_times_ = false;
+  Priority priority_ = 0;
   std::array<Clock::time_point, 4> times_{};
   std::vector<std::shared_ptr<Task>> transfers_;
+  std::shared_ptr<Event> pending_call_;
   std::exception_ptr failure_;
   std::shared_ptr<Task> next_ready_;
 };

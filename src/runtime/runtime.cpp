@@ -8,8 +8,7 @@ namespace weft::runtime {
 namespace {
 
 std::vector<std::unique_ptr<core::Device>> find_devices(const Config& config) {
-  std::vector<std::unique_ptr<core::Device>> devices;
-  devices.push_back(cpu::make_cpu_device(config));
+  std::vector<std::unique_ptr<core::Device>> devices = cpu::make_cpu_devices(config);
   if (config.device.empty()) {
     return devices;
   }

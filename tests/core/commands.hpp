@@ -4,15 +4,20 @@
 #include <string>
 
 #include "core/queue.hpp"
+#include "devices/cpu/cpu_device.hpp"
 
 /// Buffers of characters, so that their contents read well in a test.
 namespace weft::test {
 
 using BufferPointer = std::shared_ptr<core::Buffer>;
 
+inline std::unique_ptr<core::Device> make_cpu_device(const Config& config) {
+  return std::move(cpu::make_cpu_devices(config).front());
+}
+
 inline std::shared_ptr<core::Queue> make_queue(core::Device& device,
                                                core::Queue::Options options = {}) {
-  return std::make_shared<core::Queue>(device, options);
+  return std::make_shared<core::Queue>(device, std::move(options));
 }
 
 inline BufferPointer upload(core::Queue& queue, const std::string& text) {
@@ -28,7 +33,7 @@ inline std::string download(core::Queue& queue, const BufferPointer& buffer) {
 }
 
 inline core::Fill fill(const BufferPointer& buffer, char letter, core::Range range) {
-  return {buffer, range, {static_cast<std::byte>(letter)}};
+  return {{buffer, range.offset}, {range.size, 1, 1}, {static_cast<std::byte>(letter)}};
 }
 
 inline core::Fill fill(const BufferPointer& buffer, char letter) {

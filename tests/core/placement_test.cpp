@@ -4,7 +4,6 @@
 
 #include "core/commands.hpp"
 #include "core/remote_device.hpp"
-#include "devices/cpu/cpu_device.hpp"
 #include "support/expect_error.hpp"
 
 namespace weft::test {
@@ -12,7 +11,7 @@ namespace {
 
 class Placement : public testing::Test {
  protected:
-  std::unique_ptr<core::Device> cpu = cpu::make_cpu_device({});
+  std::unique_ptr<core::Device> cpu = make_cpu_device({});
   RemoteDevice gpu;
   RemoteDevice other_gpu;
   std::shared_ptr<core::Queue> on_cpu = make_queue(*cpu);

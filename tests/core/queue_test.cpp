@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "core/commands.hpp"
+#include "core/host_call.hpp"
 #include "core/remote_device.hpp"
-#include "devices/cpu/cpu_device.hpp"
 #include "support/eventually.hpp"
 #include "support/expect_error.hpp"
 
@@ -23,7 +23,7 @@ class EveryDevice : public testing::TestWithParam<std::string> {
     if (GetParam() == "remote") {
       return std::make_unique<RemoteDevice>();
     }
-    return cpu::make_cpu_device({.cpu_threads = GetParam() == "one_core" ? 1U : 4U});
+    return make_cpu_device({.cpu_threads = GetParam() == "one_core" ? 1U : 4U});
   }
 
   std::unique_ptr<core::Device> device = make_device();
@@ -45,6 +45,86 @@ TEST_P(EveryDevice, AnInOrderQueueHoldsBackAllThatFollowsAGatedCommand) {
   gate.settle(Outcome::succeeded);
 
   EXPECT_EQ(download(*queue, buffer), "xyx");
+}
+
+TEST_P(EveryDevice, AQueueIsIdleOnceItsLastCommandHasEnded) {
+  EXPECT_TRUE(queue->is_idle());
+  const auto task = queue->enqueue(fill(buffer, 'x'), after(gate));
+  EXPECT_EQ(queue->last(), task);
+
+  gate.settle(Outcome::succeeded);
+
+  task->wait();
+  EXPECT_TRUE(queue->is_idle());
+}
+
+TEST_P(EveryDevice, ACallEndsWithTheEventThatItReturns) {
+  const auto message = std::make_shared<core::UserEvent>();
+  const auto call = queue->enqueue(core::Call{[&] { return std::shared_ptr(message); }});
+  const auto later = queue->enqueue(fill(buffer, 'x'));
+  EXPECT_EQ(download(*unordered, buffer), "abc");
+  EXPECT_EQ(call->status(), Status::running);
+
+  message->settle(Outcome::failed);
+
+  EXPECT_EQ(call->wait(), Outcome::failed);
+  EXPECT_EQ(later->wait(), Outcome::succeeded);
+}
+
+TEST_P(EveryDevice, HostCallsThatBlockHoldUpNoOtherQueue) {
+  constexpr int queues = 9;
+  std::atomic<int> arrived = 0;
+  std::vector<std::shared_ptr<core::Task>> calls(queues);
+  for (auto& call : calls) {
+    call = make_queue(*device)->enqueue(core::host_call([&] {
+      EXPECT_TRUE(core::is_in_host_call());
+      ++arrived;
+      EXPECT_TRUE(eventually([&] { return arrived > queues; }));
+    }));
+  }
+  EXPECT_TRUE(eventually([&] { return arrived == queues; }));
+  EXPECT_EQ(download(*queue, buffer), "abc");
+
+  ++arrived;
+
+  for (const auto& call : calls) {
+    EXPECT_EQ(call->wait(), Outcome::succeeded);
+  }
+}
+
+TEST_P(EveryDevice, AHaltedQueueSkipsTheDevicesWorkButNotTheHosts) {
+  std::atomic<bool> halted = false;
+  const auto halting =
+      make_queue(*device, {.on_failure = [&](const auto&) { halted = true; }, .halted = &halted});
+  halting->enqueue(
+      core::Call{[]() -> std::shared_ptr<core::Event> { fail(Cause::trapped, "gave up"); }});
+
+  EXPECT_EQ(halting->enqueue(fill(buffer, 'x'))->wait(), Outcome::dependency_failed);
+  EXPECT_EQ(halting->enqueue(core::host_call([] {}))->wait(), Outcome::succeeded);
+  EXPECT_EQ(download(*queue, buffer), "abc");
+}
+
+TEST(CpuDevice, FillsRowsByAddressAndLeavesTheGaps) {
+  const auto device = make_cpu_device({});
+  std::string text(14, '.');
+  core::Region rows = core::Region::at(&text[1]);
+  rows.row_pitch = 7;
+
+  make_queue(*device)->run(core::Fill{rows, {4, 2, 1}, {std::byte{'a'}, std::byte{'b'}}});
+
+  EXPECT_EQ(text, ".abab...abab..");
+}
+
+TEST(CpuDevices, HaveSeparateMemoriesBetweenWhichBuffersMove) {
+  const auto devices = cpu::make_cpu_devices({.cpu_devices = 3});
+  ASSERT_EQ(devices.size(), 3);
+  EXPECT_EQ(devices[2]->name(), "cpu:2");
+  const BufferPointer buffer = upload(*make_queue(*devices[1]), "abc");
+
+  make_queue(*devices[2])->run(fill(buffer, 'x', {1, 1}));
+
+  EXPECT_EQ(download(*make_queue(*devices[0]), buffer), "axc");
+  EXPECT_NE(buffer->address_in(devices[1]->place()), buffer->address_in(devices[2]->place()));
 }
 
 TEST_P(EveryDevice, AnOutOfOrderQueueRunsPastAGatedCommand) {

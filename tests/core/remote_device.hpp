@@ -84,9 +84,9 @@ class RemoteDevice final : public core::Device {
       migrated_bytes += copy->from.buffer || copy->to.buffer ? 0 : copy->extent[0];
       return;
     }
-    const auto& [buffer, range, pattern] = std::get<core::Fill>(command);
-    for (std::size_t index = 0; index < range.size; ++index) {
-      buffer->address_in(this)[range.offset + index] = pattern[index % pattern.size()];
+    const auto& [to, extent, pattern] = std::get<core::Fill>(command);
+    for (std::size_t index = 0; index < extent[0]; ++index) {
+      to.address_in(this)[index] = pattern[index % pattern.size()];
     }
   }
 

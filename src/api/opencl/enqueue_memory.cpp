@@ -105,7 +105,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
     const auto* const bytes = static_cast<const std::byte*>(pattern);
     core::Command command;
     if (size != 0) {
-      command = core::Fill{memory.core(), {offset, size}, {bytes, bytes + pattern_size}};
+      command = core::Fill{{memory.core(), offset}, {size, 1, 1}, {bytes, bytes + pattern_size}};
     }
     submission.enqueue(CL_COMMAND_FILL_BUFFER, std::move(command));
   });

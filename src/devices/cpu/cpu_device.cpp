@@ -18,7 +18,8 @@ core::DeviceLimits find_limits(const Config& config, const CpuSet& cpus) {
   const CgroupLimits cgroup = read_cgroup_limits();
   const unsigned cores = std::min(cpus.size(), cgroup.cores.value_or(cpus.size()));
   const std::uint64_t physical = physical_memory_bytes();
-  const std::uint64_t memory = std::min(physical, cgroup.memory_bytes.value_or(physical));
+  const std::uint64_t memory =
+      std::min(physical, cgroup.memory_bytes.value_or(physical)) / config.cpu_devices;
   constexpr std::uint64_t mebibyte = mebibytes(1).bytes;
   return {.compute_units = config.cpu_threads != 0 ? config.cpu_threads : cores,
           .group_items = image::max_group_items,
@@ -42,9 +43,12 @@ auto with_work(const core::Command& command, Act act) {
 
 class CpuDevice final : public core::Device {
  public:
-  CpuDevice(const Config& config, const CpuSet& cpus)
-      : Device({.name = "cpu:0", .kind = core::DeviceKind::cpu}, find_limits(config, cpus)),
-        pool_(threads(), cpus) {}
+  CpuDevice(unsigned index, const core::DeviceLimits& limits, std::shared_ptr<ThreadPool> pool)
+      : Device({.name = fmt::format("cpu:{}", index),
+                .kind = core::DeviceKind::cpu,
+                .has_own_memory = index > 0},
+               limits),
+        pool_(std::move(pool)) {}
 
   [[nodiscard]] const core::DeviceDescription& description() const override {
     static const auto* const host = new core::DeviceDescription(describe_host(target_));
@@ -74,12 +78,12 @@ class CpuDevice final : public core::Device {
   void submit(std::shared_ptr<core::Task> task, core::Urgency urgency) override {
     const core::Command& command = task->command();
     const auto make = [&](const auto& work) { return make_job(std::move(task), work, threads()); };
-    pool_.post(with_work(command, make), urgency);
+    pool_->post(with_work(command, make), urgency);
   }
 
-  void flush() override { pool_.flush(); }
+  void flush() override { pool_->flush(); }
 
-  void help(const core::Task& awaited) override { pool_.help(awaited); }
+  void help(const core::Task& awaited) override { pool_->help(awaited); }
 
  private:
   [[nodiscard]] unsigned threads() const { return limits().compute_units; }
@@ -101,13 +105,21 @@ class CpuDevice final : public core::Device {
   }
 
   image::CpuTarget target_ = image::host_cpu_target();
-  ThreadPool pool_;
+  std::shared_ptr<ThreadPool> pool_;
 };
 
 }  // namespace
 
-std::unique_ptr<core::Device> make_cpu_device(const Config& config) {
-  return std::make_unique<CpuDevice>(config, CpuSet::allowed());
+std::vector<std::unique_ptr<core::Device>> make_cpu_devices(const Config& config) {
+  const CpuSet cpus = CpuSet::allowed();
+  const core::DeviceLimits limits = find_limits(config, cpus);
+  // With one pool, a device that works alone has all the cores, and several never overfill them.
+  const auto pool = std::make_shared<ThreadPool>(limits.compute_units, cpus);
+  std::vector<std::unique_ptr<core::Device>> devices(config.cpu_devices);
+  for (unsigned index = 0; index < devices.size(); ++index) {
+    devices[index] = std::make_unique<CpuDevice>(index, limits, pool);
+  }
+  return devices;
 }
 
 }  // namespace weft::cpu

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/queue.hpp"
+
 namespace weft::cpu {
 namespace {
 
@@ -19,6 +21,7 @@ Job::Job(std::shared_ptr<core::Task> task, const Load& load, unsigned threads)
       row_units_(load.row_units),
       threads_(threads),
       is_brief_(load.is_brief()),
+      priority_(task_->priority()),
       most_threads_(std::clamp<std::uint64_t>(units_, 1, threads)) {
   // Whatever the guess says, there is a chunk for each thread, in case it is wrong.
   const std::uint64_t share = units_ > threads ? units_ / threads : 1;
@@ -31,6 +34,13 @@ Job::Job(std::shared_ptr<core::Task> task, const Load& load, unsigned threads)
     smallest_chunk_ = 1;
   }
   largest_chunk_ = std::max(share / tuning::chunks_per_thread, smallest_chunk_);
+  if (!is_brief_ && core::Queue::can_overtake(priority_)) {
+    const double units = load.time
+                             ? static_cast<double>(units_) * (tuning::time_to_give_way / *load.time)
+                             : static_cast<double>(share) / tuning::chunks_to_give_way;
+    largest_chunk_ = whole_up_to(units, largest_chunk_);
+    smallest_chunk_ = std::min(smallest_chunk_, largest_chunk_);
+  }
   wanted_threads_ =
       load.time ? whole_up_to(*load.time / tuning::work_per_thread, most_threads_) : most_threads_;
 }
@@ -39,7 +49,7 @@ std::optional<Chunk> Job::claim() {
   std::uint64_t first = next_.load(std::memory_order_relaxed);
   std::uint64_t count = 0;
   do {
-    if (first >= units_) {
+    if (first >= units_ || is_outranked()) {
       return std::nullopt;
     }
     const std::uint64_t left = units_ - first;

@@ -40,9 +40,9 @@ class Job {
 
   [[nodiscard]] bool is_brief() const { return is_brief_; }
 
-  /// Runs chunks until none is left.
+  /// Runs chunks until none is left, or until work of a higher priority needs the thread.
   void work(Workspace& workspace) noexcept;
-  /// Ends the task. For the last thread to leave `work`.
+  /// Ends the task. For the last thread to leave `work`, once no chunk is left.
   void finish();
 
  protected:
@@ -57,9 +57,14 @@ class Job {
   virtual void run_chunks(Workspace& workspace) = 0;
   virtual void wrap_up() {}
 
+  [[nodiscard]] bool has_chunks() const { return next_.load(std::memory_order_relaxed) < units_; }
+  [[nodiscard]] bool is_outranked() const {
+    return neediest_ != nullptr && neediest_->load(std::memory_order_relaxed) > priority_;
+  }
+
   /// Threads that could still join in. Even a job of no units needs one, to end it.
   [[nodiscard]] unsigned vacancies_up_to(unsigned threads) const {
-    const bool has_work = working_threads_ == 0 || next_.load(std::memory_order_relaxed) < units_;
+    const bool has_work = working_threads_ == 0 || has_chunks();
     return has_work && working_threads_ < threads ? threads - working_threads_ : 0;
   }
   [[nodiscard]] unsigned vacancies() const { return vacancies_up_to(wanted_threads_); }
@@ -71,6 +76,9 @@ class Job {
   std::uint64_t largest_chunk_;
   unsigned threads_;
   bool is_brief_;
+  core::Priority priority_;
+  /// The pool's: the highest priority of a job that wants more threads.
+  const std::atomic<core::Priority>* neediest_ = nullptr;
   std::atomic<std::uint64_t> next_ = 0;
   std::atomic<bool> has_failed_ = false;
   std::exception_ptr failure_;

@@ -88,7 +88,7 @@ class LaunchJob final : public Job {
   void write_arguments(std::byte* block) const {
     std::ranges::copy(launch_.arguments, block);
     for (const core::Launch::Binding& binding : launch_.bindings) {
-      const std::byte* const address = binding.buffer->address_in(core::host);
+      const std::byte* const address = binding.buffer->address_in(task().place());
       std::memcpy(block + binding.offset, &address, sizeof address);
     }
     place_local_arguments(block);

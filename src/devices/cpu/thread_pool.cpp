@@ -39,8 +39,9 @@ void ThreadPool::post(std::unique_ptr<Job> job, core::Urgency urgency) {
   Hold hold(lock_);
   State& state = *state_;
   job->posted_at_check_ = state.last_post_at_check = state.checks;
+  job->neediest_ = &neediest_;
   if (urgency == core::Urgency::now) {
-    state.open.push_back(job.get());
+    open(job.get());
   } else {
     state.deferred.push_back(job.get());
     has_deferred_.store(true, std::memory_order_relaxed);
@@ -64,6 +65,12 @@ void ThreadPool::help(const core::Task& awaited) {
   State& state = *state_;
   while (!awaited.is_done()) {
     if (Job* const job = job_for_host(awaited)) {
+      note_neediest();
+      if (job->is_outranked()) {
+        // The other job might never end while this thread is in it, so a worker gets the core.
+        state.host_is_away = true;
+        break;
+      }
       state.host_is_away = false;
       take_part(*job, Role::host, hold);
       continue;
@@ -204,14 +211,15 @@ void ThreadPool::take_part(Job& job, Role role, Hold& hold) {
   hold.lock();
   workspaces_.give_back(std::move(workspace));
   --busy;
-  if (std::exchange(job.is_listed_, false)) {
+  const bool gave_way = job.has_chunks();
+  if (!gave_way && std::exchange(job.is_listed_, false)) {
     if (state.open.front() == &job) {
       state.open.pop_front();  // By far the commonest case, and cheaper than an erase.
     } else {
       state.open.erase(std::ranges::find(state.open, &job));
     }
   }
-  if (--job.working_threads_ == 0) {
+  if (--job.working_threads_ == 0 && !gave_way) {
     ++state.finishing;
     hold.unlock();
     std::unique_ptr<Job>(&job)->finish();
@@ -256,18 +264,39 @@ Job* ThreadPool::job_for_host(const core::Task& awaited) {
   if (found == state.deferred.end()) {
     return nullptr;
   }
-  state.open.push_back(*found);
+  Job* const job = *found;
+  open(job);
   state.deferred.erase(found);
   has_deferred_.store(!state.deferred.empty(), std::memory_order_relaxed);
-  return state.open.back();
+  return job;
+}
+
+void ThreadPool::open(Job* job) {
+  std::deque<Job*>& jobs = state_->open;
+  if (jobs.empty() || jobs.back()->priority_ >= job->priority_) {
+    jobs.push_back(job);
+  } else {
+    jobs.insert(std::ranges::upper_bound(jobs, job->priority_, std::greater(), &Job::priority_),
+                job);
+  }
 }
 
 void ThreadPool::open_deferred_jobs() {
   State& state = *state_;
   for (; !state.deferred.empty(); state.deferred.pop_front()) {
-    state.open.push_back(state.deferred.front());
+    open(state.deferred.front());
   }
   has_deferred_.store(false, std::memory_order_relaxed);
+}
+
+void ThreadPool::note_neediest() {
+  const std::deque<Job*>& jobs = state_->open;
+  const auto found = std::ranges::find_if(
+      jobs, [](const Job* job) { return job->priority_ == 0 || job->vacancies() > 0; });
+  const core::Priority priority = found == jobs.end() ? 0 : (*found)->priority_;
+  if (priority != neediest_.load(std::memory_order_relaxed)) {
+    neediest_.store(priority, std::memory_order_relaxed);
+  }
 }
 
 unsigned ThreadPool::worker_limit() const {
@@ -297,6 +326,7 @@ void ThreadPool::unlock_and_summon(Hold& hold) {
 
 ThreadPool::Summons ThreadPool::plan_summons() {
   State& state = *state_;
+  note_neediest();
   unsigned demand = 0;
   for (auto entry = state.open.begin(); entry != state.open.end() && demand < threads_; ++entry) {
     demand += (*entry)->vacancies();
@@ -351,6 +381,7 @@ void ThreadPool::forget_threads() {
   // The old state cannot be destroyed, since its threads can never be joined.
   inherited_.push_back(std::exchange(state_, std::make_unique<State>()).release());
   has_deferred_ = false;
+  neediest_ = 0;
 }
 
 }  // namespace weft::cpu

@@ -18,8 +18,8 @@
 
 namespace weft::cpu {
 
-/// Runs jobs, oldest first, on up to `threads` threads: its own workers, and host threads that
-/// wait.
+/// Runs jobs, by priority and then oldest first, on up to `threads` threads: its own workers, and
+/// host threads that wait. Between chunks, a thread leaves its job for one of a higher priority.
 ///
 /// Most programs wait for what they have just enqueued, and the pool bets on that. It leaves one
 /// core for the host thread, and leaves a brief job to it altogether, so such a job wakes nobody.
@@ -80,7 +80,9 @@ class ThreadPool {
 
   Job* job_for_worker();
   Job* job_for_host(const core::Task& awaited);
+  void open(Job* job);
   void open_deferred_jobs();
+  void note_neediest();
   [[nodiscard]] unsigned worker_limit() const;
   [[nodiscard]] unsigned free_cores() const;
   [[nodiscard]] bool needs_watcher() const;
@@ -101,7 +103,8 @@ class ThreadPool {
   bool is_stopping_ = false;
   std::atomic<bool> has_deferred_ = false;
   core::Signal alarm_;
-  alignas(128) std::atomic<std::uint32_t> news_ = 0;  ///< What spinning threads read.
+  alignas(128) std::atomic<std::uint32_t> news_ = 0;       ///< What spinning threads read.
+  alignas(128) std::atomic<core::Priority> neediest_ = 0;  ///< What working threads read.
   alignas(128) core::ForkGuard fork_guard_{lock_, [this] { forget_threads(); }};
 };
 

@@ -9,19 +9,38 @@ namespace {
 /// The unit of work. Every pattern's size divides it.
 constexpr std::size_t block_bytes = std::size_t{64} << 10;
 
-Load load_of(std::size_t bytes, std::size_t rows) {
+std::size_t volume(const core::Extent& extent) { return extent[0] * extent[1] * extent[2]; }
+
+Load load_of(const core::Extent& extent) {
+  const std::size_t bytes = volume(extent);
+  const std::size_t rows = extent[1] * extent[2];
   constexpr double nanoseconds_per_row = 4;
   const double time = (static_cast<double>(bytes) / tuning::bytes_per_nanosecond) +
                       (static_cast<double>(rows) * nanoseconds_per_row);
   return {.units = (bytes + block_bytes - 1) / block_bytes, .time = tuning::Nanoseconds(time)};
 }
 
-core::Range bytes_of(const Chunk& chunk, std::size_t total) {
+/// Calls `visit(at, size)` for each part of a row in `chunk`, whose blocks count bytes as if the
+/// rows had no gaps between them.
+void for_each_run(const Chunk& chunk, const core::Extent& extent, auto visit) {
   const std::size_t offset = chunk.first * block_bytes;
-  return {offset, std::min(chunk.count * block_bytes, total - offset)};
+  core::Extent at{offset % extent[0], offset / extent[0] % extent[1],
+                  offset / extent[0] / extent[1]};
+  for (std::size_t left = std::min(chunk.count * block_bytes, volume(extent) - offset); left > 0;
+       at[0] = 0) {
+    const std::size_t size = std::min(left, extent[0] - at[0]);
+    visit(at, size);
+    left -= size;
+    if (++at[1] == extent[1]) {
+      at[1] = 0;
+      ++at[2];
+    }
+  }
 }
 
-std::size_t volume(const core::Extent& extent) { return extent[0] * extent[1] * extent[2]; }
+std::size_t offset_of(const core::Extent& at, const core::Region& region) {
+  return (at[2] * region.slice_pitch) + (at[1] * region.row_pitch) + at[0];
+}
 
 class CopyJob final : public Job {
  public:
@@ -30,29 +49,13 @@ class CopyJob final : public Job {
 
  private:
   void run_chunks(Workspace& /*workspace*/) override {
+    const std::byte* const source = copy_.from.address_in(task().place());
+    std::byte* const target = copy_.to.address_in(task().place());
     while (const std::optional<Chunk> chunk = claim()) {
-      copy_part(bytes_of(*chunk, volume(copy_.extent)));
-    }
-  }
-
-  /// `part` counts bytes as if the rows had no gaps between them.
-  void copy_part(core::Range part) const {
-    const auto& [from, to, extent] = copy_;
-    const std::byte* const source = from.address_in(core::host);
-    std::byte* const target = to.address_in(core::host);
-    std::size_t x = part.offset % extent[0];
-    std::size_t y = part.offset / extent[0] % extent[1];
-    std::size_t z = part.offset / extent[0] / extent[1];
-    for (std::size_t left = part.size; left > 0; x = 0) {
-      const std::size_t count = std::min(left, extent[0] - x);
-      // A buffer in the application's memory may be read or written in place.
-      std::memmove(target + (z * to.slice_pitch) + (y * to.row_pitch) + x,
-                   source + (z * from.slice_pitch) + (y * from.row_pitch) + x, count);
-      left -= count;
-      if (++y == extent[1]) {
-        y = 0;
-        ++z;
-      }
+      for_each_run(*chunk, copy_.extent, [&](const core::Extent& at, std::size_t size) {
+        // A buffer in the application's memory may be read or written in place.
+        std::memmove(target + offset_of(at, copy_.to), source + offset_of(at, copy_.from), size);
+      });
     }
   }
 
@@ -66,10 +69,11 @@ class FillJob final : public Job {
 
  private:
   void run_chunks(Workspace& /*workspace*/) override {
-    std::byte* const start = fill_.buffer->address_in(core::host) + fill_.range.offset;
+    std::byte* const start = fill_.to.address_in(task().place());
     while (const std::optional<Chunk> chunk = claim()) {
-      const core::Range part = bytes_of(*chunk, fill_.range.size);
-      fill_part(start + part.offset, part.size);
+      for_each_run(*chunk, fill_.extent, [&](const core::Extent& at, std::size_t size) {
+        fill_part(start + offset_of(at, fill_.to), size);
+      });
     }
   }
 
@@ -94,11 +98,9 @@ class FillJob final : public Job {
 
 }  // namespace
 
-Load load_of(const core::Copy& copy) {
-  return load_of(volume(copy.extent), copy.extent[1] * copy.extent[2]);
-}
+Load load_of(const core::Copy& copy) { return load_of(copy.extent); }
 
-Load load_of(const core::Fill& fill) { return load_of(fill.range.size, 1); }
+Load load_of(const core::Fill& fill) { return load_of(fill.extent); }
 
 std::unique_ptr<Job> make_job(std::shared_ptr<core::Task> task, const core::Copy& copy,
                               unsigned threads) {

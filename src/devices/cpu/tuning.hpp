@@ -19,6 +19,11 @@ inline constexpr Nanoseconds work_per_chunk = std::chrono::microseconds(2);
 /// one thread with all the work of a kernel whose groups differ widely.
 inline constexpr std::uint64_t chunks_per_thread = 8;
 
+/// Once a program uses priorities, work that may have to give way gets chunks no longer than this,
+/// or, if its speed is unknown, so many of them for each thread.
+inline constexpr Nanoseconds time_to_give_way = std::chrono::microseconds(200);
+inline constexpr std::uint64_t chunks_to_give_way = 256;
+
 /// How long a thread looks for more work before it sleeps: about twice the cost of a sleep and a
 /// wake-up in a virtual machine.
 inline constexpr std::chrono::microseconds spin_time{100};

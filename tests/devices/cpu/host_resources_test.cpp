@@ -84,7 +84,7 @@ TEST(CpuDevice, HasOneComputeUnitUnderAMaskOfOneCore) {
     CPU_SET(sched_getcpu(), &one);
     ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
 
-    EXPECT_EQ(make_cpu_device({})->limits().compute_units, 1);
+    EXPECT_EQ(make_cpu_devices({}).front()->limits().compute_units, 1);
   }).join();
 }
 

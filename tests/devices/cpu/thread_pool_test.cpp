@@ -14,7 +14,6 @@
 #include <thread>
 
 #include "core/commands.hpp"
-#include "devices/cpu/cpu_device.hpp"
 #include "devices/cpu/cpu_kernel.hpp"
 #include "devices/cpu/kernel_call.hpp"
 #include "support/eventually.hpp"
@@ -76,7 +75,7 @@ HostKernel meeting_of(int count) {
 class Pool : public testing::TestWithParam<unsigned> {
  protected:
   const unsigned threads = GetParam();
-  std::unique_ptr<core::Device> device = cpu::make_cpu_device({.cpu_threads = threads});
+  std::unique_ptr<core::Device> device = make_cpu_device({.cpu_threads = threads});
   std::shared_ptr<core::Queue> queue = make_queue(*device);
 };
 
@@ -157,6 +156,51 @@ TEST_P(Pool, AHostIsNotHeldUpByAnotherQueuesKernel) {
 
   may_end = true;
   queue->finish();
+}
+
+TEST_P(Pool, ARunningLaunchGivesWayToAHigherPriority) {
+  const auto urgent = make_queue(*device, {.priority = 1});
+  constexpr std::uint64_t groups = 1'000'000;
+  std::atomic<std::uint64_t> ran = 0;
+  std::atomic<std::uint64_t> ran_before_urgent = 0;
+  const HostKernel slow([&](std::uint64_t) {
+    ++ran;
+    if (ran_before_urgent == 0) {
+      std::this_thread::sleep_for(1us);
+    }
+  });
+  const std::jthread helping_host([&] { queue->run(slow(groups)); });
+  ASSERT_TRUE(eventually([&] { return ran > 0; }));
+
+  urgent->run(HostKernel([&](std::uint64_t) { ran_before_urgent = ran.load(); })(1));
+
+  queue->finish();
+  EXPECT_LT(ran_before_urgent, groups / 4);
+  EXPECT_EQ(ran, groups);
+}
+
+TEST(PoolOfOne, TakesReadyWorkInOrderOfPriority) {
+  const auto device = make_cpu_device({.cpu_threads = 1});
+  std::latch started(1);
+  std::latch may_end(1);
+  make_queue(*device)->enqueue(HostKernel([&](std::uint64_t) {
+    started.count_down();
+    may_end.wait();
+  })(1));
+  started.wait();
+  std::vector<int> order;
+  std::vector<std::shared_ptr<core::Task>> tasks;
+  for (const core::Priority priority : {2, 0, 5, 1, 4, 3}) {
+    const HostKernel kernel([&, priority](std::uint64_t) { order.push_back(priority); });
+    tasks.push_back(make_queue(*device, {.priority = priority})->enqueue(kernel(1)));
+  }
+
+  may_end.count_down();
+
+  for (const auto& task : tasks) {
+    task->wait();
+  }
+  EXPECT_THAT(order, testing::ElementsAre(5, 4, 3, 2, 1, 0));
 }
 
 TEST_P(Pool, KernelsKeepTheirFloatingPointModeAndTheHostKeepsItsOwn) {
@@ -256,7 +300,8 @@ TEST_P(Pool, LosesNoWorkUnderARandomMixOfWaysToWait) {
       std::atomic<std::uint64_t> ran = 0;
       std::uint64_t expected = 0;
       const HostKernel kernel([&](std::uint64_t) { ++ran; });
-      const auto own = make_queue(*device, {.in_order = seed != 0});
+      const auto own =
+          make_queue(*device, {.in_order = seed != 0, .priority = core::Priority(seed)});
       for (int step = 0; step < 1500; ++step) {
         const std::uint64_t groups = random() % 8 == 0 ? 2000 : 1 + (random() % 4);
         expected += groups;
