@@ -16,6 +16,8 @@
 namespace weft::core {
 
 class Event;
+class Plan;
+struct Steps;
 
 /// One end of a copy, or what a fill covers: rows in slices, from `start`.
 struct Region {
@@ -110,7 +112,21 @@ struct Call {
   std::function<std::shared_ptr<Event>()> start;
 };
 
-using Command = std::variant<Marker, Launch, Copy, Fill, Migrate, Call>;
+/// Launches, copies and fills, none with a buffer, that one device runs one after another.
+struct Sequence {
+  std::shared_ptr<const Steps> steps;
+};
+
+/// Runs a graph.
+struct Replay {
+  std::shared_ptr<const Plan> plan;
+};
+
+using Command = std::variant<Marker, Launch, Copy, Fill, Migrate, Call, Sequence, Replay>;
+
+struct Steps {
+  std::vector<std::shared_ptr<const Command>> commands;  ///< At least one.
+};
 
 /// Calls `use(buffer, range, access, place)` for all that `command` touches on a device whose
 /// memory is `place`.
@@ -145,7 +161,7 @@ void for_each_use(const Command& command, Place place, Use use) {
 /// False for the commands that the core carries out itself.
 inline bool needs_device(const Command& command) {
   return std::holds_alternative<Launch>(command) || std::holds_alternative<Copy>(command) ||
-         std::holds_alternative<Fill>(command);
+         std::holds_alternative<Fill>(command) || std::holds_alternative<Sequence>(command);
 }
 
 }  // namespace weft::core

@@ -5,6 +5,7 @@
 
 #include "base/log.hpp"
 #include "core/callback_thread.hpp"
+#include "core/plan.hpp"
 
 namespace weft::core {
 namespace {
@@ -18,10 +19,23 @@ std::atomic<unsigned> priorities_in_use = 0;  ///< A bit for each.
 
 }  // namespace
 
+bool admit(const Command& command, Device& device) {
+  if (const auto* replay = std::get_if<Replay>(&command)) {
+    return replay->plan->admit(device);
+  }
+  const bool is_brief =
+      needs_device(command) ? device.admit(command) : !std::holds_alternative<Call>(command);
+  for_each_use(command, device.place(),
+               [](Buffer& buffer, Range, Access, Place place) { buffer.address_in(place); });
+  return is_brief;
+}
+
 Queue::Queue(Device& device, Options options)
     : device_(device), options_(std::move(options)), id_(next_queue_id()) {
-  priorities_in_use |= 1U << options_.priority;
+  note_use_of(options_.priority);
 }
+
+void Queue::note_use_of(Priority priority) { priorities_in_use |= 1U << priority; }
 
 bool Queue::can_overtake(Priority priority) {
   return priorities_in_use.load(std::memory_order_relaxed) >> priority > 1;
@@ -52,35 +66,82 @@ std::shared_ptr<Task> Queue::last() {
     std::shared_ptr<Task> marker = enqueue(Marker{}, {}, {.after_all_earlier = true});
     return marker->is_done() ? nullptr : marker;
   }
+  return position().last;
+}
+
+Queue::Position Queue::position() {
   const std::scoped_lock hold(lock_);
-  return barrier_ && !barrier_->is_done() ? barrier_ : nullptr;
+  return {id_, count_, barrier_ && !barrier_->is_done() ? barrier_ : nullptr};
+}
+
+bool Queue::has_followed(const Position& other) {
+  const std::scoped_lock hold(lock_);
+  const Followed& followed = followed_.at(other.queue_id % followed_.size());
+  return followed.queue_id == other.queue_id && followed.commands >= other.commands;
 }
 
 std::shared_ptr<Task> Queue::add(Command&& command, Events after, Ordering ordering,
                                  Urgency if_brief) {
-  const bool is_brief =
-      needs_device(command) ? device_.admit(command) : !std::holds_alternative<Call>(command);
-  for_each_use(command, device_.place(),
-               [](Buffer& buffer, Range, Access, Place place) { buffer.address_in(place); });
-
-  auto task = std::make_shared<Task>(device_, std::move(command), shared_from_this());
-  for (Event* const event : after) {
-    Task::follow(task, *event, Task::Link::result);
+  const bool is_brief = admit(command, device_);
+  const bool may_linger = is_brief && (options_.priority == 0 || if_brief == Urgency::awaited);
+  const Urgency urgency = may_linger ? if_brief : Urgency::now;
+  if (options_.in_order) {
+    ordering = {true, true};
   }
-  link(task, options_.in_order ? Ordering{true, true} : ordering);
   if (!is_brief) {
     device_.flush();  // Brief commands that it follows must not keep it waiting.
   }
-  const bool may_linger = is_brief && (options_.priority == 0 || if_brief == Urgency::awaited);
-  Task::release(task, may_linger ? if_brief : Urgency::now);
+
+  auto task = std::make_shared<Task>(device_, std::move(command), shared_from_this());
+  if (std::holds_alternative<Replay>(task->command())) {
+    add_replay(task, after, ordering, urgency);
+    return task;
+  }
+  for (Event* const event : after) {
+    Task::follow(task, *event, Task::Link::result);
+  }
+  {
+    const std::scoped_lock hold(lock_);
+    follow_earlier(task, ordering);
+    link(task, ordering);
+    note_followed(after);
+  }
+  Task::release(task, urgency);
   return task;
 }
 
-void Queue::link(const std::shared_ptr<Task>& task, Ordering ordering) {
-  const std::scoped_lock hold(lock_);
-  task->queue_id_ = id_;
-  task->number_ = ++count_;
-  task->follows_all_earlier_ = ordering.after_all_earlier;
+/// `whole` has the graph's place in the queue, and ends it. What it would wait for, a marker does,
+/// which the stages then follow.
+void Queue::add_replay(const std::shared_ptr<Task>& whole, Events after, Ordering ordering,
+                       Urgency urgency) {
+  const auto entry = std::make_shared<Task>(device_, Marker{});
+  std::vector<std::shared_ptr<Task>> stages;
+  const auto release_all = [&] {
+    Task::release(entry, urgency);
+    for (const std::shared_ptr<Task>& stage : stages) {
+      Task::release(stage, urgency);
+    }
+    Task::release(whole, urgency);
+  };
+  try {
+    for (Event* const event : after) {
+      Task::follow(entry, *event, Task::Link::result);
+    }
+    Task::follow(whole, *entry, Task::Link::result);
+    std::get<Replay>(whole->command()).plan->unfold(*entry, whole, stages);
+    const std::scoped_lock hold(lock_);
+    follow_earlier(entry, ordering);
+    link(whole, ordering);
+    note_followed(after);
+  } catch (...) {
+    entry->doomed_ = true;  // Others may hold a stage by now, and must not wait for ever.
+    release_all();
+    throw;
+  }
+  release_all();
+}
+
+void Queue::follow_earlier(const std::shared_ptr<Task>& task, Ordering ordering) {
   if (barrier_) {
     Task::follow(task, *barrier_, Task::Link::order);
   }
@@ -90,6 +151,24 @@ void Queue::link(const std::shared_ptr<Task>& task, Ordering ordering) {
     }
     unordered_.clear();
   }
+}
+
+void Queue::note_followed(Events after) {
+  for (const Event* const event : after) {
+    const auto* task = dynamic_cast<const Task*>(event);
+    if (task != nullptr && task->follows_all_earlier_) {
+      Followed& followed = followed_.at(task->queue_id_ % followed_.size());
+      if (followed.queue_id != task->queue_id_ || followed.commands < task->number_) {
+        followed = {task->queue_id_, task->number_};
+      }
+    }
+  }
+}
+
+void Queue::link(const std::shared_ptr<Task>& task, Ordering ordering) {
+  task->queue_id_ = id_;
+  task->number_ = ++count_;
+  task->follows_all_earlier_ = ordering.after_all_earlier;
   if (ordering.before_all_later) {
     barrier_ = task;
     return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <exception>
@@ -19,6 +20,9 @@ struct Ordering {
   bool after_all_earlier = false;
   bool before_all_later = false;
 };
+
+/// Allocates what `command` needs on `device`, and otherwise is as Device::admit.
+bool admit(const Command& command, Device& device);
 
 /// Puts commands in order and hands them to one device. Commands outlive their queue's owner.
 ///
@@ -40,6 +44,15 @@ class Queue : public std::enable_shared_from_this<Queue> {
   static constexpr Priority highest_priority = 5;
   using Events = std::span<Event* const>;
 
+  /// The point in a queue after all its commands so far.
+  struct Position {
+    std::uint64_t queue_id = 0;
+    std::uint64_t commands = 0;
+    std::shared_ptr<Task> last;  ///< Null if they had ended by then.
+
+    [[nodiscard]] bool is_reached() const { return !last || last->is_done(); }
+  };
+
   /// Must be owned by a shared_ptr.
   Queue(Device& device, Options options);
 
@@ -48,8 +61,9 @@ class Queue : public std::enable_shared_from_this<Queue> {
   /// Never 0, and never used again.
   [[nodiscard]] std::uint64_t id() const { return id_; }
 
-  /// Whether any queue has been made whose work would go before work of `priority`.
+  /// Whether any queue or graph has used a priority that goes before `priority`.
   static bool can_overtake(Priority priority);
+  static void note_use_of(Priority priority);
 
   /// Allocates what the command needs, or fails. Never waits for it or runs it.
   std::shared_ptr<Task> enqueue(Command&& command, Events after = {}, Ordering ordering = {});
@@ -68,12 +82,27 @@ class Queue : public std::enable_shared_from_this<Queue> {
   std::shared_ptr<Task> last();
   [[nodiscard]] bool is_idle() { return last() == nullptr; }
 
+  /// These two are for a queue that is in order.
+  Position position();
+  /// True only if every later command will come after `other`.
+  bool has_followed(const Position& other);
+
  private:
   friend class Task;
 
   std::shared_ptr<Task> add(Command&& command, Events after, Ordering ordering, Urgency if_brief);
+  void add_replay(const std::shared_ptr<Task>& whole, Events after, Ordering ordering,
+                  Urgency urgency);
+  /// These three need the lock.
   void link(const std::shared_ptr<Task>& task, Ordering ordering);
+  void follow_earlier(const std::shared_ptr<Task>& task, Ordering ordering);
+  void note_followed(Events after);
   void record_failure(const std::exception_ptr& reason);
+
+  struct Followed {
+    std::uint64_t queue_id = 0;
+    std::uint64_t commands = 0;
+  };
 
   Device& device_;
   Options options_;
@@ -82,6 +111,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   std::uint64_t count_ = 0;
   std::shared_ptr<Task> barrier_;  ///< What every new command follows. In order, that is the last.
   std::vector<std::shared_ptr<Task>> unordered_;  ///< Commands that no later one follows yet.
+  std::array<Followed, 8> followed_{};  ///< How far, for some of the queues that this one waits on.
   std::atomic<bool> has_failure_ = false;
   std::exception_ptr failure_;
 };

@@ -123,7 +123,7 @@ bool Task::make_call(const std::shared_ptr<Task>& task) {
 
 bool Task::is_halted() const {
   const std::atomic<bool>* const halted = queue_ ? queue_->options().halted : nullptr;
-  return halted != nullptr && *halted && needs_device(command_);
+  return halted != nullptr && *halted && (needs_device(command_) || whole_ != nullptr);
 }
 
 void Task::rethrow_failure_of_transfers() const {
@@ -135,8 +135,10 @@ void Task::rethrow_failure_of_transfers() const {
 }
 
 void Task::begin() {
-  record_time_of(Status::running);
-  advance_to(Status::running);
+  if (status() != Status::running) {  // Each step of a sequence may say so.
+    record_time_of(Status::running);
+    advance_to(Status::running);
+  }
 }
 
 void Task::complete() {

@@ -42,8 +42,10 @@ class Task final : public Event {
 
   /// True only if `later` cannot finish before this task does.
   [[nodiscard]] bool leads_to(const Task& later) const {
-    return this == &later ||
-           (later.follows_all_earlier_ && queue_id_ == later.queue_id_ && number_ < later.number_);
+    const Task& queued = whole_ != nullptr ? *whole_ : *this;
+    return this == &later || &queued == &later ||
+           (later.follows_all_earlier_ && queued.queue_id_ == later.queue_id_ &&
+            queued.number_ < later.number_);
   }
 
   void flush() override;
@@ -57,6 +59,7 @@ class Task final : public Event {
   void fail(const std::exception_ptr& reason);
 
  private:
+  friend class Plan;
   friend class Queue;
   friend class ReadyTasks;
 
@@ -80,6 +83,7 @@ class Task final : public Event {
   Device& device_;
   Command command_;
   std::shared_ptr<Queue> queue_;
+  const Task* whole_ = nullptr;  ///< The replay of which this is a stage. It ends later.
   std::uint64_t queue_id_ = 0;
   std::uint64_t number_ = 0;  ///< In the order of its queue.
   std::uint32_t generation_ = ForkGuard::generation();

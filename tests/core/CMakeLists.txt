@@ -1,1 +1,3 @@
-weft_add_test(core_test SOURCES placement_test.cpp queue_test.cpp LIBRARIES weft)
+weft_add_test(core_test
+  SOURCES graph_test.cpp placement_test.cpp pool_test.cpp queue_test.cpp
+  LIBRARIES weft)

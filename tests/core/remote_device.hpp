@@ -79,6 +79,12 @@ class RemoteDevice final : public core::Device {
   }
 
   void run(const core::Command& command) {
+    if (const auto* sequence = std::get_if<core::Sequence>(&command)) {
+      for (const auto& step : sequence->steps->commands) {
+        run(*step);
+      }
+      return;
+    }
     if (const auto* copy = std::get_if<core::Copy>(&command)) {
       std::memcpy(copy->to.address_in(this), copy->from.address_in(this), copy->extent[0]);
       migrated_bytes += copy->from.buffer || copy->to.buffer ? 0 : copy->extent[0];

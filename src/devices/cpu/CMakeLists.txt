@@ -1,5 +1,5 @@
 weft_add_layer(weft_cpu_device
-  SOURCES cpu_device.cpp cpu_kernel.cpp group_shape.cpp host_description.cpp host_resources.cpp
+  SOURCES command_jobs.cpp cpu_device.cpp cpu_kernel.cpp group_shape.cpp host_description.cpp host_resources.cpp
           job.cpp kernel_call.cpp launch_job.cpp load_program.cpp shared_object.cpp thread_pool.cpp transfer_jobs.cpp
           workspace.cpp
   USES weft_core)

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "devices/cpu/command_jobs.hpp"
 #include "devices/cpu/cpu_kernel.hpp"
 #include "devices/cpu/host_description.hpp"
 #include "devices/cpu/host_resources.hpp"
-#include "devices/cpu/launch_job.hpp"
 #include "devices/cpu/load_program.hpp"
 #include "devices/cpu/thread_pool.hpp"
-#include "devices/cpu/transfer_jobs.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -27,18 +26,6 @@ core::DeviceLimits find_limits(const Config& config, const CpuSet& cpus) {
           .memory_bytes = memory,
           .buffer_bytes = memory / 4 * 3 / mebibyte * mebibyte,  // The host needs some too.
           .buffer_alignment = image::memory_alignment};
-}
-
-/// Calls `act` with the launch, copy or fill in `command`.
-template <class Act>
-auto with_work(const core::Command& command, Act act) {
-  if (const auto* launch = std::get_if<core::Launch>(&command)) {
-    return act(*launch);
-  }
-  if (const auto* copy = std::get_if<core::Copy>(&command)) {
-    return act(*copy);
-  }
-  return act(std::get<core::Fill>(command));
 }
 
 class CpuDevice final : public core::Device {
@@ -69,16 +56,21 @@ class CpuDevice final : public core::Device {
   }
 
   [[nodiscard]] bool admit(const core::Command& command) const override {
+    if (const auto* sequence = std::get_if<core::Sequence>(&command)) {
+      bool is_brief = true;
+      for (const auto& step : sequence->steps->commands) {
+        is_brief &= admit(*step);
+      }
+      return is_brief;
+    }
     if (const auto* launch = std::get_if<core::Launch>(&command)) {
       check_private_memory(*launch);
     }
-    return with_work(command, [](const auto& work) { return load_of(work).is_brief(); });
+    return load_of_work(command).is_brief();
   }
 
   void submit(std::shared_ptr<core::Task> task, core::Urgency urgency) override {
-    const core::Command& command = task->command();
-    const auto make = [&](const auto& work) { return make_job(std::move(task), work, threads()); };
-    pool_->post(with_work(command, make), urgency);
+    post_jobs(std::move(task), *pool_, urgency);
   }
 
   void flush() override { pool_->flush(); }

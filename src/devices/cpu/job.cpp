@@ -88,8 +88,18 @@ void Job::finish() {
   wrap_up();
   if (failure_) {
     task_->fail(failure_);
+  } else if (next_job_) {
+    next_job_();
   } else {
     task_->complete();
+  }
+}
+
+void Job::run_alone(Workspace& workspace) {
+  work(workspace);
+  wrap_up();
+  if (failure_) {
+    std::rethrow_exception(failure_);
   }
 }
 

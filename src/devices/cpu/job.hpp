@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -44,12 +45,21 @@ class Job {
   void work(Workspace& workspace) noexcept;
   /// Ends the task. For the last thread to leave `work`, once no chunk is left.
   void finish();
+  /// Makes `finish` call `next` where it would complete the task.
+  void on_success(std::function<void()> next) { next_job_ = std::move(next); }
+
+  /// Does the whole job here and now, outside the pool. Throws its failure, and leaves the task be.
+  void run_alone(Workspace& workspace);
 
  protected:
   /// `threads` is the size of the pool.
   Job(std::shared_ptr<core::Task> task, const Load& load, unsigned threads);
 
   std::optional<Chunk> claim();
+  /// Whether work of a higher priority needs the thread.
+  [[nodiscard]] bool is_outranked() const {
+    return neediest_ != nullptr && neediest_->load(std::memory_order_relaxed) > priority_;
+  }
 
  private:
   friend class ThreadPool;
@@ -58,9 +68,6 @@ class Job {
   virtual void wrap_up() {}
 
   [[nodiscard]] bool has_chunks() const { return next_.load(std::memory_order_relaxed) < units_; }
-  [[nodiscard]] bool is_outranked() const {
-    return neediest_ != nullptr && neediest_->load(std::memory_order_relaxed) > priority_;
-  }
 
   /// Threads that could still join in. Even a job of no units needs one, to end it.
   [[nodiscard]] unsigned vacancies_up_to(unsigned threads) const {
@@ -82,6 +89,7 @@ class Job {
   std::atomic<std::uint64_t> next_ = 0;
   std::atomic<bool> has_failed_ = false;
   std::exception_ptr failure_;
+  std::function<void()> next_job_;
 
   // The pool's lock guards the rest.
   bool is_listed_ = true;

@@ -33,6 +33,8 @@ class ThreadPool {
   /// All jobs must have ended.
   ~ThreadPool();
 
+  [[nodiscard]] unsigned threads() const { return threads_; }
+
   /// These three are as core::Device describes them.
   void post(std::unique_ptr<Job> job, core::Urgency urgency);
   void flush();

@@ -1,0 +1,157 @@
+#include "core/plan.hpp"
+
+#include <unordered_map>
+
+#include "core/queue.hpp"
+#include "core/task.hpp"
+
+namespace weft::core {
+namespace {
+
+bool does_nothing(const Operation& operation) {
+  return std::holds_alternative<Marker>(operation.command) && !operation.on_launch;
+}
+
+bool can_be_a_step(const Operation& operation) {
+  bool uses_buffers = false;
+  for_each_use(operation.command, host,
+               [&](Buffer&, Range, Access, Place) { uses_buffers = true; });
+  return needs_device(operation.command) && !uses_buffers && !operation.on_launch;
+}
+
+Device& device_of(const Operation* operation, Device& launcher) {
+  return operation != nullptr && operation->device != nullptr ? *operation->device : launcher;
+}
+
+}  // namespace
+
+Plan::Plan(const Graph& graph, bool uses_node_priorities)
+    : uses_node_priorities_(uses_node_priorities) {
+  std::vector<Vertex> vertices;
+  splice(graph, {}, vertices);
+
+  std::vector<Index> stage_of;
+  stage_of.reserve(vertices.size());
+  for (const Vertex& vertex : vertices) {
+    const bool is_unbranched =
+        vertex.after.size() == 1 && vertices[vertex.after[0]].dependants == 1;
+    if (is_unbranched && try_to_extend(stages_[stage_of[vertex.after[0]]], vertex.operation)) {
+      stage_of.push_back(stage_of[vertex.after[0]]);
+      continue;
+    }
+    Stage stage;
+    for (const Index earlier : vertex.after) {
+      stage.after.push_back(stage_of[earlier]);
+      stages_[stage_of[earlier]].is_leaf = false;
+    }
+    if (!try_to_extend(stage, vertex.operation)) {
+      stage.first = vertex.operation;
+    }
+    stage_of.push_back(stages_.size());
+    stages_.push_back(std::move(stage));
+  }
+}
+
+std::vector<Plan::Index> Plan::splice(const Graph& graph, const std::vector<Index>& after,
+                                      std::vector<Vertex>& vertices) {
+  const auto add = [&](std::shared_ptr<const Operation> operation, std::vector<Index> earlier) {
+    for (const Index index : earlier) {
+      ++vertices[index].dependants;
+    }
+    vertices.push_back({std::move(operation), std::move(earlier)});
+    return vertices.size() - 1;
+  };
+  for (const auto& [object, count] : graph.retained) {
+    retained_.push_back(object);
+  }
+  std::unordered_map<Graph::Number, Index> vertex_of(graph.nodes().size());
+  std::vector<Index> leaves;
+  for (const Graph::Number number : graph.order().nodes) {
+    const Graph::Node& node = graph.at(number);
+    std::vector<Index> earlier = node.is_root() ? after : std::vector<Index>();
+    for (const Graph::Link& link : node.dependencies()) {
+      earlier.push_back(vertex_of.at(link.node));
+    }
+    if (node.child() && node.is_enabled) {
+      earlier = splice(*node.child(), {add(nullptr, std::move(earlier))}, vertices);
+    }
+    const bool works = node.is_enabled && !node.child() && !does_nothing(*node.operation);
+    vertex_of[number] = add(works ? node.operation : nullptr, std::move(earlier));
+    if (node.is_leaf()) {
+      leaves.push_back(vertices.size() - 1);
+    }
+  }
+  return leaves.empty() ? after : leaves;
+}
+
+bool Plan::try_to_extend(Stage& stage, const std::shared_ptr<const Operation>& operation) const {
+  if (!operation) {
+    return true;
+  }
+  if (!can_be_a_step(*operation)) {
+    return false;
+  }
+  if (!stage.first) {
+    stage.first = operation;
+    stage.steps = std::make_shared<Steps>();
+  } else if (!stage.steps || stage.first->device != operation->device ||
+             priority_of(*stage.first) != priority_of(*operation)) {
+    return false;
+  }
+  stage.steps->commands.emplace_back(operation, &operation->command);
+  return true;
+}
+
+std::optional<Priority> Plan::priority_of(const Operation& operation) const {
+  return uses_node_priorities_ ? operation.priority : std::nullopt;
+}
+
+Command Plan::command_of(const Stage& stage) {
+  if (stage.steps) {
+    return Sequence{stage.steps};
+  }
+  return stage.first ? stage.first->command : Marker{};
+}
+
+bool Plan::admit(Device& launcher) const {
+  bool is_brief = true;
+  for (const Stage& stage : stages_) {
+    if (!stage.first) {
+      continue;
+    }
+    is_brief &= core::admit(command_of(stage), device_of(stage.first.get(), launcher));
+    if (const std::optional<Priority> priority = priority_of(*stage.first); priority > 0) {
+      Queue::note_use_of(*priority);
+      is_brief = false;
+    }
+  }
+  return is_brief;
+}
+
+void Plan::unfold(Task& entry, const std::shared_ptr<Task>& whole,
+                  std::vector<std::shared_ptr<Task>>& tasks) const {
+  tasks.reserve(stages_.size());
+  for (const Stage& stage : stages_) {
+    const Operation* const first = stage.first.get();
+    const std::shared_ptr<Task>& task = tasks.emplace_back(
+        std::make_shared<Task>(device_of(first, whole->device_), command_of(stage), whole->queue_));
+    task->whole_ = whole.get();
+    if (stage.is_leaf) {
+      Task::follow(whole, *task, Task::Link::result);
+    }
+    if (stage.after.empty()) {
+      Task::follow(task, entry, Task::Link::result);
+    }
+    for (const Index earlier : stage.after) {
+      Task::follow(task, *tasks[earlier], Task::Link::result);
+    }
+    if (first != nullptr) {
+      task->priority_ = priority_of(*first).value_or(task->priority_);
+      if (first->on_launch) {
+        first->on_launch(task);
+      }
+    }
+  }
+}
+
+}  // namespace weft::core

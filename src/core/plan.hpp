@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/graph.hpp"
+
+namespace weft::core {
+
+/// A graph in the form in which it runs. It never changes, so a launch in flight is not affected by
+/// what then happens to the graph.
+///
+/// Children are spliced in, and each unbranched run of one device's work becomes a single stage
+/// with a Sequence. A launch costs a task for each stage, not for each node.
+class Plan {
+ public:
+  /// `graph` and its children must have no cycles.
+  Plan(const Graph& graph, bool uses_node_priorities);
+
+  /// As Device::admit, for a launch from a queue on `launcher`. Also allocates what it needs.
+  [[nodiscard]] bool admit(Device& launcher) const;
+
+  /// Adds to `tasks` one for each stage, held back, which come between `entry` and `whole`.
+  void unfold(Task& entry, const std::shared_ptr<Task>& whole,
+              std::vector<std::shared_ptr<Task>>& tasks) const;
+
+  [[nodiscard]] std::size_t stage_count() const { return stages_.size(); }
+
+ private:
+  using Index = std::size_t;
+
+  /// A node of the graph or of a child. One that only passes on the order has no operation.
+  struct Vertex {
+    std::shared_ptr<const Operation> operation;
+    std::vector<Index> after;
+    std::size_t dependants = 0;
+  };
+
+  struct Stage {
+    std::shared_ptr<const Operation> first;
+    std::shared_ptr<Steps> steps;  ///< Null unless more work can join it.
+    std::vector<Index> after;
+    bool is_leaf = true;
+  };
+
+  /// Returns the vertices of the leaves, or `after` for an empty graph.
+  std::vector<Index> splice(const Graph& graph, const std::vector<Index>& after,
+                            std::vector<Vertex>& vertices);
+  [[nodiscard]] bool try_to_extend(Stage& stage,
+                                   const std::shared_ptr<const Operation>& operation) const;
+  [[nodiscard]] std::optional<Priority> priority_of(const Operation& operation) const;
+  static Command command_of(const Stage& stage);
+
+  bool uses_node_priorities_;
+  std::vector<Stage> stages_;  ///< Each after those that it depends on.
+  std::vector<std::shared_ptr<const void>> retained_;
+};
+
+}  // namespace weft::core
