@@ -6,6 +6,7 @@
 #include <tuple>
 #include <type_traits>
 
+#include "base/error.hpp"
 #include "image/wire.hpp"
 
 namespace weft::image {
@@ -46,9 +47,11 @@ constexpr std::tuple fields<Image>{&Image::stage,  &Image::ir,        &Image::ke
 template <>
 constexpr std::tuple fields<SourceFile>{&SourceFile::name, &SourceFile::text};
 template <>
-constexpr std::tuple fields<Request>{&Request::source,  &Request::headers, &Request::inputs,
-                                     &Request::options, &Request::stage,   &Request::target,
-                                     &Request::lanes,   &Request::listing, &Request::report};
+constexpr std::tuple fields<CudaUnit>{&CudaUnit::bitcode, &CudaUnit::compute_capability};
+template <>
+constexpr std::tuple fields<Request>{
+    &Request::source, &Request::headers, &Request::inputs,  &Request::options, &Request::stage,
+    &Request::target, &Request::lanes,   &Request::listing, &Request::report,  &Request::cuda};
 template <>
 constexpr std::tuple fields<Dependency>{&Dependency::path, &Dependency::hash};
 template <>
@@ -212,6 +215,15 @@ std::string encode(const Reply& reply) {
 
 Image decode_image(std::string_view bytes) {
   return Reader::from_fields<Image>(wire::unseal(image_kind, format_version, bytes));
+}
+
+std::string_view image_at(const void* start) {
+  const auto* bytes = static_cast<const char*>(start);
+  if (std::string_view(bytes, image_kind.magic.size()) != image_kind.magic) {
+    fail(Cause::invalid_image,
+         "the program's device code was not built for Weft. Build it again with weftcc");
+  }
+  return {bytes, wire::sealed_size(image_kind, {bytes, wire::longest_header})};
 }
 
 Request decode_request(std::string_view bytes) {

@@ -22,4 +22,7 @@ Image decode_image(std::string_view bytes);
 Request decode_request(std::string_view bytes);
 Reply decode_reply(std::string_view bytes);
 
+/// The bytes of the image that a program holds at `start`. They say how many they are.
+std::string_view image_at(const void* start);
+
 }  // namespace weft::image

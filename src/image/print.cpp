@@ -90,7 +90,7 @@ Conversion take_conversion(std::string_view& text, std::span<const std::byte>& p
     conversion.integer_bytes = 4;
   } else if (take(text, "h")) {
     conversion.integer_bytes = 2;
-  } else if (!take_any_of(text, "lzjt").empty()) {
+  } else if (!take_any_of(text, "lLzjt").empty()) {
     conversion.integer_bytes = 8;
   }
   if (!text.empty()) {

@@ -18,8 +18,8 @@ struct PrintArgument {
   std::uint8_t elements;
 };
 
-/// Formats as OpenCL C's printf does. A conversion that is malformed, or has no argument of a
-/// suitable kind, is copied out as it was written.
+/// Formats as the printf of OpenCL C and of CUDA does. A conversion that is malformed, or has no
+/// argument of a suitable kind, is copied out as it was written.
 std::string format_print(const char* format, std::span<const std::byte> arguments);
 
 }  // namespace weft::image

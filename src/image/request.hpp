@@ -16,9 +16,15 @@ struct SourceFile {
   std::string text;
 };
 
+/// The device code of one CUDA file, as Clang compiles it for NVPTX before any optimisation.
+struct CudaUnit {
+  std::string bitcode;
+  std::uint32_t compute_capability = 0;
+};
+
 enum class Listing : std::uint8_t { none, ir, assembly };
 
-/// Compiles `source` if there is one, links it with `inputs`, and takes the result to `stage`.
+/// Compiles any `source` or `cuda`, links it with `inputs`, and takes the result to `stage`.
 /// A lone executable as input rebuilds its native code.
 struct Request {
   std::optional<SourceFile> source;
@@ -30,6 +36,7 @@ struct Request {
   std::uint32_t lanes = 0;  ///< Forces a vector width. 0 leaves it to the cost model.
   Listing listing = Listing::none;
   bool report = false;
+  std::optional<CudaUnit> cuda;
 };
 
 /// A path that the compiler looked at. A reply holds for as long as all of them are unchanged.

@@ -87,6 +87,14 @@ std::string_view unseal(const Kind& kind, std::uint32_t newest_version, std::str
   return contents;
 }
 
+std::size_t sealed_size(const Kind& kind, std::string_view header) {
+  constexpr std::uint32_t largest = std::numeric_limits<std::uint32_t>::max();
+  std::string_view rest = header.substr(kind.magic.size());
+  take_number(rest, largest);
+  const std::uint64_t contents = take_number(rest, largest);
+  return header.size() - rest.size() + contents + sizeof(std::uint64_t);
+}
+
 void fail_as_damaged(std::string_view why) {
   fail(Cause::invalid_image, "the binary is damaged: {}. Build the program again from its source",
        why);

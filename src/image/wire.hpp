@@ -26,6 +26,11 @@ std::string_view take_blob(std::string_view& in);
 std::string seal(const Kind& kind, std::uint32_t version, std::string_view contents);
 std::string_view unseal(const Kind& kind, std::uint32_t newest_version, std::string_view bytes);
 
+/// The magic, the version and the length together. No sealed image is shorter than this.
+inline constexpr std::size_t longest_header = 16;
+/// The size of the sealed file that begins with `header`.
+std::size_t sealed_size(const Kind& kind, std::string_view header);
+
 [[noreturn]] void fail_as_damaged(std::string_view why);
 
 }  // namespace weft::image::wire

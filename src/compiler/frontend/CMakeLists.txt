@@ -3,13 +3,16 @@ weft_add_layer(weft_compiler_options SOURCES options.cpp USES weft_image)
 weft_add_layer(weft_compiler_frontend
   SOURCES
     complete_program.cpp
+    cuda.cpp
     describe_kernels.cpp
+    errors.cpp
     expand_powers.cpp
     kernel_ir.cpp
     opencl_c.cpp
     pack_printf.cpp
     recording_file_system.cpp
     return_in_memory.cpp
+    variables.cpp
   USES weft_compiler_builtins weft_compiler_ir weft_compiler_options)
 weft_use_llvm(weft_compiler_frontend)
 

@@ -1,25 +1,27 @@
 #include "compiler/frontend/complete_program.hpp"
 
 #include <fmt/core.h>
-#include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
+#include "base/demangle.hpp"
 #include "compiler/builtins/link_builtins.hpp"
+#include "compiler/frontend/errors.hpp"
 #include "compiler/frontend/expand_powers.hpp"
+#include "compiler/frontend/variables.hpp"
 #include "compiler/ir/intrinsics.hpp"
 
 namespace weft::frontend {
 namespace {
 
 /// Private linkage also keeps a user's `memcpy` or `floorf` from answering the back end's calls.
-void keep_only_kernels_visible(llvm::Module& module) {
+void hide_from_the_host(llvm::Module& module) {
   for (llvm::GlobalValue& value : module.global_values()) {
     const auto* function = dyn_cast<llvm::Function>(&value);
     if (value.isDeclaration() || value.hasAppendingLinkage()) continue;
-    if (function != nullptr && ir::is_kernel(*function)) continue;
-    value.setLinkage(llvm::GlobalValue::PrivateLinkage);
+    const bool is_named = function ? ir::is_kernel(*function) : is_marked_variable(value);
+    value.setLinkage(is_named ? llvm::GlobalValue::ExternalLinkage
+                              : llvm::GlobalValue::PrivateLinkage);
   }
 }
 
@@ -28,28 +30,21 @@ void remove_unused(llvm::Module& module) {
   llvm::GlobalDCEPass().run(module, analyses);
 }
 
-std::string error_at(const llvm::Value& place, std::string_view message) {
-  const auto* instruction = dyn_cast<llvm::Instruction>(&place);
-  const llvm::DILocation* line = instruction ? instruction->getDebugLoc().get() : nullptr;
-  if (line == nullptr) return fmt::format("error: {}\n", message);
-  return fmt::format("{}:{}:{}: error: {}\n", line->getFilename().str(), line->getLine(),
-                     line->getColumn(), message);
+bool may_stay_undefined(const llvm::GlobalValue& value) {
+  const auto* function = dyn_cast<llvm::Function>(&value);
+  if (function == nullptr) return ir::is_local_variable(&value);
+  return function->isIntrinsic() || ir::is_math(*function) || ir::intrinsic_of(*function);
 }
 
 std::string undefined_symbols(const llvm::Module& module) {
   std::string errors;
   for (const llvm::GlobalValue& value : module.global_values()) {
-    if (!value.isDeclaration() || value.use_empty()) continue;
-    const auto* function = dyn_cast<llvm::Function>(&value);
-    if (function != nullptr && ((function->isIntrinsic() && !function->isTargetIntrinsic()) ||
-                                ir::is_math(*function) || ir::intrinsic_of(*function))) {
-      continue;
-    }
+    if (!value.isDeclaration() || value.use_empty() || may_stay_undefined(value)) continue;
     llvm::StringRef symbol = value.getName();
     symbol.consume_front("__clang_ocl_kern_imp_");  // The body of a kernel that another calls.
-    errors += error_at(**value.user_begin(),
-                       fmt::format("undefined {} '{}'", function ? "function" : "variable",
-                                   llvm::demangle(symbol)));
+    errors += error_at_use_of(
+        value, fmt::format("undefined {} '{}'",
+                           isa<llvm::Function>(value) ? "function" : "variable", demangle(symbol)));
   }
   return errors;
 }
@@ -62,36 +57,59 @@ bool takes_image(const llvm::Function& kernel) {
          });
 }
 
-std::string unsupported_constructs(const llvm::Module& module) {
+std::string unsupported_call(const llvm::CallBase& call) {
+  if (call.isInlineAsm()) return error_at(call, "inline assembly is not supported");
+  const auto* callee = dyn_cast<llvm::Function>(call.getCalledOperand());
+  if (callee == nullptr) return {};
+  if (callee != call.getCalledFunction()) {
+    return error_at(call, fmt::format("this call does not match the definition of '{}'",
+                                      demangle(callee->getName())));
+  }
+  if (callee->isTargetIntrinsic()) {
+    return error_at(call, fmt::format("the GPU's built-in function '{}' is not supported",
+                                      callee->getName().str()));
+  }
+  return {};
+}
+
+std::string unsupported_use_of(const llvm::Function& kernel) {
+  const std::string name = demangle(kernel.getName());
+  if (takes_image(kernel)) {
+    return error_at(kernel,
+                    fmt::format("kernel '{}' takes an image, and images are not supported", name));
+  }
+  if (kernel.use_empty()) return {};
+  return error_at_use_of(
+      kernel,
+      fmt::format("device code uses kernel '{}', and device-side launches are not supported",
+                  name));
+}
+
+}  // namespace
+
+std::string unsupported_constructs(llvm::Module& module) {
+  remove_unused(module);
   std::string errors;
   if (!module.getModuleInlineAsm().empty()) errors = "error: inline assembly is not supported\n";
   for (const llvm::Function& function : module) {
-    if (ir::is_kernel(function) && takes_image(function)) {
-      errors += fmt::format("error: kernel '{}' takes an image, and images are not supported\n",
-                            function.getName().str());
-    }
+    function.removeDeadConstantUsers();
+    if (ir::is_kernel(function)) errors += unsupported_use_of(function);
     for (const llvm::Instruction& instruction : instructions(function)) {
       const auto* call = dyn_cast<llvm::CallBase>(&instruction);
-      if (call != nullptr && call->isInlineAsm()) {
-        errors += error_at(*call, "inline assembly is not supported");
-      } else if (call != nullptr && call->getCalledFunction() == nullptr) {
-        errors += error_at(*call, fmt::format("this call does not match the definition of '{}'",
-                                              llvm::demangle(call->getCalledOperand()->getName())));
-      }
+      if (call != nullptr) errors += unsupported_call(*call);
     }
   }
   return errors;
 }
 
-}  // namespace
-
 std::string complete_program(llvm::Module& module) {
-  keep_only_kernels_visible(module);
+  hide_from_the_host(module);
   expand_powers(module);
   remove_unused(module);
   builtins::link_builtins(module);
-  keep_only_kernels_visible(module);
-  return undefined_symbols(module) + unsupported_constructs(module);
+  hide_from_the_host(module);
+  const std::string undefined = undefined_symbols(module);
+  return undefined + unsupported_constructs(module);
 }
 
 }  // namespace weft::frontend

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/IR/Constants.h>
 
+#include "compiler/frontend/cuda.hpp"
 #include "compiler/ir/intrinsics.hpp"
 
 namespace weft::frontend {
@@ -88,6 +89,9 @@ image::Kernel describe(const llvm::Function& function) {
   }
   if (const llvm::MDNode* shape = function.getMetadata("reqd_work_group_size")) {
     kernel.required_group_shape = shape_in(*shape);
+  }
+  if (const auto most = function.getFnAttributeAsParsedInteger(most_items_attribute); most != 0) {
+    kernel.most_group_items = most;
   }
   return kernel;
 }

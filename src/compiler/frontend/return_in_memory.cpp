@@ -1,6 +1,8 @@
 #include "compiler/frontend/return_in_memory.hpp"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace weft::frontend {
@@ -14,6 +16,12 @@ AttributeList with_first_parameter(LLVMContext& context, const AttributeList& at
   for (unsigned i = 0; i < parameters; ++i) shifted.push_back(attributes.getParamAttrs(i));
   return AttributeList::get(
       context, attributes.getFnAttrs().removeAttribute(context, Attribute::Memory), {}, shifted);
+}
+
+FunctionType* with_first_parameter(const FunctionType& type) {
+  SmallVector<Type*> parameters{PointerType::getUnqual(type.getContext())};
+  append_range(parameters, type.params());
+  return FunctionType::get(Type::getVoidTy(type.getContext()), parameters, type.isVarArg());
 }
 
 /// Clang builds the result in a variable, and loads that just to return it.
@@ -43,14 +51,15 @@ SmallVector<StoreInst*> stores_of_fields(CallInst& call) {
   return is_contained(stores, nullptr) ? SmallVector<StoreInst*>() : stores;
 }
 
-void copy_in(CallInst& call, Function& callee) {
+void copy_in(CallInst& call) {
   BasicBlock& entry = call.getFunction()->getEntryBlock();
   AllocaInst* result = IRBuilder<>(&entry, entry.begin()).CreateAlloca(call.getType());
 
   IRBuilder<> builder(&call);
   SmallVector<Value*> arguments{result};
   append_range(arguments, call.args());
-  builder.CreateCall(&callee, arguments)
+  builder
+      .CreateCall(with_first_parameter(*call.getFunctionType()), call.getCalledOperand(), arguments)
       ->setAttributes(
           with_first_parameter(call.getContext(), call.getAttributes(), call.arg_size()));
 
@@ -72,11 +81,8 @@ void copy_in(CallInst& call, Function& callee) {
 
 void rewrite(Function& original) {
   LLVMContext& context = original.getContext();
-  SmallVector<Type*> parameters{PointerType::getUnqual(context)};
-  append_range(parameters, original.getFunctionType()->params());
-  Function& function = *Function::Create(
-      FunctionType::get(Type::getVoidTy(context), parameters, original.isVarArg()),
-      original.getLinkage(), "", original.getParent());
+  Function& function = *Function::Create(with_first_parameter(*original.getFunctionType()),
+                                         original.getLinkage(), "", original.getParent());
   function.takeName(&original);
   function.setAttributes(
       with_first_parameter(context, original.getAttributes(), original.arg_size()));
@@ -89,17 +95,24 @@ void rewrite(Function& original) {
     if (auto* exit = dyn_cast<ReturnInst>(block.getTerminator()))
       copy_out(*exit, *function.getArg(0));
   }
-  for (User* user : make_early_inc_range(original.users())) {
-    auto* call = dyn_cast<CallInst>(user);
-    if (call && call->getCalledFunction() == &original) copy_in(*call, function);
-  }
   original.replaceAllUsesWith(&function);
   original.eraseFromParent();
+}
+
+bool returns_struct(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  return call && call->getType()->isStructTy() && !call->isInlineAsm() && !isa<IntrinsicInst>(call);
 }
 
 }  // namespace
 
 void return_in_memory(llvm::Module& module) {
+  for (Function& function : module) {
+    for (Instruction* call :
+         to_vector(make_pointer_range(make_filter_range(instructions(function), returns_struct)))) {
+      copy_in(*cast<CallInst>(call));
+    }
+  }
   for (Function& function : make_early_inc_range(module)) {
     if (function.getReturnType()->isStructTy() && !function.isIntrinsic()) rewrite(function);
   }

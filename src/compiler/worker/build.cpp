@@ -10,9 +10,11 @@
 #include "compiler/cpu/line_tables.hpp"
 #include "compiler/cpu/native_code.hpp"
 #include "compiler/frontend/complete_program.hpp"
+#include "compiler/frontend/cuda.hpp"
 #include "compiler/frontend/describe_kernels.hpp"
 #include "compiler/frontend/kernel_ir.hpp"
 #include "compiler/frontend/opencl_c.hpp"
+#include "compiler/frontend/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
 
 namespace weft::compiler {
@@ -57,7 +59,12 @@ std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
     program = compile_opencl_c(*request.source, request.headers, options, context, reply);
     if (!program) return nullptr;
     frontend::make_kernel_ir(*program);
-    if (options.debug_info) program->addModuleFlag(llvm::Module::Max, cpu::keep_lines_flag, 1);
+  } else if (request.cuda) {
+    program = frontend::read_cuda(*request.cuda, request.stage, context, reply);
+    if (!program) return nullptr;
+  }
+  if (program && options.debug_info) {
+    program->addModuleFlag(llvm::Module::Max, cpu::keep_lines_flag, 1);
   }
   for (const image::Image& input : request.inputs) {
     auto module = ir::read_bitcode(input.ir, context);
@@ -82,12 +89,17 @@ bool try_build(const image::Request& request, llvm::LLVMContext& context, image:
 
   image::Image& image = reply.image;
   image.stage = options.create_library ? Stage::library : request.stage;
+  std::string errors;
   if (image.stage == Stage::executable) {
-    const std::string errors = frontend::complete_program(*program);
-    reply.log += errors;
-    if (!errors.empty()) return false;
+    errors = frontend::complete_program(*program);
+  } else if (request.cuda) {
+    errors = frontend::unsupported_constructs(*program);
   }
+  image.variables = frontend::describe_variables(*program, errors);
+  reply.log += errors;
+  if (!errors.empty()) return false;
   image.kernels = frontend::describe_kernels(*program);
+  image.compute_capability = frontend::compute_capability_of(*program);
   image.ir = ir::write_bitcode(*program);
 
   if (image.stage == Stage::executable) {

@@ -1,0 +1,135 @@
+#include "compiler/frontend/cuda.hpp"
+
+#include <fmt/core.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/IPO/ExpandVariadics.h>
+
+#include "base/demangle.hpp"
+#include "compiler/frontend/errors.hpp"
+#include "compiler/frontend/kernel_ir.hpp"
+#include "compiler/frontend/variables.hpp"
+#include "compiler/ir/bitcode.hpp"
+#include "compiler/ir/intrinsics.hpp"
+
+namespace weft::frontend {
+namespace {
+
+constexpr llvm::StringLiteral capability_flag = "weft-compute-capability";
+
+/// They say what the host needs, and kernels and marked variables now say that themselves.
+void remove_clangs_lists(llvm::Module& module) {
+  for (const char* name : {"llvm.global.annotations", "llvm.compiler.used", "llvm.used",
+                           "__clang_gpu_used_external"}) {
+    if (llvm::GlobalVariable* list = module.getNamedGlobal(name)) {
+      list->removeDeadConstantUsers();
+      list->eraseFromParent();
+    }
+  }
+  for (llvm::GlobalObject& object : module.global_objects()) {
+    object.removeDeadConstantUsers();
+    object.setComdat(nullptr);
+    object.setSection("");
+    object.setVisibility(llvm::GlobalValue::DefaultVisibility);
+  }
+  module.getComdatSymbolTable().clear();
+}
+
+/// Virtual tables point to these where a function is pure or deleted.
+void define_missing_virtuals(llvm::Module& module) {
+  for (const char* name : {"__cxa_pure_virtual", "__cxa_deleted_virtual"}) {
+    llvm::Function* function = module.getFunction(name);
+    if (function == nullptr || !function->isDeclaration()) continue;
+    function->setLinkage(llvm::GlobalValue::LinkOnceODRLinkage);
+    llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", function));
+    builder.CreateCall(module.getOrInsertFunction("__weft_trap", builder.getVoidTy()));
+    builder.CreateUnreachable();
+  }
+}
+
+/// `asm volatile("" ::: "memory")` and its kin hold no PTX. They only restrain the optimiser.
+void replace_empty_assembly(llvm::Function& function) {
+  for (llvm::Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* call = dyn_cast<llvm::CallInst>(&instruction);
+    const auto* code = call ? dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
+    if (code == nullptr || !code->getAsmString().trim().empty()) continue;
+    if (!call->getType()->isVoidTy()) {
+      // As in `asm("" : "+r"(x))`, where the one result is the one operand.
+      if (call->arg_size() != 1 || call->getArgOperand(0)->getType() != call->getType()) continue;
+      call->replaceAllUsesWith(call->getArgOperand(0));
+    }
+    if (code->getConstraintString().contains("~{memory}")) {
+      llvm::IRBuilder<>(call).CreateFence(llvm::AtomicOrdering::SequentiallyConsistent,
+                                          llvm::SyncScope::SingleThread);
+    }
+    call->eraseFromParent();
+  }
+}
+
+/// The host's has 16 bytes and the device's 8, so the two would not agree on the arguments.
+bool takes_long_double(const llvm::Function& kernel) {
+  const std::string name = demangle(kernel.getName());
+  const llvm::StringRef parameters = llvm::StringRef(name).rsplit('(').second;
+  return parameters.contains("long double");
+}
+
+std::string adopt_kernel(llvm::Function& kernel) {
+  kernel.addFnAttr(ir::warps_attribute);
+  if (const llvm::Attribute bounds = kernel.getFnAttribute("nvvm.maxntid"); bounds.isValid()) {
+    kernel.addFnAttr(most_items_attribute, bounds.getValueAsString());
+  }
+  const auto refuse = [&](std::string_view why) {
+    return error_at(kernel, fmt::format("kernel '{}' {}", demangle(kernel.getName()), why));
+  };
+  if (kernel.hasFnAttribute("nvvm.cluster_dim")) {
+    return refuse("has __cluster_dims__, and clusters are not supported");
+  }
+  if (takes_long_double(kernel)) {
+    return refuse("takes a long double, which is a double in device code. Pass a double");
+  }
+  for (const llvm::Attribute& attribute : kernel.getAttributes().getFnAttrs()) {
+    if (attribute.isStringAttribute() && attribute.getKindAsString().starts_with("nvvm.")) {
+      kernel.removeFnAttr(attribute.getKindAsString());
+    }
+  }
+  for (llvm::Argument& parameter : kernel.args()) {
+    kernel.removeParamAttr(parameter.getArgNo(), "nvvm.grid_constant");
+  }
+  return {};
+}
+
+/// Each target has its own way with variadic calls. This passes a pointer to the arguments.
+void expand_variadic_calls(llvm::Module& module) {
+  llvm::ModuleAnalysisManager analyses;
+  llvm::ExpandVariadicsPass(llvm::ExpandVariadicsMode::Lowering).run(module, analyses);
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> read_cuda(const image::CudaUnit& unit, image::Stage stage,
+                                        llvm::LLVMContext& context, image::Reply& reply) {
+  std::unique_ptr<llvm::Module> module = ir::read_bitcode(unit.bitcode, context);
+  module->setModuleFlag(llvm::Module::Max, capability_flag, unit.compute_capability);
+  mark_variables(*module, /*is_whole_program=*/stage == image::Stage::executable);
+  remove_clangs_lists(*module);
+  define_missing_virtuals(*module);
+  make_kernel_ir(*module);
+  expand_variadic_calls(*module);
+
+  std::string errors;
+  for (llvm::Function& function : *module) {
+    replace_empty_assembly(function);
+    if (ir::is_kernel(function)) errors += adopt_kernel(function);
+  }
+  reply.log += errors;
+  return errors.empty() ? std::move(module) : nullptr;
+}
+
+std::uint32_t compute_capability_of(const llvm::Module& module) {
+  const auto* flag =
+      llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(capability_flag));
+  return flag ? flag->getZExtValue() : 0;
+}
+
+}  // namespace weft::frontend
