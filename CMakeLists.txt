@@ -1,9 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(Weft VERSION 0.1.0 LANGUAGES C CXX
-        DESCRIPTION "Runs OpenCL programs on a CPU's vector units")
+        DESCRIPTION "Runs OpenCL and CUDA programs on a CPU's vector units")
 
 option(WEFT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(WEFT_BUILD_TOOLS "Build the weft command" ON)
+option(WEFT_BUILD_TOOLS "Build the weft and weftcc commands" ON)
 option(WEFT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_LTO "Optimise the runtime at link time" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
@@ -17,6 +17,9 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(WeftTargets)
 
 add_subdirectory(src)
+if(WEFT_BUILD_TOOLS)
+  include(WeftCudaHome)
+endif()
 if(WEFT_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()

@@ -58,6 +58,29 @@ function(weft_add_test name)
                         TIMEOUT ${arg_TIMEOUT} ENVIRONMENT ${arg_ENVIRONMENT})
 endfunction()
 
+# weft_add_cuda_test(NAME SOURCES file... [FLAGS flag...] [...as weft_add_test])
+#
+# The same, with sources that weftcc compiles with those FLAGS, and with the CUDA runtime.
+function(weft_add_cuda_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "TIMEOUT"
+                        "SOURCES;FLAGS;LIBRARIES;DEPENDS;LABELS;ENVIRONMENT")
+  if(NOT TARGET weftcc OR WEFT_SANITIZE MATCHES fuzzer)
+    return()
+  endif()
+  weft_compile_cuda(objects ${name} SOURCES ${arg_SOURCES}
+                    FLAGS -I${PROJECT_SOURCE_DIR}/tests ${arg_FLAGS})
+  add_executable(${name} ${objects})
+  target_link_libraries(${name} PRIVATE weft-cuda ${arg_LIBRARIES} GTest::gmock_main)
+  set_target_properties(${name} PROPERTIES
+                        LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
+  add_dependencies(${name} weft-compiler ${arg_DEPENDS})
+  if(arg_LONG)
+    list(APPEND arg_LABELS long)
+  endif()
+  weft_add_command_test(${name} COMMAND ${name} --gtest_brief=1 LABELS ${arg_LABELS}
+                        TIMEOUT ${arg_TIMEOUT} ENVIRONMENT ${arg_ENVIRONMENT})
+endfunction()
+
 # weft_add_fuzzer(NAME SOURCES file... [LIBRARIES target...] [ARGUMENTS flag...])
 #
 # A libFuzzer program, which the `fuzz` preset runs for half a minute. Other builds only compile

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
+#include <filesystem>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -90,6 +91,23 @@ void replace_file(const std::string& path, std::string_view bytes, mode_t mode, 
   } catch (...) {
     unlinkat(folder, draft.c_str(), 0);
     throw;
+  }
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  namespace fs = std::filesystem;
+  if (path == "-") {
+    write_all(STDOUT_FILENO, bytes, "standard output");
+  } else if (!fs::exists(path)) {
+    replace_file(path, bytes);
+  } else if (fs::is_regular_file(path)) {
+    replace_file(fs::canonical(path), bytes);  // Through a link, not over it.
+  } else {
+    const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!device) {
+      fail_with_errno("write", path);
+    }
+    write_all(device.get(), bytes, path);
   }
 }
 

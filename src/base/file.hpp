@@ -46,6 +46,9 @@ inline constexpr std::string_view draft_prefix = ".weft-draft-";
 void replace_file(const std::string& path, std::string_view bytes, mode_t mode = 0666,
                   int folder = AT_FDCWD);
 
+/// Writes to a path that a user chose, which may be a link, a device, or - for standard output.
+void write_file(const std::string& path, std::string_view bytes);
+
 /// Renumbers a descriptor that took the place of a standard stream which the application closed.
 Descriptor clear_of_standard_streams(Descriptor descriptor);
 

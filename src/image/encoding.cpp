@@ -217,13 +217,17 @@ Image decode_image(std::string_view bytes) {
   return Reader::from_fields<Image>(wire::unseal(image_kind, format_version, bytes));
 }
 
+std::size_t size_of_image(std::string_view start) {
+  if (!start.starts_with(image_kind.magic)) {
+    fail(Cause::invalid_image,
+         "its device code was not built for Weft. Build it again with weftcc");
+  }
+  return wire::sealed_size(image_kind, start);
+}
+
 std::string_view image_at(const void* start) {
   const auto* bytes = static_cast<const char*>(start);
-  if (std::string_view(bytes, image_kind.magic.size()) != image_kind.magic) {
-    fail(Cause::invalid_image,
-         "the program's device code was not built for Weft. Build it again with weftcc");
-  }
-  return {bytes, wire::sealed_size(image_kind, {bytes, wire::longest_header})};
+  return {bytes, size_of_image({bytes, wire::longest_header})};
 }
 
 Request decode_request(std::string_view bytes) {

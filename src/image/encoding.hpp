@@ -22,7 +22,8 @@ Image decode_image(std::string_view bytes);
 Request decode_request(std::string_view bytes);
 Reply decode_reply(std::string_view bytes);
 
-/// The bytes of the image that a program holds at `start`. They say how many they are.
+/// An image in an object or a program has no length beside it, but its first bytes give that.
+std::size_t size_of_image(std::string_view start);
 std::string_view image_at(const void* start);
 
 }  // namespace weft::image

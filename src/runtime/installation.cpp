@@ -15,6 +15,8 @@ Installation find_installation() {
   return {
       .compiler = prefix / "libexec/weft/weft-compiler",
       .opencl_library = prefix / "lib/libweft-opencl.so",
+      // It has the longer name where NVIDIA's toolkit already had the shorter.
+      .cuda_home = prefix / (std::filesystem::exists(prefix / "weft-cuda") ? "weft-cuda" : "cuda"),
       .icd_file = prefix / (prefix == "/usr" ? "libexec/weft" : "etc/OpenCL") / "vendors/weft.icd"};
 }
 

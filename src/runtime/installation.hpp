@@ -8,6 +8,7 @@ namespace weft::runtime {
 struct Installation {
   std::string compiler;
   std::string opencl_library;
+  std::string cuda_home;
   std::string icd_file;  ///< Weft's own, not the one that a system package puts in /etc.
 };
 

@@ -1,6 +1,3 @@
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -42,22 +39,6 @@ void refuse_to_overwrite(const std::string& source, const std::string& output) {
   }
 }
 
-void write_output(const std::string& path, std::string_view bytes) {
-  if (path == "-") {
-    write_all(STDOUT_FILENO, bytes, "standard output");
-  } else if (!fs::exists(path)) {
-    replace_file(path, bytes);
-  } else if (fs::is_regular_file(path)) {
-    replace_file(fs::canonical(path), bytes);  // Through a link, not over it.
-  } else {
-    const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (!device) {
-      fail_with_errno("write", path);
-    }
-    write_all(device.get(), bytes, path);
-  }
-}
-
 }  // namespace
 
 int build(const BuildOrder& order) {
@@ -86,7 +67,7 @@ int build(const BuildOrder& order) {
     refuse_to_overwrite(header.path, output);
   }
   if (!output.empty()) {
-    write_output(output, is_text ? reply.listing : image::encode(reply.image));
+    write_file(output, is_text ? reply.listing : image::encode(reply.image));
   }
   fmt::print(output == "-" ? stderr : stdout, "{}", reply.report);
   return EXIT_SUCCESS;

@@ -16,6 +16,9 @@ int print_info(bool as_json);
 int print_cache();
 int clear_cache();
 
+/// Writes the names, or else standard input, with each mangled symbol as the source has it.
+int demangle_names(std::span<const std::string> names);
+
 struct BuildOrder {
   std::string input;
   std::string output;  ///< "-" is standard output.

@@ -70,7 +70,7 @@ bool settings_are_good() {
 }
 
 int dispatch(int argc, char** argv) {
-  CLI::App app("Weft runs OpenCL programs on a CPU's vector units.", "weft");
+  CLI::App app("Weft runs OpenCL and CUDA programs on a CPU's vector units.", "weft");
   app.set_version_flag("--version", fmt::format("weft {}", version()));
   app.require_subcommand(0, 1);
 
@@ -91,11 +91,19 @@ int dispatch(int argc, char** argv) {
   CLI::App* cache_command = app.add_subcommand("cache", "Show or clear the kernel cache");
   const CLI::App* clear_command = cache_command->add_subcommand("clear", "Remove every entry");
 
+  std::vector<std::string> names;
+  CLI::App* demangle_command =
+      app.add_subcommand("demangle", "Make kernels' names readable, in the arguments or the input");
+  demangle_command->add_option("NAME", names, "Without any, filter standard input")->type_name("");
+
   const int own_words = count_own_words(argc, argv);
   try {
     app.parse(own_words, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : usage_error;
+  }
+  if (*demangle_command) {
+    return demangle_names(names);
   }
   if (!device.empty()) {
     setenv("WEFT_DEVICE", device.c_str(), /*replace=*/1);

@@ -1,0 +1,14 @@
+# The parts that read what users give, apart so that they can be tested and fuzzed.
+add_library(weftcc_parsers STATIC object_file.cpp options.cpp parse.cpp words.cpp)
+target_link_libraries(weftcc_parsers PUBLIC weft)
+
+add_executable(weftcc
+  build.cpp compile.cpp device_link.cpp flags.cpp main.cpp process.cpp session.cpp toolkit.cpp)
+target_link_libraries(weftcc PRIVATE weftcc_parsers)
+set_target_properties(weftcc PROPERTIES
+  LINK_DEPENDS_NO_SHARED ON  # Or each change to the runtime would recompile every CUDA test.
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../lib)
+
+# All their time goes on waiting for Clang.
+target_compile_options(weftcc_parsers PRIVATE -O0)
+target_compile_options(weftcc PRIVATE -O0)

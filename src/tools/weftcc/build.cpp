@@ -1,0 +1,151 @@
+#include "tools/weftcc/build.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "tools/weftcc/compile.hpp"
+#include "tools/weftcc/device_link.hpp"
+#include "tools/weftcc/flags.hpp"
+#include "tools/weftcc/process.hpp"
+
+namespace weft::weftcc {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string object_name(const Input& source) {
+  return fs::path(source.text).filename().replace_extension(".o");
+}
+
+std::string output_or(const Invocation& call, const std::string& usual_name) {
+  return fs::path(call.output_folder) / (call.output.empty() ? usual_name : call.output);
+}
+
+void check_inputs(const Invocation& call) {
+  const bool takes_objects = call.goal < Goal::listing && call.goal != Goal::object;
+  int count = 0;
+  for (const Input& input : call.inputs) {
+    if (input.kind > InputKind::object) continue;
+    if (access(input.text.c_str(), R_OK) != 0 && !call.is_dry_run) {
+      fail_with_errno("read", input.text);
+    }
+    for (const std::string& output : {output_or(call, ""), call.rule.file}) {
+      if (std::error_code missing; fs::equivalent(input.text, output, missing)) {
+        fail(Cause::invalid_value, "the output would overwrite the input '{}'", input.text);
+      }
+    }
+    count += int{input.is_source() || takes_objects};
+  }
+  if (count == 0) {
+    fail(Cause::invalid_value,
+         "there is nothing to build. Name a .cu, .cpp or .c file, or give the language with -x");
+  }
+  if (count > 1 && call.goal == Goal::object && !call.output.empty()) {
+    fail(Cause::invalid_value, "-o names one object, but there are {} sources", count);
+  }
+}
+
+std::string text_for(Session& session, const Input& source) {
+  const Invocation& call = session.call;
+  if (call.goal == Goal::preprocessed) return preprocess(session, source);
+  if (call.goal == Goal::listing) return list_kernels(session, source);
+  return rule_for_make(session, source, fs::path(call.output_folder) / object_name(source));
+}
+
+void write_text(Session& session) {
+  const Invocation& call = session.call;
+  std::string text;
+  for (const Input& input : call.inputs) {
+    if (input.is_source()) text += text_for(session, input);
+  }
+  const bool is_rule = call.goal == Goal::dependencies && !call.rule.file.empty();
+  const std::string& file = is_rule ? call.rule.file : call.output;
+  if (!call.is_dry_run) write_file(file.empty() ? "-" : file, text);
+}
+
+/// The inputs, with an object in place of each source.
+std::vector<Input> compile_all(Session& session) {
+  std::vector<Input> inputs = session.call.inputs;
+  for (Input& input : inputs) {
+    if (!input.is_source()) continue;
+    const std::string object = session.call.goal == Goal::object
+                                   ? output_or(session.call, object_name(input))
+                                   : session.temporary(object_name(input));
+    compile(session, input, object);
+    input = {InputKind::object, object};
+  }
+  return inputs;
+}
+
+void make_archive(const Session& session, std::span<const Input> inputs) {
+  const std::string archive = output_or(session.call, "a.a");
+  Words command = {session.call.archiver, "qcs", archive};
+  for (const Input& input : inputs) {
+    if (input.kind == InputKind::object) command.push_back(input.text);
+  }
+  if (!session.call.is_dry_run && fs::is_regular_file(archive)) fs::remove(archive);
+  session.run(command);
+}
+
+void link_program(Session& session, std::span<const Input> inputs, const std::string& program) {
+  const Invocation& call = session.call;
+  const Toolkit& toolkit = session.toolkit;
+  Words command = {toolkit.host_compiler, "-o", program};
+  append(command, call.host_flags);
+  if (call.is_shared) command.emplace_back("-shared");
+  append(command, toolkit.library_flags());
+  for (const std::string& folder : call.library_folders) command.push_back("-L" + folder);
+
+  // These come first, to answer for their symbols before the libraries that users name. They are
+  // spelt so that CMake, which reads this command, does not copy them without the run path.
+  Words first = {"-rpath", (toolkit.home.parent_path() / "lib").string(), "--push-state",
+                 "--no-as-needed"};
+  if (call.links_runtime) first.emplace_back("--library=weft-cuda");
+  // Clang's OpenMP code needs LLVM's runtime, which serves GCC's code too.
+  if (uses_openmp(call)) first.emplace_back("--library=:libomp.so.5");
+  first.emplace_back("--pop-state");
+  for (const std::string& flag : first) append(command, {"-Xlinker", flag});
+
+  // As with nvcc, the order of objects and libraries does not matter.
+  command.emplace_back("-Wl,--start-group");
+  const std::string linked = session.temporary("device-link.o");
+  if (call.links_device_code &&
+      link_device_code(session, inputs, linked, IfNothingToLink::write_nothing)) {
+    command.push_back(linked);
+  }
+  for (const Input& input : inputs) {
+    command.push_back(input.kind == InputKind::library ? "-l" + input.text : input.text);
+  }
+  if (call.links_runtime) append(command, {"-lcudadevrt", "-lcudart_static"});
+  append(command, {"-lstdc++", "-lm", "-Wl,--end-group"});
+  session.run(command);
+}
+
+}  // namespace
+
+int build(Invocation invocation) {
+  hide_other_toolkits(invocation);
+  Session session(std::move(invocation));
+  const Invocation& call = session.call;
+  check_inputs(call);
+  if (call.goal >= Goal::listing) {
+    write_text(session);
+    return 0;
+  }
+  const std::vector<Input> inputs = compile_all(session);
+  if (call.goal == Goal::archive) {
+    make_archive(session, inputs);
+  } else if (call.goal == Goal::device_link) {
+    link_device_code(session, inputs, output_or(call, "a_dlink.o"), IfNothingToLink::write_object);
+  } else if (call.goal != Goal::object) {
+    link_program(session, inputs, output_or(call, "a.out"));
+  }
+  if (call.goal != Goal::run) return 0;
+  Words command = {fs::absolute(output_or(call, "a.out"))};
+  append(command, call.run_arguments);
+  return session.announce(command) ? Process(command).wait() : 0;
+}
+
+}  // namespace weft::weftcc

@@ -1,0 +1,159 @@
+#include "tools/weftcc/compile.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <iterator>
+#include <set>
+#include <sstream>
+
+#include "base/error.hpp"
+#include "image/encoding.hpp"
+#include "tools/weftcc/flags.hpp"
+#include "tools/weftcc/process.hpp"
+
+namespace weft::weftcc {
+namespace {
+
+namespace fs = std::filesystem;
+
+Words operator+(Words words, const Words& more) {
+  append(words, more);
+  return words;
+}
+
+std::string output_of(const Session& session, const Words& command) {
+  const Descriptor output = memory_file("output");
+  if (session.announce(command) && Process(command, {.output = &output}).wait() != 0) {
+    throw Stopped();
+  }
+  return contents_of(output);
+}
+
+/// Flags that write a rule into `file` on the side.
+Words rule_flags(const DependencyRule& rule, const std::string& object, const std::string& file) {
+  Words flags = {rule.has_system_headers ? "-MD" : "-MMD", "-MF", file};
+  append(flags, rule.target.empty() ? Words{"-MQ", object} : Words{"-MT", rule.target});
+  if (rule.has_phony_targets) flags.emplace_back("-MP");
+  return flags;
+}
+
+/// A header may be included for the device alone. Then the target gets a second rule.
+std::string merge_rules(const std::string& host, const std::string& device) {
+  const auto words_of = [](const std::string& rule) {
+    std::istringstream text(rule);
+    return std::set<std::string>(std::istream_iterator<std::string>(text), {});
+  };
+  return std::ranges::includes(words_of(host), words_of(device)) ? host : host + device;
+}
+
+image::Reply compile_device_code(Session& session, const Words& pass, const std::string& source,
+                                 image::Stage stage) {
+  image::CudaUnit unit = {
+      .bitcode = output_of(session, pass + Words{"-emit-llvm", "-c", "-o", "-"}),
+      .compute_capability = session.call.compute_capability()};
+  if (session.call.keep_folder && !session.call.is_dry_run) {
+    replace_file(session.temporary(fs::path(source).stem().string() + ".device.bc"), unit.bitcode);
+  }
+  return session.compile_kernels({.stage = stage, .cuda = std::move(unit)});
+}
+
+/// Runs the host pass beside the device's work. Clang reads the image last of all, from a pipe.
+class HostPass {
+ public:
+  HostPass(const Session& session, Words command) {
+    append(command, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", Streams::extra_path});
+    if (!session.announce(command)) return;
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_with_errno("create", "pipe");
+    const Descriptor reader(ends[0]);
+    writer_ = Descriptor(ends[1]);
+    process_.emplace(command, Streams{.errors = &errors_, .extra = &reader});
+  }
+
+  void finish(const image::Image& image) {
+    if (!process_) return;
+    try {
+      write_all(writer_.get(), encode(image), "the host pass");
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+      // Clang has failed, or has found nothing to register. Its status tells which.
+    }
+    writer_ = {};
+    const int status = process_->wait();
+    fmt::print(stderr, "{}", contents_of(errors_));
+    if (status != 0) throw Stopped();
+  }
+
+ private:
+  /// Held back, since after an error in the device pass it would only say the same again.
+  Descriptor errors_ = memory_file("errors");
+  Descriptor writer_;
+  std::optional<Process> process_;  ///< Last, so that it is stopped before it sees the pipe close.
+};
+
+void compile_cuda(Session& session, const std::string& source, const std::string& object,
+                  const std::string& rule_file) {
+  const Invocation& call = session.call;
+  Passes passes = passes_for(session, source, object);
+  std::string host_rule;
+  std::string device_rule;
+  if (call.rule.is_wanted) {
+    append(passes.host, rule_flags(call.rule, object, host_rule = session.temporary("host.d")));
+    append(passes.device,
+           rule_flags(call.rule, object, device_rule = session.temporary("device.d")));
+  }
+  HostPass host(session, passes.host + Words{"-c", "-o", object});
+  const auto stage = call.is_relocatable ? image::Stage::object : image::Stage::executable;
+  host.finish(compile_device_code(session, passes.device, source, stage).image);
+  if (call.rule.is_wanted && !call.is_dry_run) {
+    write_file(rule_file, merge_rules(read_file(host_rule), read_file(device_rule)));
+  }
+}
+
+}  // namespace
+
+void compile(Session& session, const Input& source, const std::string& object) try {
+  const DependencyRule& rule = session.call.rule;
+  const bool is_kept = session.call.goal == Goal::object;
+  fs::path rule_file = is_kept ? fs::path(object) : fs::path(source.text).filename();
+  rule_file = rule.file.empty() ? rule_file.replace_extension(".d") : fs::path(rule.file);
+  if (source.kind == InputKind::cuda) return compile_cuda(session, source.text, object, rule_file);
+  session.run(host_command_for(session, source) + Words{"-c", "-o", object} +
+              (rule.is_wanted ? rule_flags(rule, object, rule_file) : Words{}));
+} catch (...) {
+  // The host pass may have succeeded, and make would take its object for a good one.
+  std::error_code ignored;
+  if (fs::is_regular_file(object, ignored)) fs::remove(object, ignored);
+  throw;
+}
+
+std::string preprocess(const Session& session, const Input& source) {
+  const bool is_cuda = source.kind == InputKind::cuda;
+  return output_of(session, (is_cuda ? passes_for(session, source.text, "").device
+                                     : host_command_for(session, source)) +
+                                Words{"-E", "-o", "-"});
+}
+
+std::string rule_for_make(Session& session, const Input& source, const std::string& object) {
+  const auto rule_from = [&](const Words& command) {
+    const std::string file = session.temporary("rule.d");
+    session.run(command + Words{"-E", "-o", "/dev/null"} +
+                rule_flags(session.call.rule, object, file));
+    return session.call.is_dry_run ? "" : read_file(file);
+  };
+  if (source.kind != InputKind::cuda) return rule_from(host_command_for(session, source));
+  const Passes passes = passes_for(session, source.text, object);
+  const std::string host = rule_from(passes.host);
+  return merge_rules(host, rule_from(passes.device));
+}
+
+std::string list_kernels(Session& session, const Input& source) {
+  if (source.kind != InputKind::cuda) return {};
+  return compile_device_code(session, passes_for(session, source.text, "").device, source.text,
+                             image::Stage::executable)
+      .listing;
+}
+
+}  // namespace weft::weftcc

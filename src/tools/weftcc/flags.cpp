@@ -1,0 +1,257 @@
+#include "tools/weftcc/flags.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <sstream>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+
+namespace weft::weftcc {
+namespace {
+
+bool starts_with_any(std::string_view flag, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](auto prefix) { return flag.starts_with(prefix); });
+}
+
+/// What nvcc defines in every language. Programs test __NVCC__ to learn if CUDA's keywords exist,
+/// and the guarded code is for any CUDA compiler.
+Words common_flags(const Session& session) {
+  Words flags = {"-D__NVCC__",
+                 "-D__WEFT__",
+                 fmt::format("-D__CUDACC_VER_MAJOR__={}", cuda_major),
+                 fmt::format("-D__CUDACC_VER_MINOR__={}", cuda_minor),
+                 "-D__CUDACC_VER_BUILD__=0",
+                 fmt::format("-D__CUDA_API_VER_MAJOR__={}", cuda_major),
+                 fmt::format("-D__CUDA_API_VER_MINOR__={}", cuda_minor),
+                 fmt::format("-D__CUDA_ARCH_LIST__={}0", session.call.compute_capability()),
+                 "-isystem" + session.toolkit.headers()};
+  if (session.call.has_stream_per_thread) {
+    flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  }
+  return flags;
+}
+
+Words cuda_flags(const Session& session) {
+  // clang-format off
+  Words flags = {
+      session.toolkit.clang, "-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent",
+      "--no-offload-new-driver", "--cuda-gpu-arch=sm_75", "--cuda-feature=+ptx87",
+      "-Xclang", fmt::format("-target-sdk-version={}.{}", cuda_major, cuda_minor),
+      "-D__CUDACC__", "-includecuda_runtime.h",
+      // Later rules give some templates other symbols than GCC does.
+      "-fclang-abi-compat=17",
+      // Programs that nvcc builds get away with both of these.
+      "-fno-strict-aliasing", "-fno-strict-return",
+      "-Qunused-arguments",
+  };
+  // clang-format on
+  append(flags, common_flags(session));
+  for (const std::string& macro : session.call.cuda_macros) flags.push_back("-D" + macro);
+  if (session.call.has_fast_math) flags.emplace_back("-D__USE_FAST_MATH__");
+  return flags;
+}
+
+/// Code that nvcc and GCC accept in silence. Clang refuses some, and its warnings for the rest
+/// would break a build that has -Werror.
+Words tolerance() {
+  Words flags;
+  for (const char* name : {"c++11-narrowing",
+                           "register",
+                           "deprecated-register",
+                           "reserved-user-defined-literal",
+                           "missing-template-arg-list-after-template-kw",
+                           "invalid-constexpr",
+                           "invalid-specialization",
+                           "elaborated-enum-base",
+                           "enum-enum-conversion",
+                           "non-pod-varargs",
+                           "vla-cxx-extension",
+                           "c99-designator",
+                           "c++14-extensions",
+                           "c++17-extensions",
+                           "c++20-extensions",
+                           "gnu",
+                           "format-security",
+                           "unknown-pragmas",
+                           "unknown-warning-option",
+                           "ignored-optimization-argument",
+                           "pass-failed",
+                           "cuda-compat",
+                           "nvcc-compat",
+                           "missing-braces",
+                           "mismatched-tags",
+                           "unused-const-variable",
+                           "unused-private-field",
+                           "unused-lambda-capture",
+                           "unneeded-internal-declaration",
+                           "inconsistent-missing-override",
+                           "undefined-var-template",
+                           "nontrivial-memcall",
+                           "implicit-const-int-float-conversion",
+                           "deprecated-literal-operator",
+                           "parentheses-equality",
+                           "logical-op-parentheses",
+                           "bitwise-op-parentheses",
+                           "shift-op-parentheses",
+                           "dangling-else"}) {
+    flags.push_back(fmt::format("-Wno-{}", name));
+  }
+  return flags;
+}
+
+/// The host flags without those that only GCC knows.
+Words host_flags_for_clang(const Session& session) {
+  Words flags = session.call.host_flags;
+  // The linker could not read Clang's kind of object, and -specs names a file that is GCC's.
+  std::erase_if(flags, [](const std::string& flag) {
+    return starts_with_any(flag, {"-flto", "-ffat-lto", "-fno-fat-lto", "-specs", "-fpermissive"});
+  });
+  Words question = {session.toolkit.clang, "-###", "-c", "-x", "c++", "/dev/null"};
+  const std::size_t known = question.size();
+  std::ranges::copy_if(flags, std::back_inserter(question), [](const std::string& flag) {
+    return starts_with_any(flag, {"-f", "-m"}) &&
+           !starts_with_any(flag, {"-fPI", "-fopenmp", "-fvisibility"});
+  });
+  if (question.size() == known) return flags;
+
+  const std::string answer = Session::ask(question);
+  std::erase_if(flags, [&](const std::string& flag) {
+    const auto says = [&](std::string_view words) {
+      return answer.find(fmt::format("{} '{}'", words, flag)) != std::string::npos;
+    };
+    if (!says("unknown argument:") && !says("unknown argument")) return false;
+    fmt::print(stderr, "weftcc: warning: Clang compiles CUDA files, and does not know '{}'\n",
+               flag);
+    return true;
+  });
+  return flags;
+}
+
+/// Both passes must see the same declarations and layouts, but kernels take no other host flag.
+Words part_for_device(const Words& host_flags) {
+  Words flags;
+  bool is_value = false;
+  for (const std::string& flag : host_flags) {
+    const bool is_shared = starts_with_any(flag, {"-D",
+                                                  "-U",
+                                                  "-I",
+                                                  "-i",
+                                                  "-std",
+                                                  "--std",
+                                                  "-m",
+                                                  "-nostdinc",
+                                                  "--sysroot",
+                                                  "--gcc-",
+                                                  "-pthread",
+                                                  "-fexceptions",
+                                                  "-fno-exceptions",
+                                                  "-frtti",
+                                                  "-fno-rtti",
+                                                  "-fshort-",
+                                                  "-fsigned-char",
+                                                  "-funsigned-char",
+                                                  "-fpack-struct",
+                                                  "-fms-extensions",
+                                                  "-fchar8_t",
+                                                  "-fno-char8_t",
+                                                  "-fconstexpr-",
+                                                  "-ftemplate-",
+                                                  "-fbracket-depth",
+                                                  "-fwrapv",
+                                                  "-fno-operator-names",
+                                                  "-ffile-prefix-map",
+                                                  "-fmacro-prefix-map",
+                                                  "-fdiagnostics-"});
+    is_value = is_shared || (is_value && !flag.starts_with('-'));
+    if (is_value && !flag.starts_with("-mcmodel")) flags.push_back(flag);
+  }
+  return flags;
+}
+
+/// Folders that the host compiler searches and Clang would not. GCC's own has omp.h, and a wrapper
+/// such as mpicxx adds others.
+Words headers_of_host_compiler(const Session& session) {
+  std::istringstream lines(
+      Session::ask({session.toolkit.host_compiler, "-E", "-v", "-x", "c", "/dev/null"}));
+  Words flags;
+  for (std::string line; std::getline(lines, line);) {
+    std::error_code error;
+    if (line.starts_with(" /") && std::filesystem::is_directory(line.substr(1), error) &&
+        line.find("/clang/") == std::string::npos) {
+      flags.push_back("-idirafter" + line.substr(1));
+    }
+  }
+  return flags;
+}
+
+}  // namespace
+
+Passes passes_for(const Session& session, const std::string& source, const std::string& object) {
+  const Invocation& call = session.call;
+  Words both = cuda_flags(session);
+  both.emplace_back("-Wunused-variable");
+  append(both, call.source_flags);
+  append(both, headers_of_host_compiler(session));
+  if (call.is_relocatable) {
+    // It makes the file's private names unique in the linked program.
+    const std::string id = content_hash(std::filesystem::absolute(source).string() + object +
+                                        join_words(call.source_flags));
+    append(both, {"-fgpu-rdc", "-D__CUDACC_RDC__", "-cuid=" + id});
+  } else {
+    both.emplace_back("-fuse-cuid=none");
+  }
+  if (isatty(STDERR_FILENO) != 0) both.emplace_back("-fcolor-diagnostics");
+
+  const Words host_flags = host_flags_for_clang(session);
+  Passes passes = {.device = both, .host = both};
+  append(passes.host, {"--cuda-host-only", "-ffp-contract=on"});
+  if (call.is_shared) passes.host.emplace_back("-fPIC");
+  if (uses_openmp(call)) passes.host.emplace_back("-includedetail/host_openmp.h");
+  append(passes.host, host_flags);
+
+  append(passes.device, part_for_device(host_flags));
+  if (uses_openmp(call)) passes.device.emplace_back("-D_OPENMP=201511");
+  // clang-format off
+  append(passes.device, {
+      "--cuda-device-only", "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", call.compute_capability()),
+      // IR that is fit to optimise, but not yet optimised, with the lines that errors need.
+      "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-debug-info-kind=line-tables-only",
+      "-Xclang", "-dwarf-version=5", "-fdebug-compilation-dir=.",
+      // Fusing only within an expression gives every vector width the same bits.
+      call.contracts ? "-ffp-contract=on" : "-ffp-contract=off",
+      // The standard library's math then calls Weft's functions, not LLVM's intrinsics.
+      "-Xclang", "-fmath-errno",
+      "-U_FORTIFY_SOURCE", "-U__NVPTX__", "-U__PTX__",
+      // The host pass reads the same functions, and would repeat every warning.
+      "-w",
+  });
+  // clang-format on
+  for (Words* pass : {&passes.device, &passes.host}) {
+    append(*pass, tolerance());
+    pass->push_back(source);
+  }
+  return passes;
+}
+
+Words host_command_for(const Session& session, const Input& source) {
+  const bool is_c = source.kind == InputKind::c;
+  Words command = {session.toolkit.host_compiler, "-x", is_c ? "c" : "c++"};
+  append(command, common_flags(session));
+  std::ranges::copy_if(
+      session.call.source_flags, std::back_inserter(command), [&](const std::string& flag) {
+        return !is_c || !starts_with_any(flag, {"-std=", "-ftemplate", "-Wreorder"});
+      });
+  if (session.call.is_shared) command.emplace_back("-fPIC");
+  append(command, session.call.host_flags);
+  command.push_back(source.text);
+  return command;
+}
+
+bool uses_openmp(const Invocation& call) {
+  return std::ranges::count(call.host_flags, "-fopenmp") != 0;
+}
+
+}  // namespace weft::weftcc

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "image/request.hpp"
+#include "tools/weftcc/words.hpp"
+
+namespace weft::weftcc {
+
+/// Where to stop. If the command line names several, the one that comes last here wins.
+enum class Goal : std::uint8_t {
+  program,
+  run,
+  object,
+  archive,
+  device_link,
+  listing,
+  preprocessed,
+  dependencies,
+  architectures,
+  codes,
+  version,
+  help,
+};
+
+enum class InputKind : std::uint8_t { cuda, cxx, c, object, library, linker_flag };
+
+struct Input {
+  InputKind kind;
+  std::string text;  ///< A path, the NAME of -lNAME, or a flag.
+
+  [[nodiscard]] bool is_source() const { return kind <= InputKind::c; }
+};
+
+/// The rule for make that names a source's headers.
+struct DependencyRule {
+  bool is_wanted = false;
+  bool has_system_headers = true;
+  bool has_phony_targets = false;
+  std::string file;
+  std::string target;
+};
+
+/// What one command line asks for.
+struct Invocation {
+  Goal goal = Goal::program;
+  std::vector<Input> inputs;  ///< In order, as the linker needs them.
+  std::optional<InputKind> language;
+  std::string output;
+  std::string output_folder;
+  DependencyRule rule;
+
+  Words source_flags;  ///< Macros, include paths, the standard and warnings, for every compiler.
+  Words host_flags;    ///< For host code, and for the link.
+  std::string host_compiler;
+  std::string archiver = "ar";
+  Words library_folders;
+  bool is_shared = false;
+  bool links_runtime = true;
+  bool links_device_code = true;
+
+  std::optional<std::uint32_t> lowest_architecture;
+  Words cuda_macros;
+  bool is_relocatable = false;
+  bool keeps_lines = false;
+  bool has_fast_math = false;
+  std::optional<bool> flushes_denormals;
+  bool contracts = true;
+  bool has_stream_per_thread = false;
+  image::Listing listing = image::Listing::none;
+  bool reports = false;
+
+  Words run_arguments;
+  bool is_verbose = false;
+  bool is_dry_run = false;
+  std::optional<std::string> keep_folder;
+
+  /// The one compute capability that device code is compiled for.
+  [[nodiscard]] std::uint32_t compute_capability() const {
+    constexpr std::uint32_t least = 75;
+    return std::max(lowest_architecture.value_or(least), least);
+  }
+};
+
+}  // namespace weft::weftcc

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "tools/weftcc/invocation.hpp"
+
+namespace weft::weftcc {
+
+/// The compute capabilities that -arch accepts.
+inline constexpr auto architectures = std::to_array<std::uint32_t>(
+    {10, 11, 12, 13, 20, 21, 30, 32, 35, 37,  50,  52,  53,  60,  61, 62,
+     70, 72, 75, 80, 86, 87, 88, 89, 90, 100, 101, 103, 110, 120, 121});
+
+/// One of nvcc's options. Parsing and --help both walk the table of them.
+struct Option {
+  std::string_view name;        ///< Follows two dashes.
+  std::string_view short_name;  ///< Follows one.
+  /// For --help, and empty for a flag. `a|b` lists the legal values, and `...` ends a list.
+  std::string_view value;
+  /// Null if the option only matters to a GPU, or to how nvcc goes about its work.
+  void (*apply)(Invocation&, const std::string& value) = nullptr;
+  std::string_view help;
+};
+
+std::span<const Option> options();
+
+std::string help_text();
+
+}  // namespace weft::weftcc

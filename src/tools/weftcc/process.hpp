@@ -1,0 +1,52 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <exception>
+#include <optional>
+#include <string>
+
+#include "base/file.hpp"
+#include "tools/weftcc/words.hpp"
+
+namespace weft::weftcc {
+
+/// Ends the build when its cause has already been shown, or when a signal asks for that.
+struct Stopped : std::exception {};
+
+/// From now on, a signal to stop makes Process::wait throw, so that temporary files are removed.
+void defer_signals();
+/// Dies of the signal that was deferred, if there was one.
+void honour_deferred_signal();
+
+/// Descriptors for a new process. Without one, it shares ours.
+struct Streams {
+  const Descriptor* output = nullptr;
+  const Descriptor* errors = nullptr;
+  const Descriptor* extra = nullptr;  ///< It can open this as `extra_path`.
+
+  static constexpr const char* extra_path = "/dev/fd/3";
+};
+
+/// A running tool, which is stopped if nobody has waited for it.
+class Process {
+ public:
+  explicit Process(const Words& command, const Streams& streams = {});
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Returns its exit status, and fails if it crashed.
+  [[nodiscard]] int wait();
+
+ private:
+  std::string name_;
+  std::optional<pid_t> id_;
+};
+
+/// All that a process wrote to a memory_file.
+std::string contents_of(const Descriptor& file);
+
+bool is_on_path(const std::string& program);
+
+}  // namespace weft::weftcc

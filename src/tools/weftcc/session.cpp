@@ -1,0 +1,75 @@
+#include "tools/weftcc/session.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "runtime/compiler_client.hpp"
+#include "tools/weftcc/process.hpp"
+
+namespace weft::weftcc {
+
+namespace fs = std::filesystem;
+
+Session::Session(Invocation invocation) : call(std::move(invocation)), toolkit(find_toolkit(call)) {
+  if (call.is_verbose || call.is_dry_run) fmt::print(stderr, "{}", describe(toolkit));
+}
+
+Session::~Session() {
+  std::error_code ignored;
+  if (!call.keep_folder && !folder_.empty()) fs::remove_all(folder_, ignored);
+}
+
+std::string Session::temporary(std::string_view name) {
+  if (folder_.empty() && call.keep_folder) {
+    folder_ = *call.keep_folder;
+    fs::create_directories(folder_);
+  } else if (folder_.empty()) {
+    std::string pattern = fs::temp_directory_path() / "weftcc-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) fail_with_errno("create", pattern);
+    folder_ = pattern;
+  }
+  // Sources in different folders may have the same name.
+  return folder_ / fmt::format("{}-{}", ++temporaries_, name);
+}
+
+bool Session::announce(const Words& command) const {
+  if (call.is_verbose || call.is_dry_run) fmt::print(stderr, "#$ {}\n", join_words(command));
+  return !call.is_dry_run;
+}
+
+void Session::run(const Words& command) const {
+  if (announce(command) && Process(command).wait() != 0) throw Stopped();
+}
+
+std::string Session::ask(const Words& command) {
+  const Descriptor output = memory_file("output");
+  const Descriptor errors = memory_file("errors");
+  std::ignore = Process(command, {.output = &output, .errors = &errors}).wait();
+  return contents_of(errors);
+}
+
+image::Reply Session::compile_kernels(image::Request request) const {
+  if (call.keeps_lines && request.cuda) request.options += " -g";
+  if (call.flushes_denormals.value_or(call.has_fast_math) && request.cuda) {
+    request.options += " -cl-denorms-are-zero";
+  }
+  request.target = image::host_cpu_target();
+  request.listing = call.listing;
+  request.report = call.reports;
+
+  // CMake finds the default architecture in this line.
+  if (!announce({"weft-compiler", "-arch", fmt::format("compute_{}", call.compute_capability())})) {
+    return {};
+  }
+  // Build systems keep their own objects, and would soon flood the cache of running programs.
+  Config settings = config();
+  settings.cache_size = {};
+  image::Reply reply = runtime::CompilerClient(settings).compile(request);
+  fmt::print(stderr, "{}", reply.log);
+  if (reply.verdict != image::Verdict::built) throw Stopped();
+  fmt::print(call.goal == Goal::listing ? stderr : stdout, "{}", reply.report);
+  return reply;
+}
+
+}  // namespace weft::weftcc

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "image/request.hpp"
+#include "tools/weftcc/invocation.hpp"
+#include "tools/weftcc/toolkit.hpp"
+
+namespace weft::weftcc {
+
+/// What the steps of one build share. It owns their temporary files.
+class Session {
+ public:
+  explicit Session(Invocation invocation);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  const Invocation call;
+  const Toolkit toolkit;
+
+  /// A new path for an intermediate file, whose name ends with `name`.
+  std::string temporary(std::string_view name);
+
+  /// Shows `command` if the user asked for that. Returns whether to go on and run it.
+  [[nodiscard]] bool announce(const Words& command) const;
+  /// Throws Stopped if the command fails.
+  void run(const Words& command) const;
+  /// Runs a command that only asks a tool about itself, and returns its standard error.
+  [[nodiscard]] static std::string ask(const Words& command);
+
+  /// Adds the command line's choices to `request`, runs Weft's compiler and shows what it says.
+  [[nodiscard]] image::Reply compile_kernels(image::Request request) const;
+
+ private:
+  std::filesystem::path folder_;
+  int temporaries_ = 0;
+};
+
+}  // namespace weft::weftcc

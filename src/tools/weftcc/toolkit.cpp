@@ -1,0 +1,100 @@
+#include "tools/weftcc/toolkit.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "base/error.hpp"
+#include "runtime/installation.hpp"
+#include "tools/weftcc/process.hpp"
+
+namespace weft::weftcc {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Its bitcode must be of the LLVM that weft-compiler holds.
+constexpr const char* clang_name = "clang++-22";
+
+std::string find_host_compiler(const std::string& named) {
+  const char* preferred = std::getenv("NVCC_CCBIN");
+  const std::string choice = named.empty() && preferred != nullptr ? preferred : named;
+  if (choice.empty()) return is_on_path("g++") ? "g++" : clang_name;
+  return fs::is_directory(choice) ? (fs::path(choice) / "g++").string() : choice;
+}
+
+/// Whether `path` is among the headers or libraries of NVIDIA's toolkit, in a folder of its own.
+bool is_in_other_toolkit(std::string_view path) {
+  std::error_code error;
+  for (fs::path folder = fs::canonical(path, error); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    const fs::path name = folder.filename();
+    const fs::path root = folder.parent_path();
+    if ((name == "include" || name == "lib" || name == "lib64") && root != "/usr" &&
+        fs::exists(root / "include/crt/host_config.h", error) &&
+        !fs::exists(root / "conda-meta", error)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool names_other_toolkit(std::string_view flag) {
+  for (const std::string_view prefix : {"-I", "-isystem", "-L"}) {
+    if (flag.starts_with(prefix)) return is_in_other_toolkit(flag.substr(prefix.size()));
+  }
+  return false;
+}
+
+void hide_in_variable(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr) return;
+  Words kept;
+  std::istringstream folders(value);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (!is_in_other_toolkit(folder)) kept.push_back(folder);
+  }
+  if (kept.empty()) {
+    unsetenv(name);
+  } else {
+    setenv(name, fmt::format("{}", fmt::join(kept, ":")).c_str(), /*replace=*/1);
+  }
+}
+
+}  // namespace
+
+Toolkit find_toolkit(const Invocation& call) {
+  if (!is_on_path(clang_name)) {
+    fail(Cause::system, "cannot find {} on PATH. Install the package clang-22", clang_name);
+  }
+  return {.home = runtime::find_installation().cuda_home,
+          .clang = clang_name,
+          .host_compiler = find_host_compiler(call.host_compiler)};
+}
+
+void hide_other_toolkits(Invocation& call) {
+  std::erase_if(call.source_flags, names_other_toolkit);
+  std::erase_if(call.host_flags, names_other_toolkit);
+  std::erase_if(call.library_folders, is_in_other_toolkit);
+  for (Input& input : call.inputs) {
+    // Such as /usr/local/cuda/lib64/libcudart.so, which then means Weft's.
+    if (input.kind != InputKind::object || !is_in_other_toolkit(input.text)) continue;
+    const std::string name = fs::path(input.text).filename();
+    if (name.starts_with("lib")) input = {InputKind::library, name.substr(3, name.find('.') - 3)};
+  }
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
+    hide_in_variable(name);
+  }
+}
+
+std::string describe(const Toolkit& toolkit) {
+  const char* path = std::getenv("PATH");
+  return fmt::format(
+      "#$ TOP={0}\n#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice\n#$ PATH={1}\n#$ INCLUDES={2}\n"
+      "#$ LIBRARIES={3}\n",
+      toolkit.home.string(), path != nullptr ? path : "",
+      join_words(Words{"-I" + toolkit.headers()}), join_words(toolkit.library_flags()));
+}
+
+}  // namespace weft::weftcc
