@@ -6,6 +6,7 @@
 #include "driver_functions.h"
 
 #ifdef __cplusplus
+#include "runtime_api/graph_overloads.h"
 #include "runtime_api/overloads.h"
 #endif
 

@@ -7,8 +7,10 @@
 #include "driver_types.h"
 #include "runtime_api/copies.h"
 #include "runtime_api/devices.h"
+#include "runtime_api/graphs.h"
 #include "runtime_api/launches.h"
 #include "runtime_api/memory.h"
+#include "runtime_api/pools.h"
 #include "runtime_api/streams.h"
 
 #endif

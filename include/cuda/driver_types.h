@@ -4,7 +4,9 @@
 
 #include "runtime_api/basic_types.h"
 #include "runtime_api/device_types.h"
+#include "runtime_api/graph_types.h"
 #include "runtime_api/launch_types.h"
 #include "runtime_api/memory_types.h"
+#include "runtime_api/pool_types.h"
 
 #endif
