@@ -2,16 +2,18 @@
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 
+/* First, since its overloads must come before those of any standard header. */
+#ifdef __CUDACC__
+#include "device_language.h"
+#endif
+
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
+#include "vector_functions.h"
 
 #ifdef __cplusplus
 #include "runtime_api/graph_overloads.h"
 #include "runtime_api/overloads.h"
-#endif
-
-#ifdef __CUDACC__
-#include "device_language.h"
 #endif
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/allocation.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cstdint>
@@ -13,35 +14,20 @@
 namespace weft::core {
 namespace {
 
-constexpr std::size_t huge_page = std::size_t{2} << 20;
-
 constexpr std::size_t round_up(std::size_t value, std::size_t step) {
   return (value + step - 1) / step * step;
 }
 
-[[noreturn]] void fail_to_allocate(std::size_t bytes) {
-  fail(Cause::out_of_memory, "the system cannot provide {} of memory", to_string(Size{bytes}));
-}
-
-/// Kernels walk several buffers at the same index. If all of them began on a huge page's boundary,
-/// those elements would compete for one set of each cache.
-std::size_t next_stagger() {
-  constexpr std::size_t step = 4096 + 256;
-  constexpr unsigned positions = 16;
-  static std::atomic<unsigned> turn = 0;
-  return turn++ % positions * step;
-}
-
 Allocation map_huge_pages(std::size_t bytes) {
   const std::size_t stagger = next_stagger();
-  const std::size_t length = huge_page + stagger + bytes;
+  const std::size_t length = huge_page_bytes + stagger + bytes;
   void* const mapping =
       mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) {
     fail_to_allocate(bytes);
   }
-  auto* const start =
-      reinterpret_cast<std::byte*>(round_up(reinterpret_cast<std::uintptr_t>(mapping), huge_page));
+  auto* const start = reinterpret_cast<std::byte*>(
+      round_up(reinterpret_cast<std::uintptr_t>(mapping), huge_page_bytes));
   // The last, partial huge page is left out, so the block occupies no more than its size.
   madvise(start, stagger + bytes, MADV_HUGEPAGE);
   return {start + stagger, [mapping, length](std::byte*) { munmap(mapping, length); }};
@@ -49,8 +35,21 @@ Allocation map_huge_pages(std::size_t bytes) {
 
 }  // namespace
 
+std::size_t page_bytes() { return static_cast<std::size_t>(getpagesize()); }
+
+void fail_to_allocate(std::size_t bytes) {
+  fail(Cause::out_of_memory, "the system cannot provide {} of memory", to_string(Size{bytes}));
+}
+
+std::size_t next_stagger() {
+  constexpr std::size_t step = 4096 + 256;
+  constexpr unsigned positions = 16;
+  static std::atomic<unsigned> turn = 0;
+  return turn++ % positions * step;
+}
+
 Allocation allocate_on_host(std::size_t bytes) {
-  if (bytes >= 2 * huge_page) {
+  if (bytes >= 2 * huge_page_bytes) {
     return map_huge_pages(bytes);
   }
   void* const block =

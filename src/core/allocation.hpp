@@ -13,4 +13,14 @@ using Allocation = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 /// and asks for huge ones.
 Allocation allocate_on_host(std::size_t bytes);
 
+inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+std::size_t page_bytes();
+
+/// How far into its first page the next large block should start. Kernels walk several blocks at
+/// the same index, and if all began on a page's boundary those elements would compete for one set
+/// of each cache.
+std::size_t next_stagger();
+
+[[noreturn]] void fail_to_allocate(std::size_t bytes);
+
 }  // namespace weft::core

@@ -33,4 +33,17 @@ Runtime& Runtime::instance() {
   return *runtime;
 }
 
+image::Reply Runtime::fit_to(const core::Device& device, const image::Image& binary,
+                             const std::string& options) const {
+  if (binary.stage == image::Stage::executable) {
+    if (device.can_load(binary)) {
+      return {.verdict = image::Verdict::built, .image = binary};
+    }
+    log(LogLevel::info, "rebuilding a binary whose native code does not suit {}", device.name());
+  }
+  image::Request request{.inputs = {binary}, .options = options};
+  device.aim(request);
+  return compile(request);
+}
+
 }  // namespace weft::runtime

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/device.hpp"
@@ -22,6 +23,11 @@ class Runtime {
   [[nodiscard]] image::Reply compile(const image::Request& request) const {
     return compiler_.compile(request);
   }
+
+  /// Makes `binary` an executable that `device` can load. Native code that fits is used as it is,
+  /// so that no compiler is needed.
+  [[nodiscard]] image::Reply fit_to(const core::Device& device, const image::Image& binary,
+                                    const std::string& options = {}) const;
 
  private:
   Runtime();

@@ -1,17 +1,12 @@
 #pragma once
 
-#include <array>
 #include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <mutex>
 #include <optional>
 #include <utility>
 
 #include "api/opencl/boundary.hpp"
 #include "api/opencl/cl.hpp"
-#include "core/fork.hpp"
-#include "core/sync.hpp"
+#include "core/slot_table.hpp"
 
 /// Handles, and the counted objects behind them.
 ///
@@ -31,65 +26,17 @@ struct Slot {
 };
 
 template <class T>
-class Table {
- public:
-  /// The live slot at `address`, or null.
-  static Slot<T>* find(const void* address) {
-    const std::size_t count = block_count.load(std::memory_order_acquire);
-    for (std::size_t block = 0; block < count; ++block) {
-      const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(address) -
-                                    reinterpret_cast<std::uintptr_t>(blocks[block]);
-      if (offset < size_of_block(block) * sizeof(Slot<T>) && offset % sizeof(Slot<T>) == 0) {
-        Slot<T>* const slot = &blocks[block][offset / sizeof(Slot<T>)];
-        return slot->owners.load(std::memory_order_acquire) != 0 ? slot : nullptr;
-      }
-    }
-    return nullptr;
-  }
+using Table = core::SlotTable<Slot<T>>;
 
-  static Slot<T>* take() {
-    [[maybe_unused]] static const auto* const guard = new core::ForkGuard(lock);
-    const std::scoped_lock hold(lock);
-    if (first_free == nullptr) {
-      grow();
-    }
-    return std::exchange(first_free, first_free->next_free);
-  }
-
-  /// Slots are reused oldest first, so that a stale handle stays invalid for a while.
-  static void give_back(Slot<T>* slot) {
-    const std::scoped_lock hold(lock);
-    append(slot);
-  }
-
- private:
-  static constexpr std::size_t size_of_block(std::size_t block) { return std::size_t{32} << block; }
-
-  static void append(Slot<T>* slot) {
-    slot->next_free = nullptr;
-    (first_free == nullptr ? first_free : last_free->next_free) = slot;
-    last_free = slot;
-  }
-
-  static void grow() {
-    const std::size_t block = block_count;
-    blocks.at(block) = new Slot<T>[size_of_block(block)];
-    for (std::size_t index = 0; index < size_of_block(block); ++index) {
-      append(&blocks[block][index]);
-    }
-    ++block_count;
-  }
-
-  static inline core::SpinLock lock;
-  static inline std::array<Slot<T>*, 32> blocks{};
-  static inline std::atomic<std::size_t> block_count = 0;
-  static inline Slot<T>* first_free = nullptr;
-  static inline Slot<T>* last_free = nullptr;
-};
+template <class T>
+Slot<T>* find_live_slot(const void* handle) {
+  Slot<T>* const slot = Table<T>::find(handle);
+  return slot != nullptr && slot->owners.load(std::memory_order_acquire) != 0 ? slot : nullptr;
+}
 
 template <class T>
 Slot<T>& slot_of(const void* handle, cl_int code = T::invalid) {
-  Slot<T>* const slot = Table<T>::find(handle);
+  Slot<T>* const slot = find_live_slot<T>(handle);
   require(slot != nullptr, code, "{} is not a live {}", handle, T::noun);
   return *slot;
 }
@@ -156,7 +103,7 @@ class Ref {
 
 template <class T>
 T* find(const void* handle) {
-  Slot<T>* const slot = Table<T>::find(handle);
+  Slot<T>* const slot = find_live_slot<T>(handle);
   return slot != nullptr ? &*slot->object : nullptr;
 }
 

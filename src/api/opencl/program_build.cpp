@@ -5,7 +5,6 @@
 
 #include "api/opencl/program.hpp"
 #include "base/error.hpp"
-#include "base/log.hpp"
 #include "runtime/runtime.hpp"
 
 namespace weft::opencl {
@@ -53,19 +52,6 @@ std::string text_or_empty(const char* text) { return text != nullptr ? text : ""
 image::Reply compile_for(cl_device_id device, image::Request request) {
   device->core->aim(request);
   return runtime::Runtime::instance().compile(request);
-}
-
-/// Native code that fits the device is used as it is, so that no compiler is needed.
-image::Reply build_binary(cl_device_id device, const image::Image& binary,
-                          const std::string& options) {
-  if (binary.stage == image::Stage::executable) {
-    if (device->core->can_load(binary)) {
-      return {.verdict = image::Verdict::built, .image = binary};
-    }
-    log(LogLevel::info, "rebuilding a binary whose native code does not suit {}",
-        device->core->name());
-  }
-  return compile_for(device, {.inputs = {binary}, .options = options});
 }
 
 /// Records how one device's build went, whatever happens, and returns that.
@@ -124,7 +110,8 @@ void build(const Ref<Program>& program, Order order) {
                  .other = CL_BUILD_PROGRAM_FAILURE};
   carry_out(program, order, [&](cl_device_id device) {
     if (is_binary) {
-      return build_binary(device, *program->build_for(device)->image, order.options);
+      return runtime::Runtime::instance().fit_to(*device->core, *program->build_for(device)->image,
+                                                 order.options);
     }
     return compile_for(device,
                        {.source = {{source_name, program->source()}}, .options = order.options});

@@ -1,0 +1,5 @@
+/* All the types of the runtime API and of the device language. */
+#pragma once
+
+#include "driver_types.h"
+#include "vector_types.h"

@@ -1,0 +1,82 @@
+#include "api/cuda/boundary.hpp"
+
+#include <new>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+
+namespace weft::cuda {
+namespace {
+
+cudaError_t code_for(Cause cause) {
+  switch (cause) {
+    case Cause::invalid_value:
+      return cudaErrorInvalidValue;
+    case Cause::invalid_state:
+      return cudaErrorIllegalState;
+    case Cause::invalid_image:
+      return cudaErrorInvalidKernelImage;
+    case Cause::unsupported:
+      return cudaErrorNotSupported;
+    case Cause::out_of_memory:
+      return cudaErrorMemoryAllocation;
+    case Cause::out_of_resources:
+      return cudaErrorLaunchOutOfResources;
+    case Cause::system:
+      return cudaErrorOperatingSystem;
+    case Cause::illegal_address:
+      return cudaErrorIllegalAddress;
+    case Cause::failed_assertion:
+      return cudaErrorAssert;
+    case Cause::trapped:
+      return cudaErrorLaunchFailure;
+    default:
+      return cudaErrorUnknown;
+  }
+}
+
+/// What a GPU would not have refused, the program cannot be expected to explain.
+bool is_peculiar_to_weft(cudaError_t code) {
+  return code == cudaErrorNotSupported || code == cudaErrorInvalidKernelImage ||
+         code == cudaErrorNoKernelImageForDevice;
+}
+
+}  // namespace
+
+void throw_refusal(cudaError_t code, fmt::string_view format, fmt::format_args arguments) {
+  throw Refusal(code, fmt::vformat(format, arguments));
+}
+
+Refusal as_refusal(const std::exception_ptr& exception) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const Refusal& refusal) {
+    return refusal;
+  } catch (const Error& error) {
+    return {code_for(error.cause()), error.what()};
+  } catch (const std::bad_alloc&) {
+    return {cudaErrorMemoryAllocation, "the process is out of memory"};
+  } catch (const std::exception& error) {
+    return {cudaErrorUnknown, error.what()};
+  } catch (...) {
+    return {cudaErrorUnknown, "a host function threw an exception"};
+  }
+}
+
+cudaError_t report_exception(const char* entry) noexcept {
+  try {
+    const Refusal refusal = as_refusal(std::current_exception());
+    log(is_peculiar_to_weft(refusal.code()) ? LogLevel::off : LogLevel::error, "{} returns {}: {}",
+        entry, cudaGetErrorName(refusal.code()), refusal.what());
+    return last_error() = refusal.code();
+  } catch (const std::bad_alloc&) {
+    return last_error() = cudaErrorMemoryAllocation;
+  }
+}
+
+cudaError_t& last_error() {
+  thread_local cudaError_t code = cudaSuccess;
+  return code;
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,285 @@
+#include "api/cuda/context.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+#include "api/cuda/event.hpp"
+#include "api/cuda/handle.hpp"
+#include "api/cuda/registry.hpp"
+#include "api/cuda/stream.hpp"
+#include "base/log.hpp"
+#include "base/units.hpp"
+#include "core/address_table.hpp"
+#include "core/host_call.hpp"
+#include "runtime/runtime.hpp"
+
+namespace weft::cuda {
+namespace {
+
+using namespace std::chrono_literals;
+
+thread_local int selected_ordinal = 0;
+std::atomic<bool> has_started = false;
+std::uint32_t first_generation = 0;
+
+/// A thread's default streams. They are kept under a key and not in a thread_local, because the
+/// main thread's must outlast the static destructors.
+struct ThreadStreams {
+  struct Entry {
+    std::shared_ptr<Stream> stream;
+    std::uint64_t epoch = 0;
+  };
+
+  ~ThreadStreams() {
+    for (const Entry& entry : by_ordinal) {
+      if (entry.stream) {
+        entry.stream->context().retire(*entry.stream);
+      }
+    }
+  }
+
+  static ThreadStreams& of_this_thread() {
+    static const pthread_key_t key = [] {
+      pthread_key_t made{};
+      pthread_key_create(&made, [](void* own) { delete static_cast<ThreadStreams*>(own); });
+      return made;
+    }();
+    auto* own = static_cast<ThreadStreams*>(pthread_getspecific(key));
+    if (own == nullptr) {
+      own = new ThreadStreams;
+      pthread_setspecific(key, own);
+    }
+    return *own;
+  }
+
+  std::vector<Entry> by_ordinal{contexts().size()};
+};
+
+void wait_for(const Tasks& tasks) {
+  for (const std::shared_ptr<core::Task>& task : tasks) {
+    task->wait();
+  }
+}
+
+}  // namespace
+
+// Each block of device memory has its pages to itself, so that it can be shared in place.
+Context::Context(int ordinal, core::Device& device)
+    : ordinal_(ordinal),
+      device_(device),
+      peers_(runtime::Runtime::instance().devices().size()),
+      heap_(core::page_bytes()) {
+  open_legacy_stream();
+}
+
+void Context::open_legacy_stream() { legacy_stream_ = make_stream({.is_legacy = true}); }
+
+void Context::check() const {
+  require(!core::is_in_host_call(), cudaErrorNotPermitted,
+          "a host function must not call the CUDA API");
+  if (fault() != cudaSuccess) [[unlikely]] {
+    const std::scoped_lock hold(mutex_);
+    refuse(failure_->code(), "device {} is unusable until cudaDeviceReset: {}", ordinal_,
+           failure_->what());
+  }
+}
+
+void Context::record_fault(const std::exception_ptr& reason) {
+  const std::scoped_lock hold(mutex_);
+  if (!failure_) {
+    failure_ = as_refusal(reason);
+    tell_user(failure_->what());
+    halted_ = true;
+    fault_.store(failure_->code(), std::memory_order_release);
+  }
+}
+
+std::shared_ptr<Stream> Context::make_stream(const StreamOptions& options) {
+  auto stream = std::make_shared<Stream>(*this, options);
+  const std::scoped_lock hold(mutex_);
+  streams_.emplace(stream.get(), stream);
+  return stream;
+}
+
+void Context::retire(Stream& stream) {
+  const std::scoped_lock hold(mutex_);
+  if (orphans_.size() == orphans_.capacity()) {
+    std::erase_if(orphans_, [](const Orphan& orphan) { return orphan.task->is_done(); });
+    orphans_.reserve(2 * orphans_.size());  // So that sweeps stay rare.
+  }
+  if (std::shared_ptr<core::Task> last = stream.last()) {
+    orphans_.push_back({std::move(last), stream.is_blocking()});
+  }
+  streams_.erase(&stream);
+}
+
+Stream& Context::thread_stream() {
+  ThreadStreams::Entry& entry = ThreadStreams::of_this_thread().by_ordinal[ordinal_];
+  if (!entry.stream || entry.epoch != epoch()) {
+    entry = {make_stream({}), epoch()};
+  }
+  return *entry.stream;
+}
+
+Tasks Context::pending_work() { return collect_work(false); }
+
+Tasks Context::pending_blocking_work() { return collect_work(true); }
+
+Tasks Context::collect_work(bool only_blocking) {
+  Tasks tasks;
+  const std::scoped_lock hold(mutex_);
+  for (const auto& [key, stream] : streams_) {
+    if (!only_blocking || stream->is_blocking()) {
+      if (std::shared_ptr<core::Task> last = stream->last()) {
+        tasks.push_back(std::move(last));
+      }
+    }
+  }
+  std::erase_if(orphans_, [](const Orphan& orphan) { return orphan.task->is_done(); });
+  for (const Orphan& orphan : orphans_) {
+    if (!only_blocking || orphan.is_blocking) {
+      tasks.push_back(orphan.task);
+    }
+  }
+  return tasks;
+}
+
+void Context::synchronize() {
+  wait_for(pending_work());
+  check();
+}
+
+core::Allocation Context::allocate(std::size_t bytes) {
+  const std::uint64_t total = device_.limits().memory_bytes;
+  std::uint64_t used = used_bytes_;
+  do {
+    if (bytes > total - used) {
+      refuse(cudaErrorMemoryAllocation, "{} were asked for, and device {} has {} free of {}",
+             to_string(Size{bytes}), ordinal_, to_string(Size{total - used}),
+             to_string(Size{total}));
+    }
+  } while (!used_bytes_.compare_exchange_weak(used, used + bytes));
+  try {
+    core::Allocation block = heap_.allocate(bytes);
+    block.get_deleter() = [this, bytes, free = std::move(block.get_deleter())](std::byte* start) {
+      free(start);
+      used_bytes_ -= bytes;
+    };
+    return block;
+  } catch (...) {
+    used_bytes_ -= bytes;
+    throw;
+  }
+}
+
+std::uint64_t Context::free_bytes() const { return device_.limits().memory_bytes - used_bytes_; }
+
+void Context::on_reset(std::function<void()> forget) {
+  const std::scoped_lock hold(mutex_);
+  reset_callbacks_.push_back(std::move(forget));
+}
+
+void Context::reset() {
+  require(!core::is_in_host_call(), cudaErrorNotPermitted,
+          "a host function must not call the CUDA API");
+  for (const std::unique_ptr<Context>& context : contexts()) {
+    // A peer may be using this device's memory.
+    if (context.get() == this || context->set_access(ordinal_, false)) {
+      wait_for(context->pending_work());
+    }
+    set_access(context->ordinal(), false);
+  }
+  std::unique_lock hold(mutex_);
+  const auto callbacks = reset_callbacks_;
+  const auto streams = std::exchange(streams_, {});
+  orphans_.clear();
+  preferences_ = {};
+  fault_ = cudaSuccess;
+  halted_ = false;
+  failure_.reset();
+  ++epoch_;
+  hold.unlock();
+
+  open_legacy_stream();
+  for (const std::function<void()>& forget : callbacks) {
+    forget();
+  }
+  withdraw_if<Stream>([this](const Stream& stream) { return &stream.context() == this; });
+  withdraw_if<Event>([this](const Event& event) { return &event.context() == this; });
+  unload_programs(*this);
+  core::AddressTable::instance().remove_if(
+      [this](const core::Block& block) { return block.device == &device_; });
+}
+
+std::span<const std::unique_ptr<Context>> contexts() {
+  static const auto* const all = [] {
+    auto* const made = new std::vector<std::unique_ptr<Context>>;
+    for (const std::unique_ptr<core::Device>& device : runtime::Runtime::instance().devices()) {
+      made->push_back(std::make_unique<Context>(static_cast<int>(made->size()), *device));
+    }
+    first_generation = core::ForkGuard::generation();
+    std::atexit(let_work_finish);
+    has_started = true;
+    return made;
+  }();
+  return *all;
+}
+
+Context& context_of(int ordinal) {
+  const std::span<const std::unique_ptr<Context>> all = contexts();
+  require(!all.empty(), cudaErrorNoDevice, "WEFT_DEVICE selects no device");
+  require(static_cast<std::size_t>(ordinal) < all.size(), cudaErrorInvalidDevice,
+          "there is no device {}, as there are {} in all. WEFT_CPU_DEVICES sets their number",
+          ordinal, all.size());
+  return *all[ordinal];
+}
+
+Context& context_of(const core::Device& device) {
+  return **std::ranges::find(contexts(), &device, [](const auto& each) { return &each->device(); });
+}
+
+Context& selected_context() { return context_of(selected_ordinal); }
+
+Context& current_context() {
+  Context& context = selected_context();
+  context.check();
+  return context;
+}
+
+void select_device(int ordinal) { selected_ordinal = context_of(ordinal).ordinal(); }
+
+cudaError_t current_fault() {
+  return has_started && !contexts().empty() ? selected_context().fault() : cudaSuccess;
+}
+
+void let_work_finish() {
+  // A GPU's process ends at once even if a kernel never would, so this wait must end too.
+  constexpr auto patience = 5s;
+  static std::atomic<bool> has_given_up = false;
+  if (!has_started || has_given_up || core::is_in_host_call() ||
+      first_generation != core::ForkGuard::generation()) {
+    return;
+  }
+  const core::Clock::time_point deadline = core::Clock::now() + patience;
+  for (const std::unique_ptr<Context>& context : contexts()) {
+    context->device().flush();
+    for (const std::shared_ptr<core::Task>& task : context->pending_work()) {
+      while (!task->is_done()) {
+        if (core::Clock::now() > deadline) {
+          has_given_up = true;
+          tell_user(
+              fmt::format("no longer waiting for the unfinished work of device {}. Call "
+                          "cudaDeviceSynchronize first if it has to finish",
+                          context->ordinal()));
+          return;
+        }
+        std::this_thread::sleep_for(200us);
+      }
+    }
+  }
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "api/cuda/boundary.hpp"
+#include "core/device.hpp"
+#include "core/host_heap.hpp"
+#include "core/task.hpp"
+
+namespace weft::cuda {
+
+class Stream;
+struct StreamOptions;
+
+using Tasks = std::vector<std::shared_ptr<core::Task>>;
+
+/// What the process has on one device, which CUDA calls its primary context. It lasts for ever,
+/// and a reset empties it. All functions but `reset` are thread-safe.
+class Context {
+ public:
+  /// What the application has asked for. Little of it changes how a CPU runs a kernel.
+  struct Preferences {
+    unsigned flags = cudaDeviceScheduleAuto;
+    cudaFuncCache cache = cudaFuncCachePreferNone;
+    /// By cudaLimit.
+    std::array<std::size_t, 7> limits{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+  };
+
+  Context(int ordinal, core::Device& device);
+
+  [[nodiscard]] int ordinal() const { return ordinal_; }
+  [[nodiscard]] core::Device& device() const { return device_; }
+  /// Changes at each reset.
+  [[nodiscard]] std::uint64_t epoch() const { return epoch_.load(std::memory_order_relaxed); }
+
+  /// Calls `use(preferences)` under a lock, and returns its result.
+  template <class Use>
+  auto with_preferences(Use use) {
+    const std::scoped_lock hold(mutex_);
+    return use(preferences_);
+  }
+
+  /// Refuses to go on after a kernel has failed, and inside a host function.
+  void check() const;
+  /// The code of the first failure since the last reset.
+  [[nodiscard]] cudaError_t fault() const { return fault_.load(std::memory_order_acquire); }
+  void record_fault(const std::exception_ptr& reason);
+  /// While it is true, the streams skip their work.
+  [[nodiscard]] const std::atomic<bool>& halted() const { return halted_; }
+
+  std::shared_ptr<Stream> make_stream(const StreamOptions& options);
+  /// Work that is left in the stream goes on, and still counts as the device's.
+  void retire(Stream& stream);
+  [[nodiscard]] Stream& legacy_stream() const { return *legacy_stream_; }
+  /// The calling thread's own default stream.
+  Stream& thread_stream();
+
+  /// The last unfinished task of each stream.
+  Tasks pending_work();
+  /// Likewise, of the streams that the legacy stream waits for.
+  Tasks pending_blocking_work();
+  void synchronize();
+
+  /// Device memory that counts as used, but that is in no table.
+  core::Allocation allocate(std::size_t bytes);
+  [[nodiscard]] std::uint64_t free_bytes() const;
+
+  [[nodiscard]] bool can_access(int peer) const { return peers_[peer]; }
+  /// Returns false if that changes nothing.
+  bool set_access(int peer, bool allowed) { return peers_[peer].exchange(allowed) != allowed; }
+
+  /// Waits for all work, then ends every stream, event, allocation and loaded program.
+  void reset();
+  /// Calls `forget` at every reset, once the device is idle.
+  void on_reset(std::function<void()> forget);
+
+ private:
+  struct Orphan {
+    std::shared_ptr<core::Task> task;
+    bool is_blocking;
+  };
+
+  Tasks collect_work(bool only_blocking);
+  void open_legacy_stream();
+
+  int ordinal_;
+  core::Device& device_;
+  std::atomic<std::uint64_t> epoch_ = 0;
+  std::atomic<cudaError_t> fault_ = cudaSuccess;
+  std::atomic<bool> halted_ = false;
+  std::vector<std::atomic<bool>> peers_;
+  std::shared_ptr<Stream> legacy_stream_;
+
+  std::atomic<std::uint64_t> used_bytes_ = 0;
+  core::HostHeap heap_;
+
+  mutable std::mutex mutex_;
+  std::optional<Refusal> failure_;
+  Preferences preferences_;
+  std::map<const Stream*, std::shared_ptr<Stream>> streams_;
+  std::vector<Orphan> orphans_;  ///< The last tasks of retired streams.
+  std::vector<std::function<void()>> reset_callbacks_;
+};
+
+/// One for each device.
+std::span<const std::unique_ptr<Context>> contexts();
+/// These do not check that the context is usable...
+Context& context_of(int ordinal);
+Context& context_of(const core::Device& device);
+Context& selected_context();
+/// ...and this does.
+Context& current_context();
+void select_device(int ordinal);
+
+/// That of the calling thread's device. Does not start the runtime.
+cudaError_t current_fault();
+
+/// Gives the work in flight some seconds to finish, as its code or the process is about to go.
+void let_work_finish();
+
+}  // namespace weft::cuda

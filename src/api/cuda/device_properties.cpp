@@ -1,0 +1,190 @@
+// What a device says of itself. All that concerns textures, surfaces and arrays is 0.
+
+#include <algorithm>
+#include <climits>
+#include <cstdio>
+#include <cstring>
+
+#include "api/cuda/architecture.hpp"
+#include "api/cuda/context.hpp"
+#include "base/hash.hpp"
+
+namespace weft::cuda {
+namespace {
+
+/// A kernel's clock() counts nanoseconds.
+constexpr int clock_kilohertz = 1'000'000;
+constexpr int multiprocessor_registers = 65536;
+
+void describe_identity(const Context& context, cudaDeviceProp& device) {
+  const std::string& model = context.device().description().model;
+  ("Weft " + model).copy(device.name, sizeof device.name - 1);
+  const std::string digits = content_hash(model + context.device().name());
+  for (std::size_t index = 0; index < sizeof device.uuid.bytes; ++index) {
+    device.uuid.bytes[index] =
+        static_cast<char>(std::stoi(digits.substr(2 * index, 2), nullptr, 16));
+  }
+}
+
+void describe_execution(const core::DeviceLimits& limits, cudaDeviceProp& device) {
+  const Architecture gpu = architecture();
+  device.major = static_cast<int>(gpu.capability / 10);
+  device.minor = static_cast<int>(gpu.capability % 10);
+  device.clockRate = clock_kilohertz;
+  device.multiProcessorCount = static_cast<int>(limits.compute_units);
+  device.warpSize = warp_size;
+  device.maxThreadsPerBlock = most_block_threads;
+  std::ranges::copy(largest_block, device.maxThreadsDim);
+  std::ranges::copy(largest_grid, device.maxGridSize);
+  device.maxThreadsPerMultiProcessor = gpu.multiprocessor_threads;
+  device.maxBlocksPerMultiProcessor = gpu.multiprocessor_blocks;
+  device.regsPerBlock = device.regsPerMultiprocessor = multiprocessor_registers;
+  device.sharedMemPerBlock = default_shared_bytes;
+  device.sharedMemPerBlockOptin = std::min(gpu.block_shared_bytes(), limits.local_bytes);
+  device.sharedMemPerMultiprocessor = gpu.multiprocessor_shared_bytes;
+  device.reservedSharedMemPerBlock = gpu.reserved_shared_bytes;
+  device.singleToDoublePrecisionPerfRatio = 2;
+  device.asyncEngineCount = 2;
+  device.deviceOverlap = device.concurrentKernels = device.streamPrioritiesSupported = 1;
+  device.cooperativeLaunch = device.computePreemptionSupported = device.ipcEventSupported = 1;
+}
+
+void describe_memory(const core::Device& source, cudaDeviceProp& device) {
+  device.totalGlobalMem = source.limits().memory_bytes;
+  device.totalConstMem = std::size_t{64} << 10;
+  device.memPitch = largest_pitch;
+  device.l2CacheSize =
+      static_cast<int>(std::min<std::uint64_t>(source.description().cache_bytes, INT_MAX));
+  // Programs divide by these and round up to those, so they are nominal and not 0.
+  device.memoryClockRate = 1'600'000;
+  device.memoryBusWidth = 128;
+  device.textureAlignment = device.surfaceAlignment = core::HostHeap::alignment;
+  device.texturePitchAlignment = 32;
+
+  device.globalL1CacheSupported = device.localL1CacheSupported = 1;
+  device.unifiedAddressing = device.canMapHostMemory = device.hostNativeAtomicSupported = 1;
+  device.managedMemory = device.concurrentManagedAccess = device.directManagedMemAccessFromHost = 1;
+  device.hostRegisterSupported = device.hostRegisterReadOnlySupported = 1;
+  device.canUseHostPointerForRegisteredMem = device.memoryPoolsSupported = 1;
+}
+
+/// All but the identity. Programs ask for attributes before each launch, so those must cost little.
+cudaDeviceProp numbers_of(const Context& context) {
+  cudaDeviceProp device{};
+  device.pciBusID = context.ordinal() + 1;
+  describe_execution(context.device().limits(), device);
+  describe_memory(context.device(), device);
+  return device;
+}
+
+int attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
+#define WEFT_FIELD(name, field) \
+  case cudaDevAttr##name:       \
+    return static_cast<int>(device.field)
+  switch (attribute) {
+    WEFT_FIELD(MaxThreadsPerBlock, maxThreadsPerBlock);
+    WEFT_FIELD(MaxBlockDimX, maxThreadsDim[0]);
+    WEFT_FIELD(MaxBlockDimY, maxThreadsDim[1]);
+    WEFT_FIELD(MaxBlockDimZ, maxThreadsDim[2]);
+    WEFT_FIELD(MaxGridDimX, maxGridSize[0]);
+    WEFT_FIELD(MaxGridDimY, maxGridSize[1]);
+    WEFT_FIELD(MaxGridDimZ, maxGridSize[2]);
+    WEFT_FIELD(MaxSharedMemoryPerBlock, sharedMemPerBlock);
+    WEFT_FIELD(TotalConstantMemory, totalConstMem);
+    WEFT_FIELD(WarpSize, warpSize);
+    WEFT_FIELD(MaxPitch, memPitch);
+    WEFT_FIELD(MaxRegistersPerBlock, regsPerBlock);
+    WEFT_FIELD(ClockRate, clockRate);
+    WEFT_FIELD(TextureAlignment, textureAlignment);
+    WEFT_FIELD(GpuOverlap, deviceOverlap);
+    WEFT_FIELD(MultiProcessorCount, multiProcessorCount);
+    WEFT_FIELD(CanMapHostMemory, canMapHostMemory);
+    WEFT_FIELD(SurfaceAlignment, surfaceAlignment);
+    WEFT_FIELD(ConcurrentKernels, concurrentKernels);
+    WEFT_FIELD(PciBusId, pciBusID);
+    WEFT_FIELD(MemoryClockRate, memoryClockRate);
+    WEFT_FIELD(GlobalMemoryBusWidth, memoryBusWidth);
+    WEFT_FIELD(L2CacheSize, l2CacheSize);
+    WEFT_FIELD(MaxThreadsPerMultiProcessor, maxThreadsPerMultiProcessor);
+    WEFT_FIELD(AsyncEngineCount, asyncEngineCount);
+    WEFT_FIELD(UnifiedAddressing, unifiedAddressing);
+    WEFT_FIELD(TexturePitchAlignment, texturePitchAlignment);
+    WEFT_FIELD(ComputeCapabilityMajor, major);
+    WEFT_FIELD(ComputeCapabilityMinor, minor);
+    WEFT_FIELD(StreamPrioritiesSupported, streamPrioritiesSupported);
+    WEFT_FIELD(GlobalL1CacheSupported, globalL1CacheSupported);
+    WEFT_FIELD(LocalL1CacheSupported, localL1CacheSupported);
+    WEFT_FIELD(MaxSharedMemoryPerMultiprocessor, sharedMemPerMultiprocessor);
+    WEFT_FIELD(MaxRegistersPerMultiprocessor, regsPerMultiprocessor);
+    WEFT_FIELD(ManagedMemory, managedMemory);
+    WEFT_FIELD(HostNativeAtomicSupported, hostNativeAtomicSupported);
+    WEFT_FIELD(SingleToDoublePrecisionPerfRatio, singleToDoublePrecisionPerfRatio);
+    WEFT_FIELD(ConcurrentManagedAccess, concurrentManagedAccess);
+    WEFT_FIELD(ComputePreemptionSupported, computePreemptionSupported);
+    WEFT_FIELD(CanUseHostPointerForRegisteredMem, canUseHostPointerForRegisteredMem);
+    WEFT_FIELD(CooperativeLaunch, cooperativeLaunch);
+    WEFT_FIELD(MaxSharedMemoryPerBlockOptin, sharedMemPerBlockOptin);
+    WEFT_FIELD(HostRegisterSupported, hostRegisterSupported);
+    WEFT_FIELD(DirectManagedMemAccessFromHost, directManagedMemAccessFromHost);
+    WEFT_FIELD(MaxBlocksPerMultiprocessor, maxBlocksPerMultiProcessor);
+    WEFT_FIELD(ReservedSharedMemoryPerBlock, reservedSharedMemPerBlock);
+    WEFT_FIELD(HostRegisterReadOnlySupported, hostRegisterReadOnlySupported);
+    WEFT_FIELD(MemoryPoolsSupported, memoryPoolsSupported);
+    WEFT_FIELD(MemoryPoolSupportedHandleTypes, memoryPoolSupportedHandleTypes);
+    WEFT_FIELD(IpcEventSupport, ipcEventSupported);
+    case cudaDevAttrMemSyncDomainCount:
+      return 1;
+    case cudaDevAttrNumaId:
+    case cudaDevAttrHostNumaId:
+      return -1;
+    default:
+      require(attribute > 0 && attribute < cudaDevAttrMax, cudaErrorInvalidValue,
+              "{} is not an attribute of a device", static_cast<int>(attribute));
+      return 0;
+  }
+#undef WEFT_FIELD
+}
+
+}  // namespace
+}  // namespace weft::cuda
+
+using namespace weft::cuda;
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  return boundary(__func__, [&] {
+    const Context& context = context_of(device);
+    describe_identity(context, out(properties, "properties") = numbers_of(context));
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return boundary(__func__, [&] {
+    out(value, "value") = attribute_of(numbers_of(context_of(device)), attribute);
+  });
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* id, int length, int device) {
+  return boundary(__func__, [&] {
+    require(id != nullptr && length > 0, cudaErrorInvalidValue, "there is no room for the id");
+    std::snprintf(id, length, "0000:%02X:00.0", numbers_of(context_of(device)).pciBusID);
+  });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* id) {
+  return boundary(__func__, [&] {
+    int& found = out(device, "device");
+    require(id != nullptr, cudaErrorInvalidValue, "the id is null");
+    unsigned domain = 0;
+    unsigned bus = 0;
+    unsigned slot = 0;
+    // NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion)
+    if (std::sscanf(id, "%8x:%4x:%4x", &domain, &bus, &slot) != 3) {
+      domain = 0;
+      require(std::sscanf(id, "%4x:%4x", &bus, &slot) == 2, cudaErrorInvalidValue,
+              "'{}' is not of the form domain:bus:device.function", id);
+    }
+    // NOLINTEND(bugprone-unchecked-string-to-number-conversion)
+    require(domain == 0 && slot == 0, cudaErrorInvalidDevice, "no device has the id '{}'", id);
+    found = context_of(static_cast<int>(bus) - 1).ordinal();
+  });
+}

@@ -1,0 +1,233 @@
+#include "api/cuda/launch.hpp"
+
+#include <cstring>
+#include <span>
+
+#include "api/cuda/architecture.hpp"
+#include "api/cuda/event.hpp"
+#include "api/cuda/handle.hpp"
+#include "api/cuda/memory.hpp"
+#include "api/cuda/registry.hpp"
+#include "api/cuda/stream.hpp"
+#include "base/log.hpp"
+
+namespace weft::cuda {
+namespace {
+
+template <class... Args>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse_launch(const Function& function,
+                                                          cudaError_t code,
+                                                          fmt::format_string<Args...> format,
+                                                          Args&&... args) {
+  refuse(code, "cannot launch '{}': {}", function.name(),
+         fmt::format(format, std::forward<Args>(args)...));
+}
+
+void check_shape(const Function& function, const char* name, dim3 shape,
+                 const std::array<unsigned, 3>& limit) {
+  if (shape.x - 1 >= limit[0] || shape.y - 1 >= limit[1] || shape.z - 1 >= limit[2]) {
+    refuse_launch(function, cudaErrorInvalidConfiguration,
+                  "the {} is {} x {} x {}, and must be from 1 x 1 x 1 to {} x {} x {}", name,
+                  shape.x, shape.y, shape.z, limit[0], limit[1], limit[2]);
+  }
+}
+
+void check_resources(const Function& function, const LaunchRequest& request, unsigned threads) {
+  if (threads > most_block_threads) {
+    refuse_launch(function, cudaErrorInvalidConfiguration,
+                  "a block has {} threads, and the limit is {}", threads, most_block_threads);
+  }
+  if (threads > function.most_threads()) {
+    refuse_launch(function, cudaErrorInvalidValue,
+                  "a block has {} threads, and its __launch_bounds__ allow {}", threads,
+                  function.most_threads());
+  }
+  if (const std::size_t limit = function.most_dynamic_shared_bytes; request.shared_bytes > limit) {
+    refuse_launch(function, cudaErrorInvalidValue,
+                  "it asks for {} bytes of dynamic shared memory beside {} of static, and may have "
+                  "{}. cudaFuncAttributeMaxDynamicSharedMemorySize allows up to {} in all",
+                  request.shared_bytes, function.static_shared_bytes(), limit,
+                  architecture().block_shared_bytes());
+  }
+}
+
+void check_residency(const Context& context, const Function& function, const core::Launch& launch) {
+  const std::uint64_t limit =
+      std::uint64_t{context.device().limits().compute_units} *
+      function.resident_blocks(launch.grid.group_items(), launch.dynamic_local_bytes);
+  if (launch.grid.groups() > limit) {
+    refuse_launch(function, cudaErrorCooperativeLaunchTooLarge,
+                  "the grid has {} blocks, and {} can be resident at once", launch.grid.groups(),
+                  limit);
+  }
+}
+
+std::vector<std::byte> pack_arguments(const Function& function, void** values) {
+  const image::Kernel& signature = function.kernel->signature();
+  std::vector<std::byte> packed(signature.argument_bytes);
+  for (std::size_t index = 0; index < signature.arguments.size(); ++index) {
+    if (values == nullptr || values[index] == nullptr) {
+      refuse_launch(function, cudaErrorInvalidValue, "argument {} is missing", index + 1);
+    }
+    const image::Argument& argument = signature.arguments[index];
+    std::memcpy(packed.data() + argument.offset, values[index], argument.size);
+  }
+  return packed;
+}
+
+/// CPU devices cannot be kept out of each other's memory. Nor can the launch be refused, as the
+/// kernel may never use the pointer.
+void warn_of_peer_memory(const Context& context, Function& function, const core::Launch& launch) {
+  const std::vector<image::Argument>& arguments = launch.kernel->signature().arguments;
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const void* address = nullptr;
+    if (arguments[index].size == sizeof address) {
+      std::memcpy(&address, &launch.arguments[arguments[index].offset], sizeof address);
+    }
+    const std::shared_ptr<core::Block> block =
+        core::HostHeap::reserves(address) ? find_block(address) : nullptr;
+    if (!block || block->kind != core::Block::Kind::device || block->device == &context.device()) {
+      continue;
+    }
+    const int peer = context_of(*block->device).ordinal();
+    if (!context.can_access(peer) && !function.has_been_warned_of_peer.exchange(true)) {
+      tell_user(fmt::format(
+          "argument {} of '{}' points to the memory of device {}, but the kernel runs on device "
+          "{}. A GPU would fault unless cudaDeviceEnablePeerAccess is called first",
+          index + 1, function.name(), peer, context.ordinal()));
+    }
+  }
+}
+
+Stream& launch(const LaunchRequest& request, cudaStream_t handle) {
+  Stream& stream = stream_of(handle);
+  Context& context = selected_context();
+  require(&stream.context() == &context, cudaErrorInvalidResourceHandle,
+          "the stream is of device {}, and the current device is {}", stream.context().ordinal(),
+          context.ordinal());
+  stream.submit(make_launch(context, request));
+  return stream;
+}
+
+/// The attributes that only permit or hint are met by running the launch in its plain order.
+void launch_with_attributes(const cudaLaunchConfig_t& config, const void* kernel, void** values) {
+  require(config.numAttrs == 0 || config.attrs != nullptr, cudaErrorInvalidValue, "attrs is null");
+  LaunchRequest request{kernel, config.gridDim, config.blockDim, config.dynamicSmemBytes, values};
+  std::vector<Event*> events;
+  for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
+    const cudaLaunchAttributeValue& value = attribute.val;
+    switch (attribute.id) {
+      case cudaLaunchAttributeCooperative:
+        request.is_cooperative = value.cooperative != 0;
+        break;
+      case cudaLaunchAttributeClusterDimension:
+        require(value.clusterDim.x <= 1 && value.clusterDim.y <= 1 && value.clusterDim.z <= 1,
+                cudaErrorNotSupported, "thread block clusters are not supported");
+        break;
+      case cudaLaunchAttributeDeviceUpdatableKernelNode:
+        require(value.deviceUpdatableKernelNode.deviceUpdatable == 0, cudaErrorNotSupported,
+                "device-updatable kernel nodes are not supported");
+        break;
+      case cudaLaunchAttributeProgrammaticEvent:
+        events.push_back(&unwrap<Event>(value.programmaticEvent.event));
+        break;
+      case cudaLaunchAttributeLaunchCompletionEvent:
+        events.push_back(&unwrap<Event>(value.launchCompletionEvent.event));
+        break;
+      default:
+        require(attribute.id <= cudaLaunchAttributePreferredSharedMemoryCarveout,
+                cudaErrorInvalidValue, "{} is not a launch attribute", unsigned{attribute.id});
+    }
+  }
+  Stream& stream = launch(request, config.stream);
+  for (Event* const event : events) {
+    event->record(stream);
+  }
+}
+
+/// What <<<...>>> says, until the stub takes it. Evaluating a kernel's arguments may launch others.
+struct Configurations {
+  struct Entry {
+    uint3 grid;
+    uint3 block;
+    std::size_t shared_bytes;
+    cudaStream_t stream;
+  };
+
+  /// A ring, since an argument that throws leaves its entry behind.
+  std::array<Entry, 16> entries;
+  std::size_t count;
+};
+
+thread_local Configurations configurations;
+
+}  // namespace
+
+core::Launch make_launch(Context& context, const LaunchRequest& request) {
+  Function& function = find_function(context, request.function);
+  const dim3 grid = request.grid;
+  const dim3 block = request.block;
+  check_shape(function, "grid", grid, largest_grid);
+  check_shape(function, "block", block, largest_block);
+  check_resources(function, request, block.x * block.y * block.z);
+
+  const std::uint32_t dimensions = grid.z * block.z > 1 ? 3 : grid.y * block.y > 1 ? 2 : 1;
+  core::Launch launch{.kernel = function.kernel,
+                      .grid = {.dimensions = dimensions,
+                               .group_count = {grid.x, grid.y, grid.z},
+                               .group_shape = {block.x, block.y, block.z}},
+                      .arguments = pack_arguments(function, request.arguments),
+                      .dynamic_local_bytes = request.shared_bytes,
+                      .largest_allocation_bytes = core::AddressTable::instance().largest_bytes(),
+                      .is_cooperative = request.is_cooperative};
+  if (request.is_cooperative) {
+    check_residency(context, function, launch);
+  }
+  if (contexts().size() > 1) {
+    warn_of_peer_memory(context, function, launch);
+  }
+  return launch;
+}
+
+}  // namespace weft::cuda
+
+using namespace weft::cuda;
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream) {
+  auto& [entries, count] = configurations;
+  entries[count++ % entries.size()] = {grid, block, shared_bytes, spell_out(stream)};
+  return 0;
+}
+
+/// A kernel that is called like a plain function gets an empty grid, and so is refused.
+WEFT_CUDA_EXPORT cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block,
+                                                        size_t* shared_bytes,
+                                                        cudaStream_t* stream) {
+  auto& [entries, count] = configurations;
+  const bool is_missing = count == 0;
+  const auto entry = is_missing ? Configurations::Entry{} : entries[--count % entries.size()];
+  *grid = entry.grid;
+  *block = entry.block;
+  *shared_bytes = entry.shared_bytes;
+  *stream = entry.stream;
+  return is_missing ? cudaErrorMissingConfiguration : cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+  return boundary(__func__,
+                  [&] { launch({kernel, grid, block, shared_bytes, arguments}, stream); });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  return boundary(__func__,
+                  [&] { launch({kernel, grid, block, shared_bytes, arguments, true}, stream); });
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
+                                void** arguments) {
+  return boundary(__func__,
+                  [&] { launch_with_attributes(out(config, "config"), kernel, arguments); });
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "api/cuda/context.hpp"
+#include "core/address_table.hpp"
+#include "core/shared_pages.hpp"
+
+namespace weft::cuda {
+
+/// What cudaMalloc gives.
+struct DeviceBlock final : core::Block {
+  DeviceBlock(Context& context, core::Allocation allocation, std::size_t bytes)
+      : Block(Kind::device, allocation.get(), bytes, &context.device()),
+        storage(std::move(allocation)) {}
+
+  core::Allocation storage;
+  std::mutex export_mutex;
+  std::optional<core::SharedPages> exported;
+};
+
+/// The block that holds `address`, or null.
+std::shared_ptr<core::Block> find_block(const void* address);
+
+/// Storage for pinned and managed blocks.
+core::Allocation allocate_for_host(std::size_t bytes);
+
+/// These add the block to the address table. A block with no device lasts as long as its program.
+std::shared_ptr<core::Block> allocate_managed(std::size_t bytes, core::Device* device);
+std::shared_ptr<core::Block> adopt_as_managed(void* start, std::size_t bytes);
+
+/// Waits for the block's device, as a GPU does, and takes the block out of the address table.
+void release_block(const std::shared_ptr<core::Block>& block);
+
+}  // namespace weft::cuda

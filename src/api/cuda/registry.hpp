@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "api/cuda/module.hpp"
+
+/// The host knows a kernel by the address of its stub, and a variable by that of its shadow. The
+/// constructor that the compiler adds to each object file says what these stand for.
+namespace weft::cuda {
+
+/// Takes no lock once this thread has used the kernel.
+Function& find_function(Context& context, const void* stub);
+std::span<std::byte> find_variable(Context& context, const void* shadow);
+
+/// The stub by which find_function reached `kernel`. Null if that has since been unregistered.
+const void* host_function_of(const core::Kernel& kernel);
+
+void unload_programs(const Context& context);
+
+}  // namespace weft::cuda

@@ -1,0 +1,145 @@
+#include "api/cuda/stream.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "api/cuda/handle.hpp"
+
+namespace weft::cuda {
+namespace {
+
+/// A host that gets this far ahead of a stream, twice over, waits for it. A GPU's queue fills far
+/// sooner, so no program can depend on more.
+constexpr std::uint64_t backlog_limit = std::uint64_t{128} << 20;
+
+thread_local cudaStream_t default_handle = cudaStreamLegacy;
+
+/// About what a pending command holds.
+std::uint64_t footprint(const core::Command& command) {
+  constexpr std::uint64_t task_bytes = 512;
+  if (const auto* launch = std::get_if<core::Launch>(&command)) {
+    return task_bytes + launch->arguments.size();
+  }
+  const auto* const copy = std::get_if<core::Copy>(&command);
+  return task_bytes + (copy != nullptr && copy->from.buffer ? copy->from.buffer->size() : 0);
+}
+
+}  // namespace
+
+Stream::Stream(Context& context, const StreamOptions& options)
+    : context_(context),
+      options_(options),
+      queue_(std::make_shared<core::Queue>(
+          context.device(),
+          core::Queue::Options{
+              .priority = static_cast<core::Priority>(-options.priority),
+              .on_failure = [&context](const auto& reason) { context.record_fault(reason); },
+              .halted = &context.halted()})) {}
+
+std::shared_ptr<core::Task> Stream::submit(core::Command&& command, core::Queue::Events after) {
+  const std::uint64_t bytes = footprint(command);
+  follow_implicit_work();
+  std::shared_ptr<core::Task> task = queue_->enqueue(std::move(command), after);
+  count_command();
+  limit_backlog(task, bytes);
+  return task;
+}
+
+void Stream::run(core::Command&& command) {
+  follow_implicit_work();
+  queue_->run(std::move(command));
+  context_.check();
+}
+
+void Stream::follow_implicit_work() {
+  if (options_.is_legacy) {
+    follow(context_.pending_blocking_work());
+  } else if (is_blocking()) {
+    const Stream& legacy = context_.legacy_stream();
+    if (const std::uint64_t count = legacy.legacy_commands_; count != legacy_commands_) {
+      if (std::shared_ptr<core::Task> last = legacy.last()) {
+        follow({std::move(last)});
+      }
+      legacy_commands_ = count;
+    }
+  }
+}
+
+/// A marker takes the place of the command, which would be dropped if one of `tasks` failed.
+void Stream::follow(const Tasks& tasks) {
+  if (!tasks.empty()) {
+    std::vector<core::Event*> events(tasks.size());
+    std::ranges::transform(tasks, events.begin(), [](const auto& task) { return task.get(); });
+    queue_->enqueue(core::Marker{}, events);
+  }
+}
+
+void Stream::count_command() {
+  if (options_.is_legacy) {
+    ++legacy_commands_;
+  }
+}
+
+void Stream::limit_backlog(const std::shared_ptr<core::Task>& task, std::uint64_t bytes) {
+  // Threads that race here lose a little of the count, which costs less than counting exactly.
+  const std::uint64_t backlog = backlog_bytes_.load(std::memory_order_relaxed) + bytes;
+  backlog_bytes_.store(backlog < backlog_limit ? backlog : 0, std::memory_order_relaxed);
+  if (backlog >= backlog_limit) {
+    std::unique_lock hold(lock_);
+    const std::shared_ptr<core::Task> previous = std::exchange(checkpoint_, task);
+    hold.unlock();
+    if (previous) {
+      previous->wait();
+    }
+  }
+}
+
+Tasks Stream::unfinished_work() const {
+  Tasks tasks = options_.is_legacy ? context_.pending_blocking_work() : Tasks{};
+  if (std::shared_ptr<core::Task> own = last()) {
+    tasks.push_back(std::move(own));
+  }
+  return tasks;
+}
+
+bool Stream::is_clear() const {
+  return unfinished_work().empty() && !(is_blocking() && context_.legacy_stream().last());
+}
+
+bool Stream::query() {
+  const bool is_idle = unfinished_work().empty();
+  if (!is_idle) {
+    queue_->flush();
+  }
+  context_.check();
+  return is_idle;
+}
+
+void Stream::synchronize() {
+  for (const std::shared_ptr<core::Task>& task : unfinished_work()) {
+    task->wait();
+  }
+  context_.check();
+}
+
+Stream& stream_of(cudaStream_t handle) {
+  handle = spell_out(handle);
+  if (handle == cudaStreamLegacy) {
+    return current_context().legacy_stream();
+  }
+  if (handle == cudaStreamPerThread) {
+    return current_context().thread_stream();
+  }
+  auto& stream = unwrap<Stream>(handle);
+  stream.context().check();
+  return stream;
+}
+
+cudaStream_t spell_out(cudaStream_t handle) { return handle != nullptr ? handle : default_handle; }
+
+PerThreadDefault::PerThreadDefault()
+    : previous_(std::exchange(default_handle, cudaStreamPerThread)) {}
+
+PerThreadDefault::~PerThreadDefault() { default_handle = previous_; }
+
+}  // namespace weft::cuda

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+#include "api/cuda/context.hpp"
+#include "core/queue.hpp"
+
+namespace weft::cuda {
+
+/// As CUDA numbers them: the smaller goes first.
+inline constexpr int least_priority = 0;
+inline constexpr int greatest_priority = -int{core::Queue::highest_priority};
+
+struct StreamOptions {
+  unsigned flags = cudaStreamDefault;
+  int priority = least_priority;
+  bool is_legacy = false;
+};
+
+/// An in-order queue, with the implicit order between the legacy stream and the blocking ones.
+/// Other streams share no lock, so threads that each have their own do not hold each other up.
+class Stream {
+ public:
+  using Handle = cudaStream_t;
+  static constexpr const char* noun = "stream";
+  static constexpr cudaError_t invalid = cudaErrorInvalidResourceHandle;
+
+  /// Hints for a GPU, which are only kept to be read back.
+  struct Attributes {
+    cudaAccessPolicyWindow window{};
+    cudaSynchronizationPolicy synchronization = cudaSyncPolicyAuto;
+    cudaLaunchMemSyncDomainMap domain_map{0, 1};
+    cudaLaunchMemSyncDomain domain = cudaLaunchMemSyncDomainDefault;
+  };
+
+  /// For Context::make_stream.
+  Stream(Context& context, const StreamOptions& options);
+
+  [[nodiscard]] Context& context() const { return context_; }
+  [[nodiscard]] const StreamOptions& options() const { return options_; }
+  [[nodiscard]] std::uint64_t id() const { return queue_->id(); }
+  /// Whether it waits for the legacy stream, and that for it.
+  [[nodiscard]] bool is_blocking() const {
+    return !options_.is_legacy && (options_.flags & cudaStreamNonBlocking) == 0;
+  }
+
+  template <class Use>
+  auto with_attributes(Use use) {
+    const std::scoped_lock hold(lock_);
+    return use(attributes_);
+  }
+
+  /// The way in for all that the host does not wait for.
+  std::shared_ptr<core::Task> submit(core::Command&& command, core::Queue::Events after = {});
+  /// Returns once the command has run.
+  void run(core::Command&& command);
+
+  /// Null if all that was submitted to this very stream has ended.
+  [[nodiscard]] std::shared_ptr<core::Task> last() const { return queue_->last(); }
+  /// Whether a new command would start at once.
+  [[nodiscard]] bool is_clear() const;
+  /// Whether `synchronize` would return at once. Makes sure that it soon will be.
+  bool query();
+  void synchronize();
+
+ private:
+  void follow_implicit_work();
+  void follow(const Tasks& tasks);
+  void count_command();
+  void limit_backlog(const std::shared_ptr<core::Task>& task, std::uint64_t bytes);
+  [[nodiscard]] Tasks unfinished_work() const;
+
+  Context& context_;
+  StreamOptions options_;
+  std::shared_ptr<core::Queue> queue_;
+  /// The legacy stream counts its commands. A blocking one notes how many of them it follows.
+  std::atomic<std::uint64_t> legacy_commands_ = 0;
+  std::atomic<std::uint64_t> backlog_bytes_ = 0;  ///< Since the checkpoint.
+
+  core::SpinLock lock_;
+  std::shared_ptr<core::Task> checkpoint_;
+  Attributes attributes_;
+};
+
+/// Resolves the default streams' handles too, and checks that the stream's device is usable.
+Stream& stream_of(cudaStream_t handle);
+
+/// Replaces the handle 0 with that of the default stream which the calling code was built for.
+cudaStream_t spell_out(cudaStream_t handle);
+
+/// While one exists, the handle 0 stands for the calling thread's own stream.
+class PerThreadDefault {
+ public:
+  PerThreadDefault();
+  PerThreadDefault(const PerThreadDefault&) = delete;
+  PerThreadDefault& operator=(const PerThreadDefault&) = delete;
+  ~PerThreadDefault();
+
+ private:
+  cudaStream_t previous_;
+};
+
+}  // namespace weft::cuda

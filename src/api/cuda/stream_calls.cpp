@@ -1,0 +1,169 @@
+// The entry points for streams and host functions.
+
+#include <algorithm>
+
+#include "api/cuda/event.hpp"
+#include "api/cuda/handle.hpp"
+#include "api/cuda/stream.hpp"
+#include "core/host_call.hpp"
+
+namespace weft::cuda {
+namespace {
+
+void create_stream(cudaStream_t* handle, unsigned flags, int priority) {
+  cudaStream_t& made = out(handle, "the place for the stream");
+  require_flags(flags, cudaStreamNonBlocking);
+  made = publish(current_context().make_stream(
+      {.flags = flags, .priority = std::clamp(priority, greatest_priority, least_priority)}));
+}
+
+/// Calls `use` with the stream's and the union's field for `attribute`.
+template <class Value, class Use>
+void with_attribute(Stream& stream, cudaStreamAttrID attribute, Value& value, Use use) {
+  stream.with_attributes([&](Stream::Attributes& own) {
+    switch (attribute) {
+      case cudaStreamAttributeAccessPolicyWindow:
+        return use(own.window, value.accessPolicyWindow);
+      case cudaStreamAttributeSynchronizationPolicy:
+        return use(own.synchronization, value.syncPolicy);
+      case cudaStreamAttributeMemSyncDomainMap:
+        return use(own.domain_map, value.memSyncDomainMap);
+      case cudaStreamAttributeMemSyncDomain:
+        return use(own.domain, value.memSyncDomain);
+      default:
+        refuse(cudaErrorInvalidValue, "{} is not an attribute of a stream",
+               static_cast<int>(attribute));
+    }
+  });
+}
+
+}  // namespace
+}  // namespace weft::cuda
+
+using namespace weft;
+using namespace weft::cuda;
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  return boundary(__func__, [&] {
+    current_context();
+    if (least != nullptr) {
+      *least = least_priority;
+    }
+    if (greatest != nullptr) {
+      *greatest = greatest_priority;
+    }
+  });
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+  return boundary(__func__, [&] { create_stream(stream, cudaStreamDefault, least_priority); });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  return boundary(__func__, [&] { create_stream(stream, flags, least_priority); });
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  return boundary(__func__, [&] { create_stream(stream, flags, priority); });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t handle) {
+  return boundary(__func__, [&] {
+    unwrap<Stream>(handle).context().check();
+    const std::shared_ptr<Stream> stream = withdraw<Stream>(handle);
+    stream->context().retire(*stream);
+  });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return boundary(__func__, [&] { out(flags, "flags") = stream_of(stream).options().flags; });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return boundary(__func__,
+                  [&] { out(priority, "priority") = stream_of(stream).options().priority; });
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return boundary(__func__, [&] { out(id, "id") = stream_of(stream).id(); });
+}
+
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+  return boundary(__func__, [&] { out(device, "device") = stream_of(stream).context().ordinal(); });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t handle, cudaStreamAttrID attribute,
+                                   cudaStreamAttrValue* value) {
+  return boundary(__func__, [&] {
+    Stream& stream = stream_of(handle);
+    if (attribute == cudaStreamAttributePriority) {
+      out(value, "value").priority = stream.options().priority;
+    } else {
+      with_attribute(stream, attribute, out(value, "value"),
+                     [](const auto& own, auto& given) { given = own; });
+    }
+  });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue* value) {
+  return boundary(__func__, [&] {
+    Stream& stream = stream_of(handle);
+    if (attribute == cudaStreamAttributePriority) {
+      require(std::clamp(out(value, "value").priority, greatest_priority, least_priority) ==
+                  stream.options().priority,
+              cudaErrorNotSupported,
+              "changing a stream's priority is not supported. Use cudaStreamCreateWithPriority");
+    } else {
+      with_attribute(stream, attribute, out(value, "value"),
+                     [](auto& own, const auto& given) { own = given; });
+    }
+  });
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return boundary(__func__, [&] {
+    const Stream::Attributes copy = stream_of(from).with_attributes([](auto& own) { return own; });
+    stream_of(to).with_attributes([&](auto& own) { own = copy; });
+  });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return boundary(__func__, [&] { stream_of(stream).synchronize(); });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return boundary(__func__,
+                  [&] { return stream_of(stream).query() ? cudaSuccess : cudaErrorNotReady; });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return boundary(__func__, [&] {
+    require_flags(flags, cudaEventWaitExternal);
+    unwrap<Event>(event).hold_back(stream_of(stream));
+  });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void* user_data) {
+  return boundary(__func__, [&] {
+    Stream& stream = stream_of(handle);
+    require(function != nullptr, cudaErrorInvalidValue, "the function is null");
+    stream.submit(core::host_call([&context = stream.context(), function, user_data] {
+      if (context.fault() == cudaSuccess) {
+        function(user_data);
+      }
+    }));
+  });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback,
+                                  void* user_data, unsigned flags) {
+  return boundary(__func__, [&] {
+    Stream& stream = stream_of(handle);
+    require(callback != nullptr, cudaErrorInvalidValue, "the callback is null");
+    require_flags(flags, 0);
+    stream.submit(core::host_call([&context = stream.context(), handle, callback, user_data] {
+      callback(handle, context.fault(), user_data);
+    }));
+  });
+}

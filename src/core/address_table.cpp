@@ -1,0 +1,69 @@
+#include "core/address_table.hpp"
+
+#include <mutex>
+#include <vector>
+
+namespace weft::core {
+
+AddressTable& AddressTable::instance() {
+  static auto* const table = new AddressTable;  // Static destructors free memory too.
+  return *table;
+}
+
+bool AddressTable::add(std::shared_ptr<Block> block) {
+  const std::scoped_lock hold(mutex_);
+  const auto next = blocks_.lower_bound(block->start + block->size);
+  if (next != blocks_.begin()) {
+    const Block& previous = *std::prev(next)->second;
+    if (previous.start + previous.size > block->start) {
+      return false;
+    }
+  }
+  raise_largest_bytes(block->size);
+  const void* const start = block->start;
+  blocks_.emplace_hint(next, start, std::move(block));
+  return true;
+}
+
+std::shared_ptr<Block> AddressTable::find(const void* address) const {
+  const std::shared_lock hold(mutex_);
+  const auto next = blocks_.upper_bound(address);
+  if (next == blocks_.begin()) {
+    return nullptr;
+  }
+  const std::shared_ptr<Block>& block = std::prev(next)->second;
+  return address < block->start + block->size ? block : nullptr;
+}
+
+bool AddressTable::remove(const Block& block) {
+  std::shared_ptr<Block> removed;  // Its storage is freed outside the lock.
+  const std::scoped_lock hold(mutex_);
+  const auto found = blocks_.find(block.start);
+  if (found == blocks_.end() || found->second.get() != &block) {
+    return false;
+  }
+  removed = std::move(found->second);
+  blocks_.erase(found);
+  return true;
+}
+
+void AddressTable::remove_if(const std::function<bool(const Block&)>& is_doomed) {
+  std::vector<std::shared_ptr<Block>> removed;
+  const std::scoped_lock hold(mutex_);
+  for (const auto& [start, block] : blocks_) {
+    if (is_doomed(*block)) {
+      removed.push_back(block);
+    }
+  }
+  for (const std::shared_ptr<Block>& block : removed) {
+    blocks_.erase(block->start);
+  }
+}
+
+void AddressTable::raise_largest_bytes(std::uint64_t bytes) {
+  std::uint64_t largest = largest_bytes();
+  while (largest < bytes && !largest_bytes_.compare_exchange_weak(largest, bytes)) {
+  }
+}
+
+}  // namespace weft::core
