@@ -5,9 +5,7 @@
 #include "detail/c_library.h"
 #include "detail/c_math.h"
 
-// CUDA programs count on having these.
 #include <assert.h>
-#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -16,9 +14,7 @@
 #include <time.h>
 
 #include <new>
-#include <utility>
 
 #include "device_functions.h"
 #include "device_launch_parameters.h"
-#include "math_functions.h"
 #include "vector_functions.h"

@@ -78,6 +78,9 @@ class Device {
   /// `managed` has the host's address of each managed variable, in the order of Image::variables.
   virtual Program load(const image::Image& executable, std::span<void* const> managed) = 0;
 
+  /// Frees all that kernels have allocated for themselves, and sets how much they may.
+  virtual void reset_heap(std::uint64_t bytes) = 0;
+
   /// Fails if the device cannot run `command`. Otherwise says whether it is likely to be so brief
   /// that waking the device for it alone would cost more than running it.
   [[nodiscard]] virtual bool admit(const Command& command) const = 0;

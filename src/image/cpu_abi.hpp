@@ -11,7 +11,7 @@
 namespace weft::image {
 
 /// Changes with anything in this file. Native code with another stamp is rebuilt from its IR.
-inline constexpr std::uint32_t cpu_abi_version = 1;
+inline constexpr std::uint32_t cpu_abi_version = 2;
 
 inline constexpr std::uint32_t max_group_items = 4096;
 
@@ -25,11 +25,80 @@ inline constexpr std::size_t kernel_stack_bytes = std::size_t{16} << 20;
 /// Followed by its name, this is the symbol of a variable, or of the address of a managed one.
 inline constexpr std::string_view variable_symbol_prefix = "weft_variable_";
 
-/// Formats one call of printf, whose arguments the kernel has packed, and returns its result.
-using PrintFunction = int (*)(void* sink, const char* format, const std::byte* arguments,
-                              std::uint32_t argument_bytes);
+inline constexpr std::uint32_t warp_lanes = 32;
 
-/// What all groups of a launch share. Unused dimensions have one group of one work-item.
+/// What a work-item waits for. Those from `barrier` on concern the whole group.
+enum class Meeting : std::uint8_t {
+  none,
+  finished,
+  yield,
+  warp_active,
+  warp_barrier,
+  warp_shuffle,
+  warp_ballot,
+  warp_match,
+  barrier,
+  barrier_count,
+  grid_barrier,
+};
+
+/// A place in the code where work-items meet. Later places have greater numbers.
+constexpr std::uint32_t site_of(std::uint32_t place, Meeting meeting) {
+  return (place << 8) | static_cast<std::uint32_t>(meeting);
+}
+constexpr Meeting meeting_at(std::uint32_t site) { return static_cast<Meeting>(site & 0xff); }
+
+struct CpuLaunch;
+
+/// Where the work-items of a group leave their operands before they meet, and find the results.
+struct CpuExchange {
+  /// The padding keeps the arrays out of each other's cache sets.
+  using Words = std::array<std::uint32_t, max_group_items + (10 * warp_lanes)>;
+
+  /// The stack pointer of the fibre while the device runs, and the device's while the fibre does.
+  void* other_stack;
+  // What a new fibre reads before it first waits.
+  const CpuLaunch* launch;
+  const std::byte* arguments;
+  std::byte* local;
+  std::array<std::uint64_t, 3> group_id;
+  std::array<std::uint64_t, 3> local_id;
+
+  alignas(memory_alignment) Words site;  ///< 0 for a work-item that is not waiting.
+  Words value;
+  Words lane;
+  Words result;
+  Words mask;  ///< Only fibres write it.
+};
+
+/// Runs one work-item, and suspends it for good at a site of Meeting::finished.
+using CpuFibre = void (*)(CpuExchange* exchange);
+
+/// What generated code asks of the device. Most serve the intrinsic of the same name.
+struct CpuServices {
+  int (*print)(const CpuLaunch*, const char* format, const std::byte* arguments,
+               std::uint32_t argument_bytes);
+  void* (*allocate)(const CpuLaunch*, std::uint64_t bytes);
+  void (*release)(const CpuLaunch*, void* address);
+  std::uint64_t (*clock)(const CpuLaunch*);
+  void (*pause)(const CpuLaunch*, std::uint32_t nanoseconds);
+  /// The last three are the global id.
+  void (*assert_failed)(const CpuLaunch*, const char* expression, const char* file,
+                        std::uint32_t line, const char* function, std::uint64_t x, std::uint64_t y,
+                        std::uint64_t z);
+  void (*trap)(const CpuLaunch*);
+  std::uint32_t (*is_cooperative)(const CpuLaunch*);
+
+  /// Gives all work-items that wait at `site` their results, and clears their sites.
+  void (*meet)(const CpuLaunch*, std::uint32_t site);
+  /// Does the work of a CpuEntry, with each work-item on a fibre.
+  void (*run_fibres)(const CpuLaunch*, CpuFibre, const std::byte* arguments, std::byte* local,
+                     std::uint64_t first, std::uint64_t count);
+  /// Returns when the fibre may go on from the site that it has written.
+  void (*suspend)(CpuExchange*);
+};
+
+/// A launch, as one of its threads sees it. Unused dimensions have one group of one work-item.
 struct CpuLaunch {
   std::array<std::uint64_t, 3> global_offset{};
   std::array<std::uint64_t, 3> group_count{};
@@ -38,14 +107,15 @@ struct CpuLaunch {
   /// Size of the largest buffer that the kernel can reach. It bounds every valid index, which lets
   /// vector code assume that 32-bit indices do not wrap around.
   std::uint64_t largest_buffer_bytes = 0;
-  PrintFunction print = nullptr;
-  void* print_sink = nullptr;
+  const CpuServices* services = nullptr;
+  CpuExchange* exchange = nullptr;  ///< It needs no initial value.
 };
 
 /// Runs `count` groups, at least one, from number `first`. Groups are numbered with x fastest.
 ///
 /// `arguments` is laid out as Kernel::arguments says. A global or constant pointer is an address.
 /// A local pointer is a 64-bit offset into `local`, past the kernel's own `local_bytes`.
+/// Local variables of no stated size start at or before that point.
 /// `local` and `frame` belong to the calling thread and need no initial value.
 using CpuEntry = void (*)(const CpuLaunch* launch, const std::byte* arguments, std::byte* local,
                           std::byte* frame, std::uint64_t first, std::uint64_t count);

@@ -37,7 +37,9 @@ constexpr std::tuple fields<NativeKernel>{&NativeKernel::symbol,
                                           &NativeKernel::frame_bytes_per_item,
                                           &NativeKernel::private_bytes,
                                           &NativeKernel::fuses_groups,
-                                          &NativeKernel::stack_bytes};
+                                          &NativeKernel::stack_bytes,
+                                          &NativeKernel::strides_over_grid,
+                                          &NativeKernel::library_local_bytes};
 template <>
 constexpr std::tuple fields<NativeCode>{&NativeCode::abi_version, &NativeCode::target,
                                         &NativeCode::shared_object, &NativeCode::kernels};

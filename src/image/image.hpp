@@ -61,6 +61,10 @@ struct NativeKernel {
   bool fuses_groups = false;        ///< Neighbouring groups run as one row, so any shape is fast.
   /// An upper bound, without the libraries that it calls. If none is known: kernel_stack_bytes.
   std::optional<std::uint64_t> stack_bytes;
+  /// Groups are alike, and take turns along the same arrays. Long runs of them stream best.
+  bool strides_over_grid = false;
+  /// The part of `local_bytes` that Weft's own headers use, which no limit counts.
+  std::uint64_t library_local_bytes = 0;
 };
 
 /// Code for one CPU target. It is disposable: the IR beside it can always rebuild it.

@@ -43,6 +43,7 @@ class RemoteDevice final : public core::Device {
 
   void aim(image::Request& /*request*/) const override {}
   [[nodiscard]] bool can_load(const image::Image& /*executable*/) const override { return false; }
+  void reset_heap(std::uint64_t /*bytes*/) override {}
   core::Program load(const image::Image& /*executable*/,
                      std::span<void* const> /*managed*/) override {
     return {};

@@ -22,7 +22,8 @@ Image sample_image() {
   return {Stage::library,
           std::string("B\0C", 3),
           {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint", 64}},
-          NativeCode{7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true, 9}}},
+          NativeCode{
+              7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true, 9, true, 11}}},
           {{"table", VariableKind::managed, 12, "abc"}},
           86};
 }
@@ -35,7 +36,7 @@ auto is_sample_image() {
                                          "hint", Optional(64))),
                    Optional(FieldsAre(7, CpuTarget::neon, "elf",
                                       ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true,
-                                                            Optional(9))))),
+                                                            Optional(9), true, 11)))),
                    ElementsAre(FieldsAre("table", VariableKind::managed, 12, "abc")), 86);
 }
 

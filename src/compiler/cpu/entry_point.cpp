@@ -6,8 +6,10 @@
 #include <cstddef>
 
 #include "compiler/cpu/control.hpp"
+#include "compiler/cpu/launch_arguments.hpp"
 #include "compiler/cpu/sweep.hpp"
 #include "compiler/spmd/parameters.hpp"
+#include "compiler/spmd/services.hpp"
 #include "image/cpu_abi.hpp"
 
 namespace weft::cpu {
@@ -22,22 +24,26 @@ namespace {
 /// Groups of several rows that may reuse cache lines are fused only up to rows of this length.
 constexpr unsigned tile_width = 64;
 
-/// Room to align memory further than the device does.
-std::uint64_t slack(const spmd::Layout& layout) {
-  return std::max<std::uint64_t>(layout.alignment().value(), image::memory_alignment) -
-         image::memory_alignment;
+/// Groups that keep a frame for each work-item are fused up to so many, within so many bytes. The
+/// frame then stays in the cache, and each array is still read for several pages at a time.
+constexpr std::uint64_t most_fused_items = 8192;
+constexpr std::uint64_t most_fused_frame_bytes = 128 << 10;
+
+/// The work-items that the frame of fused groups has room for, beyond those of one group.
+std::uint64_t fused_items(const spmd::Kernel& kernel) {
+  if (kernel.observes_groups || !kernel.has_barriers()) return 0;
+  const std::uint64_t fitting =
+      most_fused_frame_bytes / std::max<std::uint64_t>(kernel.frame.bytes(), 1);
+  return alignDown(std::min(most_fused_items, fitting), kernel.lanes());
 }
 
 class EntryBuilder {
  public:
   explicit EntryBuilder(const spmd::Kernel& kernel)
-      : kernel_(kernel), builder_(kernel.function->getContext()) {}
+      : kernel_(kernel), entry_(declare_entry_point(kernel)), builder_(&entry_->getEntryBlock()) {}
 
   Function* build() {
-    declare();
-    group_.arguments.resize(parameter::first_argument, builder_.getInt64(0));
     read_launch();
-    read_arguments();
     emit_groups();
     builder_.CreateRetVoid();
     return entry_;
@@ -46,68 +52,27 @@ class EntryBuilder {
  private:
   enum EntryParameter : std::uint8_t { launch, arguments, local, frame, first, count };
 
-  void declare() {
-    Function& item = *kernel_.function;
-    Type* pointer = builder_.getPtrTy();
-    Type* size = builder_.getInt64Ty();
-    auto* type = FunctionType::get(builder_.getVoidTy(),
-                                   {pointer, pointer, pointer, pointer, size, size}, false);
-    entry_ = Function::Create(type, GlobalValue::ExternalLinkage,
-                              "weft_kernel_" + kernel_.info.name, item.getParent());
-    entry_->addFnAttrs(AttrBuilder(item.getContext(), item.getAttributes().getFnAttrs()));
-    const std::array names{"launch", "arguments", "local", "frame", "first", "count"};
-    for (auto [argument, name] : zip(entry_->args(), names)) argument.setName(name);
-    builder_.SetInsertPoint(BasicBlock::Create(item.getContext(), "entry", entry_));
-  }
-
   Value*& passed(Query query, unsigned dimension) {
     return group_.arguments[parameter::of(query, dimension)];
   }
 
-  Value* address_in(Value* memory, std::uint64_t offset) {
-    return builder_.CreateInBoundsPtrAdd(memory, builder_.getInt64(offset));
-  }
-
-  Value* read(EntryParameter memory, std::size_t offset, Type* type) {
-    return builder_.CreateAlignedLoad(type, address_in(entry_->getArg(memory), offset), Align());
-  }
-
-  Value* aligned(EntryParameter memory, const spmd::Layout& layout) {
-    Value* start = entry_->getArg(memory);
-    if (slack(layout) == 0) return start;
-    Value* shortfall = builder_.CreateNeg(builder_.CreatePtrToInt(start, builder_.getInt64Ty()));
-    return builder_.CreatePtrAdd(start,
-                                 builder_.CreateAnd(shortfall, layout.alignment().value() - 1));
-  }
-
   void read_launch() {
-    Type* size = builder_.getInt64Ty();
-    Type* word = builder_.getInt32Ty();
-    const auto& required = kernel_.info.required_group_shape;
-    for (const unsigned i : seq(3U)) {
-      passed(Query::global_offset, i) =
-          read(launch, offsetof(CpuLaunch, global_offset) + (8 * i), size);
-      passed(Query::group_count, i) =
-          read(launch, offsetof(CpuLaunch, group_count) + (8 * i), size);
-      passed(Query::local_size, i) =
-          required ? builder_.getInt64((*required)[i])
-                   : builder_.CreateZExt(
-                         read(launch, offsetof(CpuLaunch, group_shape) + (4 * i), word), size);
-    }
     auto& values = group_.arguments;
-    values[parameter::dimensions] = read(launch, offsetof(CpuLaunch, dimensions), word);
-    values[parameter::print] = read(launch, offsetof(CpuLaunch, print), builder_.getPtrTy());
-    values[parameter::print_sink] =
-        read(launch, offsetof(CpuLaunch, print_sink), builder_.getPtrTy());
-    values[parameter::frame] = aligned(frame, kernel_.frame);
+    values = read_arguments(builder_, kernel_, entry_->getArg(launch), entry_->getArg(arguments),
+                            entry_->getArg(local));
+    values[parameter::frame] = aligned(builder_, entry_->getArg(frame), kernel_.frame);
     values[parameter::pitch] = builder_.getInt64(kernel_.lanes());
     values[parameter::carried] = builder_.CreateAlloca(kernel_.carried, nullptr, "carried");
     for (const unsigned region : seq(kernel_.regions.size())) clear_flag(region);
+    if (any_of(kernel_.regions, [](const spmd::Region& region) { return region.meeting != 0; })) {
+      clear_sites();
+    }
 
     const spmd::Assumptions& assumed = kernel_.assumptions;
-    group_.may_vectorise =
-        builder_.CreateICmpULE(read(launch, offsetof(CpuLaunch, largest_buffer_bytes), size),
-                               builder_.getInt64(assumed.largest_buffer_bytes));
+    group_.may_vectorise = builder_.CreateICmpULE(
+        read(builder_, entry_->getArg(launch), offsetof(CpuLaunch, largest_buffer_bytes),
+             builder_.getInt64Ty()),
+        builder_.getInt64(assumed.largest_buffer_bytes));
     if (assumed.global_x_fits_int) {
       Value* items =
           builder_.CreateMul(passed(Query::group_count, 0), passed(Query::local_size, 0));
@@ -117,24 +82,18 @@ class EntryBuilder {
     }
   }
 
-  void read_arguments() {
-    const auto next = [&] { return kernel_.function->getArg(group_.arguments.size()); };
-    const auto push_local = [&](Value* address) {
-      group_.arguments.push_back(builder_.CreateAddrSpaceCast(address, next()->getType()));
-    };
-    for (const image::Argument& argument : kernel_.info.arguments) {
-      if (argument.kind == image::ArgumentKind::local_pointer) {
-        push_local(builder_.CreatePtrAdd(entry_->getArg(local),
-                                         read(arguments, argument.offset, builder_.getInt64Ty())));
-      } else if (argument.kind == image::ArgumentKind::value && next()->getType()->isPointerTy()) {
-        group_.arguments.push_back(address_in(entry_->getArg(arguments), argument.offset));
-      } else {
-        group_.arguments.push_back(read(arguments, argument.offset, next()->getType()));
-      }
-    }
-    Value* variables = aligned(local, kernel_.local);
-    for (const std::uint64_t offset : kernel_.local_offsets)
-      push_local(address_in(variables, offset));
+  Value* rows() {
+    return builder_.CreateMul(passed(Query::local_size, 1), passed(Query::local_size, 2));
+  }
+
+  /// Up to the end of the last warp. Each meeting then clears those that it serves.
+  void clear_sites() {
+    Value* items = builder_.CreateAdd(builder_.CreateMul(passed(Query::local_size, 0), rows()),
+                                      builder_.getInt64(image::warp_lanes));
+    builder_.CreateMemSet(
+        builder_.CreatePtrAdd(group_.arguments[parameter::exchange],
+                              builder_.getInt64(offsetof(image::CpuExchange, site))),
+        builder_.getInt8(0), builder_.CreateMul(items, builder_.getInt64(4)), Align(4));
   }
 
   /// Splits the range of groups into rows, so that only those pay for a division.
@@ -168,19 +127,23 @@ class EntryBuilder {
   Value* count_fusable() {
     if (kernel_.observes_groups) return nullptr;
     Value* all = passed(Query::group_count, 0);
-    if (!kernel_.reuses_tiles) return all;
     Value* width = passed(Query::local_size, 0);
-    Value* rows = builder_.CreateMul(passed(Query::local_size, 1), passed(Query::local_size, 2));
+    Value* one = builder_.getInt64(1);
+    Value* is_row = builder_.CreateICmpEQ(rows(), one);
+    if (kernel_.has_barriers()) {
+      Value* fitting = builder_.CreateUDiv(builder_.getInt64(fused_items(kernel_)), width);
+      return builder_.CreateSelect(
+          is_row, builder_.CreateBinaryIntrinsic(Intrinsic::umax, fitting, one), one);
+    }
+    if (!kernel_.reuses_tiles) return all;
     Value* in_tile =
         builder_.CreateUDiv(builder_.CreateAdd(width, builder_.getInt64(tile_width - 1)), width);
-    return builder_.CreateSelect(builder_.CreateICmpEQ(rows, builder_.getInt64(1)), all, in_tile);
+    return builder_.CreateSelect(is_row, all, in_tile);
   }
 
   void place(unsigned dimension, Value* id) {
     passed(Query::group_id, dimension) = id;
-    passed(Query::global_id, dimension) =
-        builder_.CreateAdd(builder_.CreateMul(id, passed(Query::local_size, dimension)),
-                           passed(Query::global_offset, dimension));
+    passed(Query::global_id, dimension) = first_global_id(builder_, group_.arguments, dimension);
   }
 
   Value* waiting_flag(unsigned region) {
@@ -221,6 +184,11 @@ class EntryBuilder {
       } else {
         for (const unsigned successor : next) clear_flag(successor);
       }
+      if (region.meeting != 0) {
+        spmd::call_service(builder_, entry_->getArg(launch), spmd::service::meet,
+                           builder_.getVoidTy(),
+                           {entry_->getArg(launch), builder_.getInt32(region.meeting)});
+      }
       emit_sweep(builder_, kernel_, region, group_);
       if (dispatch) {
         builder_.CreateBr(dispatch);
@@ -234,8 +202,8 @@ class EntryBuilder {
   }
 
   const spmd::Kernel& kernel_;
+  Function* entry_;
   IRBuilder<> builder_;
-  Function* entry_ = nullptr;
   Group group_;
 };
 
@@ -252,10 +220,13 @@ image::NativeKernel describe_entry_point(const spmd::Kernel& kernel) {
           .lanes = kernel.lanes(),
           .local_bytes = kernel.local.bytes() + slack(kernel.local),
           .frame_bytes_per_group =
-              slack(kernel.frame) + (kernel.has_barriers() ? 0 : frame * kernel.lanes()),
+              slack(kernel.frame) +
+              (frame * (kernel.has_barriers() ? fused_items(kernel) : kernel.lanes())),
           .frame_bytes_per_item = kernel.has_barriers() ? frame : 0,
           .private_bytes = frame,
-          .fuses_groups = !kernel.observes_groups};
+          .fuses_groups = !kernel.observes_groups,
+          .strides_over_grid = kernel.strides_over_grid,
+          .library_local_bytes = kernel.library_local_bytes};
 }
 
 }  // namespace weft::cpu

@@ -4,9 +4,17 @@
 
 #include "base/error.hpp"
 #include "compiler/cpu/entry_point.hpp"
+#include "compiler/cpu/fibre_entry_point.hpp"
 #include "compiler/cpu/guard_divisions.hpp"
 #include "compiler/cpu/optimise.hpp"
+#include "compiler/ir/intrinsics.hpp"
+#include "compiler/spmd/address_spaces.hpp"
 #include "compiler/spmd/bind_work_item.hpp"
+#include "compiler/spmd/collectives.hpp"
+#include "compiler/spmd/cuts.hpp"
+#include "compiler/spmd/execution.hpp"
+#include "compiler/spmd/grid_strides.hpp"
+#include "compiler/spmd/implicit_waits.hpp"
 #include "compiler/spmd/inline_calls.hpp"
 #include "compiler/spmd/plan.hpp"
 #include "compiler/spmd/private_memory.hpp"
@@ -29,10 +37,29 @@ struct Pass {
   std::function<void(Kernel&)> run;
 };
 
-std::vector<Pass> kernel_pipeline(Optimiser& optimiser, const Machine& machine, unsigned lanes) {
+using Pipeline = std::vector<Pass>;
+
+Pipeline common_pipeline(Optimiser& optimiser) {
   return {
       {"bind-work-item", bind_work_item},
       {"simplify", [&](Kernel& kernel) { simplify(kernel, optimiser); }},
+      {"choose-execution", [&](Kernel& kernel) { choose_execution(kernel, optimiser); }},
+  };
+}
+
+Pipeline fibre_pipeline() {
+  return {
+      {"write-report", write_report},
+      {"lower-collectives", [](Kernel& kernel) { lower_to_suspensions(*kernel.function); }},
+      {"build-entry-point", build_fibre_entry_point},
+  };
+}
+
+Pipeline vector_pipeline(Optimiser& optimiser, const Machine& machine, unsigned lanes) {
+  return {
+      {"lower-collectives", [](Kernel& kernel) { lower_to_cuts(*kernel.function); }},
+      {"order-grid-strides", order_grid_strides},
+      {"rejoin-loops", [&](Kernel& kernel) { rejoin_loops(*kernel.function, optimiser); }},
       // Before the cut, so that the addresses of private arrays are recomputed and not saved.
       {"place-private-memory", place_private_memory},
       {"split-at-barriers", [&](Kernel& kernel) { split_at_barriers(kernel, optimiser); }},
@@ -44,6 +71,12 @@ std::vector<Pass> kernel_pipeline(Optimiser& optimiser, const Machine& machine, 
       {"build-entry-point", build_entry_point},
       {"inline-bodies", [&](Kernel& kernel) { inline_bodies(kernel, optimiser); }},
   };
+}
+
+bool has_warps(const llvm::Module& module) {
+  return llvm::any_of(module, [](const llvm::Function& function) {
+    return function.hasFnAttribute(ir::warps_attribute);
+  });
 }
 
 /// Broken IR could be compiled to wrong answers without a word.
@@ -74,16 +107,29 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
   passed("guard-divisions");
   inline_calls(module, optimiser);
   passed("inline-calls");
+  if (has_warps(module)) {
+    find_address_spaces(module, optimiser);
+    passed("find-address-spaces");
+    mark_implicit_waits(module, optimiser);
+    passed("mark-implicit-waits");
+  }
+  Callees callees = find_callees(module);
+  bind_callees(callees);
+  for (llvm::Function* callee : callees.functions) lower_to_suspensions(*callee);
+  passed("bind-callees");
 
   LoweredKernels lowered;
   const Machine vector_unit = machine_for(target);
-  const std::vector<Pass> pipeline = kernel_pipeline(optimiser, vector_unit, lanes);
   for (const image::Kernel& info : kernels) {
-    Kernel kernel{.info = info, .function = module.getFunction(info.name)};
-    for (const Pass& pass : pipeline) {
-      pass.run(kernel);
-      passed(pass.name);
-    }
+    Kernel kernel{.info = info, .callees = callees, .function = module.getFunction(info.name)};
+    const auto run = [&](const Pipeline& pipeline) {
+      for (const Pass& pass : pipeline) {
+        pass.run(kernel);
+        passed(pass.name);
+      }
+    };
+    run(common_pipeline(optimiser));
+    run(kernel.needs_fibres ? fibre_pipeline() : vector_pipeline(optimiser, vector_unit, lanes));
     lowered.kernels.push_back(describe_entry_point(kernel));
     lowered.report += kernel.report;
   }

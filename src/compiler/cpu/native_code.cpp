@@ -18,6 +18,7 @@
 #include "compiler/cpu/retarget.hpp"
 #include "compiler/cpu/shared_object.hpp"
 #include "compiler/cpu/stack_bound.hpp"
+#include "compiler/cpu/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "image/cpu_abi.hpp"
@@ -61,6 +62,11 @@ struct Batch {
   std::string object;
 };
 
+/// Each batch would have its own copy of a function, at an address of its own.
+bool takes_function_addresses(const llvm::Module& module) {
+  return any_of(module, [](const llvm::Function& function) { return function.hasAddressTaken(); });
+}
+
 void keep_only(std::span<const image::Kernel> kernels, llvm::Module& module) {
   for (llvm::Function& function : make_early_inc_range(module)) {
     if (ir::is_kernel(function) &&
@@ -75,6 +81,7 @@ void keep_only(std::span<const image::Kernel> kernels, llvm::Module& module) {
 void compile(Batch& batch, llvm::Module& module, const image::Request& request) {
   const auto machine = make_target_machine(request.target);
   retarget(module, *machine);
+  export_variables(module);
   batch.lowered = lower_kernels(module, batch.kernels, *machine, request.target, request.lanes);
   bind_math(module, request.target);
   for (image::NativeKernel& kernel : batch.lowered.kernels) {
@@ -124,7 +131,8 @@ void generate_native_code(llvm::Module& module, const image::Request& request,
   const std::span<const image::Kernel> kernels = reply.image.kernels;
   const std::size_t cores = llvm::hardware_concurrency().compute_thread_count();
   const std::size_t threads = std::min({cores, most_threads, kernels.size()});
-  const bool is_whole = threads <= 1 || request.listing != image::Listing::none;
+  const bool is_whole =
+      threads <= 1 || request.listing != image::Listing::none || takes_function_addresses(module);
   std::vector<Batch> batches =
       divide(kernels, is_whole ? 1 : std::min(kernels.size(), threads * batches_per_thread));
   if (is_whole) {

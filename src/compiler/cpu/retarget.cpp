@@ -61,8 +61,10 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine(image::CpuTarget target
   std::string error;
   const llvm::Target* back_end = llvm::TargetRegistry::lookupTarget(triple, error);
   if (back_end == nullptr) fail(Cause::internal, "{}", error);
+  llvm::TargetOptions options;
+  options.TrapUnreachable = true;  // The device recovers from a trap, but not from a wild jump.
   return std::unique_ptr<llvm::TargetMachine>(
-      back_end->createTargetMachine(triple, processor.level, processor.features, {},
+      back_end->createTargetMachine(triple, processor.level, processor.features, options,
                                     llvm::Reloc::PIC_, {}, llvm::CodeGenOptLevel::Default));
 }
 
@@ -76,6 +78,10 @@ void retarget(llvm::Module& module, const llvm::TargetMachine& machine) {
          {"target-cpu", "target-features", "frame-pointer", "min-legal-vector-width"}) {
       function.removeFnAttr(name);
     }
+    if (function.isDeclaration()) continue;
+    // Both turn a fault in the program into a fault of the processor, which the device reports.
+    function.addFnAttr(llvm::Attribute::NullPointerIsValid);
+    function.addFnAttr("probe-stack", "inline-asm");
   }
 }
 

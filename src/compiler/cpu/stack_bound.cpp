@@ -4,6 +4,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "compiler/spmd/services.hpp"
+
 namespace weft::cpu {
 
 using namespace llvm;
@@ -35,7 +37,10 @@ Bound measure(const Function& function, DenseMap<const Function*, Bound>& known)
   for (const Instruction& instruction : instructions(function)) {
     own += bytes_for(instruction);
     const auto* call = dyn_cast<CallInst>(&instruction);
-    if (!call || !call->getCalledFunction()) continue;
+    const auto* variable = dyn_cast<AllocaInst>(&instruction);
+    if (variable && !variable->isStaticAlloca()) return std::nullopt;
+    if (!call || spmd::service_called(*call)) continue;
+    if (!call->getCalledFunction()) return std::nullopt;
     const Bound callee = measure(*call->getCalledFunction(), known);
     if (!callee) return std::nullopt;
     deepest_call = std::max(deepest_call, *callee);

@@ -1,41 +1,51 @@
 #include "compiler/ir/intrinsics.hpp"
 
-#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/Module.h>
+
+#include <array>
 
 namespace weft::ir {
+namespace {
+
+constexpr llvm::StringLiteral prefix = "__weft_";
+
+/// In the order of the enumeration.
+constexpr auto names = std::to_array<llvm::StringRef>(
+    {"global_id",    "local_id",       "group_id",     "global_offset", "local_size",
+     "group_count",  "dimensions",     "barrier",      "print",         "barrier_count",
+     "grid_barrier", "is_cooperative", "warp_barrier", "warp_shuffle",  "warp_ballot",
+     "warp_match",   "warp_active",    "allocate",     "release",       "clock",
+     "pause",        "assert_failed",  "trap",         "yield"});
+static_assert(names.size() == static_cast<std::size_t>(Intrinsic::yield) + 1);
+
+}  // namespace
 
 std::optional<Intrinsic> intrinsic_of(const llvm::Function& function) {
-  return llvm::StringSwitch<std::optional<Intrinsic>>(function.getName())
-      .Case("__weft_global_id", Intrinsic::global_id)
-      .Case("__weft_local_id", Intrinsic::local_id)
-      .Case("__weft_group_id", Intrinsic::group_id)
-      .Case("__weft_global_offset", Intrinsic::global_offset)
-      .Case("__weft_local_size", Intrinsic::local_size)
-      .Case("__weft_group_count", Intrinsic::group_count)
-      .Case("__weft_dimensions", Intrinsic::dimensions)
-      .Case("__weft_barrier", Intrinsic::barrier)
-      .Case("__weft_print", Intrinsic::print)
-      .Case("__weft_barrier_count", Intrinsic::barrier_count)
-      .Case("__weft_grid_barrier", Intrinsic::grid_barrier)
-      .Case("__weft_is_cooperative", Intrinsic::is_cooperative)
-      .Case("__weft_warp_barrier", Intrinsic::warp_barrier)
-      .Case("__weft_warp_shuffle", Intrinsic::warp_shuffle)
-      .Case("__weft_warp_ballot", Intrinsic::warp_ballot)
-      .Case("__weft_warp_match", Intrinsic::warp_match)
-      .Case("__weft_warp_active", Intrinsic::warp_active)
-      .Case("__weft_allocate", Intrinsic::allocate)
-      .Case("__weft_release", Intrinsic::release)
-      .Case("__weft_clock", Intrinsic::clock)
-      .Case("__weft_pause", Intrinsic::pause)
-      .Case("__weft_assert_failed", Intrinsic::assert_failed)
-      .Case("__weft_trap", Intrinsic::trap)
-      .Default(std::nullopt);
+  llvm::StringRef name = function.getName();
+  const auto* found = name.consume_front(prefix) ? llvm::find(names, name) : names.end();
+  if (found == names.end()) return std::nullopt;
+  return static_cast<Intrinsic>(found - names.begin());
 }
 
 std::optional<Intrinsic> intrinsic_called(const llvm::Value& value) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
   const llvm::Function* callee = call ? call->getCalledFunction() : nullptr;
   return callee ? intrinsic_of(*callee) : std::nullopt;
+}
+
+bool suspends(const llvm::Instruction& instruction) {
+  const std::optional<Intrinsic> intrinsic = intrinsic_called(instruction);
+  return intrinsic && suspends(*intrinsic);
+}
+
+llvm::CallInst* call_intrinsic(llvm::IRBuilderBase& builder, Intrinsic intrinsic) {
+  llvm::Type* result =
+      intrinsic == Intrinsic::warp_active ? builder.getInt32Ty() : builder.getVoidTy();
+  llvm::CallInst* call =
+      builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+          (prefix + names[static_cast<std::size_t>(intrinsic)]).str(), result));
+  call->setCannotDuplicate();
+  return call;
 }
 
 }  // namespace weft::ir

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Function.h>
 #include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
 
 #include <cstdint>
@@ -36,6 +37,12 @@ inline bool is_local_variable(const llvm::Value* value) {
   return variable && variable->getAddressSpace() == local_space;
 }
 
+/// Weft's headers keep their scratch memory in the namespace `__weft`.
+inline bool belongs_to_library(const llvm::GlobalVariable& variable) {
+  return variable.getName().starts_with("_ZN6__weft") ||
+         variable.getName().starts_with("_ZZN6__weft");
+}
+
 /// Each is a call of `__weft_` and its name. A dimension is any i32: past the third, ids and
 /// offsets are 0 and sizes are 1.
 enum class Intrinsic : std::uint8_t {
@@ -68,12 +75,33 @@ enum class Intrinsic : std::uint8_t {
   /// void (ptr expression, ptr file, i32 line, ptr function): reports it, and fails the launch.
   /// It returns, and `trap` should follow.
   assert_failed,
-  trap,  ///< void (): fails the launch, and does not return.
+  trap,   ///< void (): fails the launch, and does not return.
+  yield,  ///< void (): lets the group's other work-items run, as a loop that waits for them must.
 };
+
+constexpr bool is_group_collective(Intrinsic intrinsic) {
+  return intrinsic == Intrinsic::barrier || intrinsic == Intrinsic::barrier_count ||
+         intrinsic == Intrinsic::grid_barrier;
+}
+
+constexpr bool is_warp_collective(Intrinsic intrinsic) {
+  return intrinsic >= Intrinsic::warp_barrier && intrinsic <= Intrinsic::warp_active;
+}
+
+/// Other work-items may run, and change memory, before it returns.
+constexpr bool suspends(Intrinsic intrinsic) {
+  return is_group_collective(intrinsic) || is_warp_collective(intrinsic) ||
+         intrinsic == Intrinsic::yield;
+}
 
 std::optional<Intrinsic> intrinsic_of(const llvm::Function& function);
 /// The intrinsic that `value` calls, if it is such a call.
 std::optional<Intrinsic> intrinsic_called(const llvm::Value& value);
+
+bool suspends(const llvm::Instruction& instruction);
+
+/// For an intrinsic without parameters.
+llvm::CallInst* call_intrinsic(llvm::IRBuilderBase& builder, Intrinsic intrinsic);
 
 /// `__weft_math_NAME_f32` and `_f64` are pure functions whose operands and result all have that
 /// type. They stay opaque until code generation. Widening appends `.vN` for a call on N lanes.

@@ -1,13 +1,21 @@
 add_library(weft_compiler_spmd STATIC
   access.cpp
+  address_spaces.cpp
   bind_work_item.cpp
   busy_items.cpp
+  callees.cpp
+  collectives.cpp
   cost.cpp
   crossing_values.cpp
+  cuts.cpp
   divergence.cpp
+  execution.cpp
   frame.cpp
+  global_ids.cpp
+  grid_strides.cpp
   guards.cpp
   guess.cpp
+  implicit_waits.cpp
   inline_calls.cpp
   lanes.cpp
   optimiser.cpp
@@ -15,6 +23,7 @@ add_library(weft_compiler_spmd STATIC
   private_memory.cpp
   report.cpp
   schedule.cpp
+  services.cpp
   shapes.cpp
   short_vectors.cpp
   simplify.cpp

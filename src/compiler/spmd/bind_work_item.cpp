@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/spmd/parameters.hpp"
+#include "compiler/spmd/services.hpp"
 
 namespace weft::spmd {
 
@@ -28,23 +29,13 @@ std::vector<Parameter> leading_parameters(LLVMContext& context) {
     for (const char* axis : {".x", ".y", ".z"}) parameters.push_back({query + axis, size});
   }
   parameters.insert(parameters.end(), {{"dimensions", Type::getInt32Ty(context)},
-                                       {"print", pointer},
-                                       {"print_sink", pointer},
+                                       {"launch", pointer},
+                                       {"exchange", pointer},
                                        {"frame", pointer},
                                        {"pitch", size},
                                        {"lane", size},
                                        {"carried", pointer}});
   return parameters;
-}
-
-SetVector<GlobalVariable*> local_variables(Function& function) {
-  SetVector<GlobalVariable*> variables;
-  for (Instruction& instruction : instructions(function)) {
-    for (Value* operand : instruction.operands()) {
-      if (ir::is_local_variable(operand)) variables.insert(cast<GlobalVariable>(operand));
-    }
-  }
-  return variables;
 }
 
 /// Only the attributes that choose instructions carry over.
@@ -54,7 +45,18 @@ void copy_target_attributes(const Function& from, Function& to) {
       to.addFnAttr(attribute);
     }
   }
+  to.addFnAttr(Attribute::NullPointerIsValid);
   to.setDoesNotThrow();
+}
+
+/// The attributes of `count` parameters, once the work-item's come before them.
+AttributeList moved_back(AttributeList attributes, unsigned count, LLVMContext& context) {
+  SmallVector<AttributeSet, 48> moved(parameter::first_argument);
+  for (const unsigned index : seq(count)) {
+    // Only a first parameter may be marked as the result, and the mark changes nothing here.
+    moved.push_back(attributes.getParamAttrs(index).removeAttribute(context, Attribute::StructRet));
+  }
+  return AttributeList::get(context, {}, attributes.getRetAttrs(), moved);
 }
 
 /// The group shares one copy of a struct argument, and a work-item may change its own.
@@ -69,25 +71,16 @@ Value* own_copy(IRBuilderBase& builder, const Argument& original, Argument& shar
   return copy;
 }
 
-Value* answer(CallInst& call, Query query, const Kernel& kernel) {
+Value* answer(CallInst& call, Query query, const std::optional<image::GroupShape>& shape) {
   IRBuilder<> builder(&call);
-  const Function& item = *kernel.function;
+  const Function& item = *call.getFunction();
   if (query == Query::dimensions) return item.getArg(parameter::dimensions);
-  if (query == Query::print) {
-    Type* pointer = builder.getPtrTy();
-    auto* type = FunctionType::get(builder.getInt32Ty(),
-                                   {pointer, pointer, pointer, builder.getInt32Ty()}, false);
-    return builder.CreateCall(
-        type, item.getArg(parameter::print),
-        {item.getArg(parameter::print_sink),
-         builder.CreateAddrSpaceCast(call.getArgOperand(0), pointer),
-         builder.CreateAddrSpaceCast(call.getArgOperand(1), pointer), call.getArgOperand(2)});
-  }
+  if (query > Query::dimensions) return serve(call, query);
 
   const auto along = [&](std::uint64_t dimension) -> Value* {
     const bool is_size = query == Query::local_size || query == Query::group_count;
     if (dimension >= 3) return builder.getInt64(is_size ? 1 : 0);
-    if (const auto& shape = kernel.info.required_group_shape) {
+    if (shape) {
       if (query == Query::local_size) return builder.getInt64((*shape)[dimension]);
       if (query == Query::local_id && (*shape)[dimension] == 1) return builder.getInt64(0);
     }
@@ -103,28 +96,39 @@ Value* answer(CallInst& call, Query query, const Kernel& kernel) {
   return result;
 }
 
-void replace_intrinsics(Kernel& kernel) {
-  for (Instruction& instruction : make_early_inc_range(instructions(*kernel.function))) {
+/// Passes a bound function what it takes besides its own arguments.
+void pass_work_item(CallInst& call, const Callees& callees) {
+  SmallVector<Value*, 48> arguments(make_pointer_range(call.getFunction()->args()));
+  arguments.truncate(parameter::first_argument);
+  append_range(arguments, call.args());
+  append_range(arguments, callees.variables);
+  const auto types = map_to_vector(arguments, [](const Value* each) { return each->getType(); });
+  CallInst* bound = IRBuilder<>(&call).CreateCall(FunctionType::get(call.getType(), types, false),
+                                                  call.getCalledOperand(), arguments);
+  bound->setAttributes(moved_back(call.getAttributes(), call.arg_size(), call.getContext()));
+  call.replaceAllUsesWith(bound);
+  call.eraseFromParent();
+}
+
+void bind_calls(Function& function, const Callees& callees,
+                const std::optional<image::GroupShape>& shape) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     instruction.dropDbgRecords();
-    const std::optional<Query> query = ir::intrinsic_called(instruction);
-    if (!query) continue;
-    kernel.observes_groups |=
-        query == Query::barrier || query == Query::local_id || query == Query::group_id;
-    if (query == Query::barrier) continue;
-    instruction.replaceAllUsesWith(answer(cast<CallInst>(instruction), *query, kernel));
-    instruction.eraseFromParent();
+    auto* call = dyn_cast<CallInst>(&instruction);
+    if (!call) continue;
+    if (const std::optional<Query> query = ir::intrinsic_called(*call)) {
+      if (suspends(*query)) continue;
+      call->replaceAllUsesWith(answer(*call, *query, shape));
+      call->eraseFromParent();
+    } else if (callees.needs_work_item(*call)) {
+      pass_work_item(*call, callees);
+    }
   }
 }
 
-}  // namespace
-
-void bind_work_item(Kernel& kernel) {
-  Function& original = *kernel.function;
-  LLVMContext& context = original.getContext();
-  const DataLayout& data_layout = original.getDataLayout();
-  const SetVector<GlobalVariable*> variables = local_variables(original);
-
-  std::vector<Parameter> parameters = leading_parameters(context);
+/// Moves the body of `original` to a function that also takes the work-item and `variables`.
+Function& with_work_item(Function& original, ArrayRef<GlobalVariable*> variables) {
+  std::vector<Parameter> parameters = leading_parameters(original.getContext());
   for (const Argument& argument : original.args()) {
     parameters.push_back({argument.getName().str(), argument.getType()});
   }
@@ -132,39 +136,85 @@ void bind_work_item(Kernel& kernel) {
     parameters.push_back({variable->getName().str(), variable->getType()});
   }
   const auto types = map_to_vector(parameters, [](const Parameter& each) { return each.type; });
-  Function& item = *Function::Create(FunctionType::get(Type::getVoidTy(context), types, false),
+  Function& item = *Function::Create(FunctionType::get(original.getReturnType(), types, false),
                                      GlobalValue::InternalLinkage, original.getName() + ".item",
                                      original.getParent());
   for (auto [argument, described] : zip(item.args(), parameters)) argument.setName(described.name);
   copy_target_attributes(original, item);
   item.splice(item.end(), &original);
+  return item;
+}
 
-  IRBuilder<> builder(&item.getEntryBlock(), item.getEntryBlock().begin());
-  Argument* next = item.getArg(parameter::first_argument - 1) + 1;
-  for (Argument& argument : original.args()) {
-    Argument& bound = *next++;
-    argument.replaceAllUsesWith(argument.hasByValAttr() ? own_copy(builder, argument, bound)
-                                                        : &bound);
-  }
-  for (GlobalVariable* variable : variables) {
-    kernel.local_offsets.push_back(
-        kernel.local.reserve(data_layout.getTypeAllocSize(variable->getValueType()),
-                             std::max(data_layout.getPreferredAlign(variable), Align(4))));
-    variable->replaceUsesWithIf(next++, [&](const Use& use) {
+Argument& bound_to(const Argument& original, Function& item) {
+  return *item.getArg(parameter::first_argument + original.getArgNo());
+}
+
+void bind_variables(Function& item, ArrayRef<GlobalVariable*> variables) {
+  for (auto [variable, bound] :
+       zip(variables, drop_begin(item.args(), item.arg_size() - variables.size()))) {
+    variable->replaceUsesWithIf(&bound, [&](const Use& use) {
       const auto* user = dyn_cast<Instruction>(use.getUser());
       return user && user->getFunction() == &item;
     });
   }
-  original.eraseFromParent();
+}
 
+/// The one without a size of its own goes last, so that the launch can extend it.
+SmallVector<GlobalVariable*> variables_of(Function& kernel, const Callees& callees) {
+  SetVector<GlobalVariable*> found = local_variables(kernel);
+  if (callees.are_called_by(kernel)) found.insert_range(callees.variables);
+  SmallVector<GlobalVariable*> variables(found.getArrayRef());
+  auto* dynamic = find_if(variables, std::mem_fn(&GlobalVariable::isDeclaration));
+  if (dynamic != variables.end()) std::swap(*dynamic, variables.back());
+  return variables;
+}
+
+}  // namespace
+
+void bind_callees(Callees& callees) {
+  const auto originals = std::exchange(callees.functions, {});
+  for (Function* original : originals) {
+    Function& item = with_work_item(*original, callees.variables.getArrayRef());
+    item.setAttributes(
+        moved_back(original->getAttributes(), original->arg_size(), item.getContext())
+            .addFnAttributes(item.getContext(),
+                             AttrBuilder(item.getContext(), item.getAttributes().getFnAttrs())));
+    for (Argument& argument : original->args())
+      argument.replaceAllUsesWith(&bound_to(argument, item));
+    original->replaceAllUsesWith(&item);
+    item.takeName(original);
+    original->eraseFromParent();
+    callees.functions.insert(&item);
+  }
+  for (Function* item : callees.functions) {
+    bind_calls(*item, callees, std::nullopt);
+    bind_variables(*item, callees.variables.getArrayRef());
+  }
+}
+
+void bind_work_item(Kernel& kernel) {
+  Function& original = *kernel.function;
+  const SmallVector<GlobalVariable*> variables = variables_of(original, kernel.callees);
+  Function& item = with_work_item(original, variables);
+  IRBuilder<> builder(&item.getEntryBlock(), item.getEntryBlock().begin());
+  for (Argument& argument : original.args()) {
+    Argument& bound = bound_to(argument, item);
+    argument.replaceAllUsesWith(argument.hasByValAttr() ? own_copy(builder, argument, bound)
+                                                        : &bound);
+  }
+  kernel.has_warps = original.hasFnAttribute(ir::warps_attribute);
+  original.eraseFromParent();
   kernel.function = &item;
-  kernel.observes_groups =
-      !variables.empty() || any_of(kernel.info.arguments, [](const image::Argument& argument) {
-        return argument.kind == image::ArgumentKind::local_pointer;
-      });
-  replace_intrinsics(kernel);
-  kernel.has_rows = !item.getArg(parameter::of(Query::local_id, 1))->use_empty() ||
-                    !item.getArg(parameter::of(Query::global_id, 1))->use_empty();
+  bind_calls(item, kernel.callees, kernel.info.required_group_shape);
+  bind_variables(item, variables);
+
+  const DataLayout& data_layout = item.getDataLayout();
+  for (const GlobalVariable* variable : variables) {
+    const std::uint64_t bytes = data_layout.getTypeAllocSize(variable->getValueType());
+    kernel.local_offsets.push_back(
+        kernel.local.reserve(bytes, std::max(data_layout.getPreferredAlign(variable), Align(4))));
+    if (ir::belongs_to_library(*variable)) kernel.library_local_bytes += bytes;
+  }
 }
 
 Function* create_like(Function& model, const Twine& name, Type* result,

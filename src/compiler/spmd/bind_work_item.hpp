@@ -7,9 +7,12 @@ namespace weft::spmd {
 /// Makes all that a work-item knows of itself explicit.
 ///
 /// In:  a kernel with everything inlined.
-/// Out: a function with the parameters of parameters.hpp, whose only intrinsic is the barrier.
+/// Out: a function with the parameters of parameters.hpp, whose only intrinsics suspend it.
 /// Why: from here on, how a value varies follows from the parameters that it comes from.
 void bind_work_item(Kernel& kernel);
+
+/// Does the same, before any kernel, for the functions that could not be inlined.
+void bind_callees(Callees& callees);
 
 /// An empty internal function that starts with the parameters of `model`.
 llvm::Function* create_like(llvm::Function& model, const llvm::Twine& name, llvm::Type* result,

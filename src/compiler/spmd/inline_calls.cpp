@@ -3,11 +3,11 @@
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "base/error.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/spmd/callees.hpp"
 
 namespace weft::spmd {
 
@@ -19,27 +19,6 @@ namespace {
 constexpr std::size_t small_function = 300;
 constexpr std::size_t most_copied = 20'000;
 constexpr std::size_t largest_function = 2'000'000;
-
-bool needs_work_item(const Function& function) {
-  return any_of(instructions(function), [](const Instruction& instruction) {
-    return ir::intrinsic_called(instruction) ||
-           any_of(instruction.operands(), ir::is_local_variable);
-  });
-}
-
-bool has_barrier(const Function& function) {
-  return any_of(instructions(function), [](const Instruction& instruction) {
-    return ir::intrinsic_called(instruction) == ir::Intrinsic::barrier;
-  });
-}
-
-void expose_local_variables(Module& module) {
-  SmallVector<Constant*> variables;
-  for (GlobalVariable& variable : module.globals()) {
-    if (ir::is_local_variable(&variable)) variables.push_back(&variable);
-  }
-  convertUsersOfConstantsToInstructions(variables);
-}
 
 void inline_into(Function& caller, const SmallPtrSetImpl<const Function*>& chosen) {
   SmallVector<CallInst*> calls;
@@ -93,29 +72,25 @@ void inline_calls(Module& module, Optimiser& optimiser) {
     if (!function.isDeclaration()) {
       function.setLinkage(ir::is_kernel(function) ? GlobalValue::ExternalLinkage
                                                   : GlobalValue::InternalLinkage);
-    } else if (ir::intrinsic_of(function) == ir::Intrinsic::barrier) {
+    } else if (const auto intrinsic = ir::intrinsic_of(function);
+               intrinsic && suspends(*intrinsic)) {
       function.setCannotDuplicate();  // Each copy would start a region of its own.
     }
   }
   optimiser.run(module, "globaldce");
-  expose_local_variables(module);
 
   SmallPtrSet<const Function*, 32> chosen;
   for (const auto& [function, is_recursive] : bottom_up(module)) {
     inline_into(*function, chosen);
-    if (has_barrier(*function)) drop_restrict(*function);
-    optimiser.run(*function, "sroa,instsimplify,simplifycfg");
-    expose_local_variables(module);
-
-    const bool must_inline = needs_work_item(*function);
-    if (must_inline && is_recursive) {
-      fail(Cause::unsupported,
-           "'{}' is recursive, so it cannot use work-item functions, barriers or printf",
-           function->getName().str());
+    if (any_of(instructions(*function), [](const auto& each) { return ir::suspends(each); })) {
+      drop_restrict(*function);
     }
+    optimiser.run(*function, "sroa,instsimplify,simplifycfg");
+    expose_local_variables(*function);
+
     const std::size_t size = function->getInstructionCount();
     const bool pays = size <= small_function || size * function->getNumUses() <= size + most_copied;
-    if (!is_recursive && (must_inline || pays)) chosen.insert(function);
+    if (!is_recursive && (pays || uses_work_item(*function))) chosen.insert(function);
   }
   optimiser.run(module, "globaldce");
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/spmd/callees.hpp"
 #include "compiler/spmd/frame.hpp"
 #include "compiler/spmd/shapes.hpp"
 #include "image/image.hpp"
@@ -33,6 +34,8 @@ struct Region {
   /// The regions that a work-item can go on to.
   std::vector<unsigned> successors;
   bool may_return = false;
+  /// The site at which work-items get their results before they enter, or 0.
+  std::uint32_t meeting = 0;
 
   /// A copy of `scalar` in the form that widening needs. It lives from planning until then.
   llvm::Function* widenable = nullptr;
@@ -43,18 +46,31 @@ struct Region {
   llvm::Function* masked = nullptr;
 };
 
+/// What a report blames.
+struct Reason {
+  const llvm::Instruction* place = nullptr;
+  std::string_view text;
+};
+
 /// A kernel on its way through the pipeline.
 struct Kernel {
   const image::Kernel& info;
+  const Callees& callees;
   /// The kernel as it came, then the function of one work-item, and at last the entry point.
   llvm::Function* function = nullptr;
 
+  bool has_warps = false;  ///< See ir::warps_attribute.
+  /// Set if each work-item has to run on a fibre. The kernel then has no regions.
+  std::optional<Reason> needs_fibres;
+
   std::vector<std::uint64_t> local_offsets;  ///< Of each local variable.
   Layout local;
+  std::uint64_t library_local_bytes = 0;
   Layout frame;  ///< Of one work-item.
   /// False if nothing but global ids tells the kernel where a group ends.
   bool observes_groups = true;
-  bool has_rows = false;  ///< Its groups probably have more than one dimension.
+  bool strides_over_grid = false;  ///< It has cuts that only order its loops' accesses.
+  bool has_rows = false;           ///< Its groups probably have more than one dimension.
 
   std::vector<Region> regions;
   /// A flag for each region, set while work-items wait to enter it, then the uniform values that

@@ -6,8 +6,11 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Utils/Local.h>
+
+#include "compiler/ir/intrinsics.hpp"
 
 namespace weft::spmd {
 
@@ -27,6 +30,10 @@ struct Optimiser::State {
     builder.crossRegisterProxies(loops, functions, components, modules);
     builder.registerPipelineParsingCallback(
         [](StringRef name, FunctionPassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
+          if (name == "infer-generic-pointers") {
+            passes.addPass(InferAddressSpacesPass(ir::generic_space));
+            return true;
+          }
           if (name != "unroll-marked") return false;
           passes.addPass(LoopUnrollPass(LoopUnrollOptions(2, /*OnlyWhenForced=*/true)
                                             .setPartial(false)

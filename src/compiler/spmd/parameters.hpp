@@ -15,12 +15,12 @@ inline constexpr unsigned global_x = of(ir::Intrinsic::global_id, 0);
 inline constexpr unsigned local_x = of(ir::Intrinsic::local_id, 0);
 
 inline constexpr unsigned dimensions = of(ir::Intrinsic::dimensions, 0);
-inline constexpr unsigned print = dimensions + 1;
-inline constexpr unsigned print_sink = dimensions + 2;
-inline constexpr unsigned frame = dimensions + 3;    ///< The work-item's block of the frame.
-inline constexpr unsigned pitch = dimensions + 4;    ///< Work-items in a block.
-inline constexpr unsigned lane = dimensions + 5;     ///< The work-item's place in its block.
-inline constexpr unsigned carried = dimensions + 6;  ///< Where a region leaves uniform values.
+inline constexpr unsigned launch = dimensions + 1;    ///< An image::CpuLaunch.
+inline constexpr unsigned exchange = dimensions + 2;  ///< An image::CpuExchange.
+inline constexpr unsigned frame = dimensions + 3;     ///< The work-item's block of the frame.
+inline constexpr unsigned pitch = dimensions + 4;     ///< Work-items in a block.
+inline constexpr unsigned lane = dimensions + 5;      ///< The work-item's place in its block.
+inline constexpr unsigned carried = dimensions + 6;   ///< Where a region leaves uniform values.
 inline constexpr unsigned first_argument = dimensions + 7;
 
 /// These count up by one from each work-item to its neighbour in x.

@@ -207,10 +207,6 @@ void place_private_memory(Kernel& kernel) {
       instruction.eraseFromParent();
     } else if (auto* variable = dyn_cast<AllocaInst>(&instruction)) {
       const std::optional<TypeSize> bytes = variable->getAllocationSize(variable->getDataLayout());
-      if (!bytes) {
-        fail(Cause::unsupported, "'{}' has a private array whose size is not a constant",
-             kernel.info.name);
-      }
       if (*bytes > largest_variable_bytes) {
         fail(Cause::out_of_resources,
              "'{}' has a private variable of {} bytes, and the limit is 1 GiB", kernel.info.name,

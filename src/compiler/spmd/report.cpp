@@ -7,7 +7,9 @@
 
 #include <set>
 
+#include "base/demangle.hpp"
 #include "compiler/spmd/access.hpp"
+#include "compiler/spmd/services.hpp"
 #include "compiler/spmd/waits.hpp"
 
 namespace weft::spmd {
@@ -37,8 +39,10 @@ std::string name_of(const Instruction& instruction, const Shapes& shapes) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   if (!call) return instruction.isAtomic() ? "atomic" : instruction.getOpcodeName();
   if (isa<MemIntrinsic>(call)) return "copy";
-  return call->getCalledFunction() ? "call of " + call->getCalledFunction()->getName().str()
-                                   : "printf";
+  if (const auto service = service_called(*call)) return service->str();
+  return call->getCalledFunction()
+             ? "call of " + weft::demangle(call->getCalledFunction()->getName())
+             : "indirect call";
 }
 
 std::vector<Remark> on_vectors(const Shapes& shapes) {
@@ -78,6 +82,9 @@ std::vector<Remark> on_one_lane(const Shapes& shapes) {
 
 void write_report(Kernel& kernel) {
   std::set<Remark> remarks;
+  if (const auto& reason = kernel.needs_fibres) {
+    remarks.insert(remark(*reason->place, fmt::format("on fibres, because {}", reason->text)));
+  }
   std::string widths;
   for (const Region& region : kernel.regions) {
     const Schedule schedule(*region.widenable);
@@ -89,7 +96,7 @@ void write_report(Kernel& kernel) {
                           region.plan.lanes());
   }
 
-  kernel.report = fmt::format("{}: {} lane{}{}\n", kernel.info.name, kernel.lanes(),
+  kernel.report = fmt::format("{}: {} lane{}{}\n", weft::demangle(kernel.info.name), kernel.lanes(),
                               kernel.lanes() == 1 ? "" : "s", kernel.has_barriers() ? widths : "");
   for (const auto& [file, line, text] : remarks) {
     kernel.report +=

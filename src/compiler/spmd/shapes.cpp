@@ -8,6 +8,7 @@
 #include <llvm/IR/Operator.h>
 
 #include "compiler/spmd/parameters.hpp"
+#include "image/cpu_abi.hpp"
 
 namespace weft::spmd {
 
@@ -59,12 +60,26 @@ std::optional<std::int64_t> run_length(const Instruction& instruction) {
   return *constant > 0 && isMask_64(*constant) ? constant : std::nullopt;
 }
 
+/// Whether the result is the same for all of a warp, given the id and `constant` as operands.
+bool parts_whole_warps(const Instruction& instruction, std::int64_t constant) {
+  constexpr std::int64_t warp = image::warp_lanes;
+  if (const auto* comparison = dyn_cast<ICmpInst>(&instruction)) {
+    const bool is_first_above =
+        ICmpInst::isLT(comparison->getPredicate()) || ICmpInst::isGE(comparison->getPredicate());
+    return !comparison->isEquality() && constant % warp == (is_first_above ? 0 : warp - 1);
+  }
+  const bool divides =
+      is_contained({Instruction::UDiv, Instruction::SDiv, Instruction::LShr, Instruction::AShr},
+                   instruction.getOpcode());
+  return divides && *run_length(instruction) % warp == 0;
+}
+
 SmallPtrSet<const Value*, 4> written_buffers(const Function& function) {
   SmallPtrSet<const Value*, 4> buffers;
   for (const Instruction& instruction : instructions(function)) {
     if (!isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) continue;
     const Value* address = instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0);
-    if (address->getType()->getPointerAddressSpace() == ir::global_space)
+    if (address->getType()->getPointerAddressSpace() != ir::local_space)
       buffers.insert(getUnderlyingObject(address));
   }
   return buffers;
@@ -97,7 +112,7 @@ Shape Shapes::of(const Value* value) const {
   if (isa<Instruction>(value)) return shapes_.at(value);
   const auto* argument = dyn_cast<Argument>(value);
   if (!argument) return Shape::uniform();
-  if (scope_ == Scope::vector) {
+  if (scope_ != Scope::group) {
     return Shape::strided(parameter::is_consecutive(argument->getArgNo()) ? 1 : 0);
   }
   return parameter::differs_within_group(argument->getArgNo()) ? Shape::varying()
@@ -191,6 +206,10 @@ Shape Shapes::infer_integer(const Instruction& instruction) const {
   const Value* right = instruction.getOperand(instruction.getNumOperands() - 1);
   const std::optional<std::int64_t> constant = constant_of(right);
 
+  if (scope_ == Scope::warp && constant && of(left) == Shape::strided(1) &&
+      parts_whole_warps(instruction, *constant)) {
+    return Shape::uniform();
+  }
   switch (instruction.getOpcode()) {
     case Instruction::Add:
       return of(left) + of(right);

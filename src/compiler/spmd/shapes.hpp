@@ -22,8 +22,9 @@ struct Assumptions {
   }
 };
 
-/// Which work-items count as the lanes: neighbours in x, or all of a group.
-enum class Scope : std::uint8_t { vector, group };
+/// Which work-items count as the lanes: neighbours in x, or all of a group. For a warp the answers
+/// are only hints, since they take each row to be made of whole warps.
+enum class Scope : std::uint8_t { vector, warp, group };
 
 using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock*, 4>;
 

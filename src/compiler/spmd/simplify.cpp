@@ -1,11 +1,15 @@
 #include "compiler/spmd/simplify.hpp"
 
+#include <llvm/Analysis/DomTreeUpdater.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/spmd/global_ids.hpp"
+#include "compiler/spmd/services.hpp"
 
 namespace weft::spmd {
 
@@ -83,15 +87,43 @@ void drop_volatile_on_local_memory(Function& function) {
   }
 }
 
+/// A failed assertion ends the whole launch, so where its branch leads afterwards does not matter.
+/// Leading it back in keeps it from counting as a way for some lanes to leave a loop or a barrier.
+void rejoin_after_traps(Function& function) {
+  const auto is_trap = [](const Instruction& each) {
+    return isa<CallInst>(each) && service_called(cast<CallInst>(each)) == service::trap.name;
+  };
+  SmallVector<std::pair<BasicBlock*, BasicBlock*>> edges;
+  for (BasicBlock& block : function) {
+    if (!isa<UnreachableInst>(block.getTerminator()) || none_of(block, is_trap)) continue;
+    for (BasicBlock* from : predecessors(&block)) edges.emplace_back(from, &block);
+  }
+  DomTreeUpdater no_trees(DomTreeUpdater::UpdateStrategy::Lazy);
+  for (const auto& [from, end] : edges) {
+    auto* branch = dyn_cast<BranchInst>(from->getTerminator());
+    if (!branch || branch->isUnconditional()) continue;
+    BasicBlock* other = branch->getSuccessor(branch->getSuccessor(0) == end ? 1 : 0);
+    if (other == end) continue;
+    ValueToValueMapTy copies;
+    BasicBlock* copy =
+        DuplicateInstructionsInSplitBetween(end, from, end->getTerminator(), copies, no_trees);
+    end->removePredecessor(copy, /*KeepOneInputPHIs=*/true);
+    copy->getTerminator()->setSuccessor(0, other);
+    for (PHINode& phi : other->phis()) phi.addIncoming(phi.getIncomingValueForBlock(from), copy);
+  }
+}
+
 }  // namespace
 
 void simplify(Kernel& kernel, Optimiser& optimiser) {
   Function& function = *kernel.function;
   drop_volatile_on_local_memory(function);
   narrow_index_arithmetic(function);
+  rejoin_after_traps(function);
   optimiser.run(function,
                 "sroa,sccp,early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm),simplifycfg,"
                 "loop-simplify");
+  if (kernel.has_warps) find_global_ids(function);
 
   FunctionAnalysisManager& analyses = optimiser.analyses();
   for (Loop* loop : analyses.getResult<LoopAnalysis>(function)) {

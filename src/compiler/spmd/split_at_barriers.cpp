@@ -9,6 +9,7 @@
 
 #include "compiler/spmd/bind_work_item.hpp"
 #include "compiler/spmd/crossing_values.hpp"
+#include "compiler/spmd/cuts.hpp"
 #include "compiler/spmd/parameters.hpp"
 
 namespace weft::spmd {
@@ -26,7 +27,30 @@ constexpr unsigned returned = 0;
 /// The blocks that start regions. Each has one predecessor and no phis.
 using Starts = SetVector<BasicBlock*>;
 
-Starts replace_barriers_with_edges(Function& function) {
+/// The sites of those that follow a meeting.
+using Meetings = DenseMap<const BasicBlock*, std::uint32_t>;
+
+bool uses(const Function& item, ir::Intrinsic query, unsigned dimension) {
+  return !item.getArg(parameter::of(query, dimension))->use_empty();
+}
+
+bool observes_groups(const Kernel& kernel) {
+  const Function& item = *kernel.function;
+  const auto places_item = [&](unsigned dimension) {
+    return uses(item, ir::Intrinsic::local_id, dimension) ||
+           uses(item, ir::Intrinsic::group_id, dimension);
+  };
+  const auto is_local = [](const Argument& argument) {
+    return argument.getType() == PointerType::get(argument.getContext(), ir::local_space);
+  };
+  const auto waits = [](const Instruction& each) {
+    return ir::suspends(each) && cut_site(each) != 0;
+  };
+  return any_of(seq(3U), places_item) || any_of(item.args(), is_local) ||
+         any_of(instructions(item), waits);
+}
+
+Starts replace_barriers_with_edges(Function& function, Meetings& meetings) {
   Starts starts;
   // The entry block stays outside all regions, to hold the variables of carried values.
   BasicBlock& entry = function.getEntryBlock();
@@ -38,6 +62,7 @@ Starts replace_barriers_with_edges(Function& function) {
   }
   for (Instruction* barrier : barriers) {
     starts.insert(barrier->getParent()->splitBasicBlock(barrier, "resume"));
+    meetings[starts.back()] = cut_site(*barrier).value_or(0);
     barrier->eraseFromParent();
   }
   return starts;
@@ -91,7 +116,8 @@ void drop_alias_scopes(Function& function) {
 void mark_separate_memory(const Kernel& kernel) {
   for (Argument& argument : kernel.function->args()) {
     const unsigned index = argument.getArgNo();
-    bool is_separate = index == parameter::frame || index == parameter::carried;
+    bool is_separate =
+        index == parameter::frame || index == parameter::carried || index == parameter::exchange;
     if (index >= parameter::first_argument && argument.getType()->isPointerTy()) {
       const unsigned own = index - parameter::first_argument;
       is_separate = argument.getType()->getPointerAddressSpace() == ir::local_space ||
@@ -238,7 +264,11 @@ class Extractor {
 void split_at_barriers(Kernel& kernel, Optimiser& optimiser) {
   Function& item = *kernel.function;
   normalise_loops(item, optimiser);
-  Starts unordered = replace_barriers_with_edges(item);
+  kernel.observes_groups = observes_groups(kernel);
+  kernel.has_rows =
+      uses(item, ir::Intrinsic::local_id, 1) || uses(item, ir::Intrinsic::global_id, 1);
+  Meetings meetings;
+  Starts unordered = replace_barriers_with_edges(item, meetings);
   if (unordered.size() > 1) {
     cut_before_shared_code(item, unordered);
     drop_alias_scopes(item);
@@ -262,6 +292,7 @@ void split_at_barriers(Kernel& kernel, Optimiser& optimiser) {
   Extractor extractor(kernel, starts, schedule.dominators(), std::move(carried));
   for (unsigned number = 0; number < starts.size(); ++number) {
     kernel.regions.push_back(extractor.extract(number));
+    kernel.regions.back().meeting = meetings.lookup(starts[number]);
     optimiser.run(*kernel.regions.back().scalar,
                   "mem2reg,early-cse<memssa>,simplifycfg,loop-mssa(licm),instsimplify,adce");
   }

@@ -12,14 +12,14 @@ using namespace llvm;
 namespace {
 
 /// What tells a loop that another work-item has got somewhere.
-bool may_poll(const Instruction& instruction) {
+bool may_poll(const Instruction& instruction, bool is_fenced) {
   if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
     const bool counts =
         is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, update->getOperation());
     return !counts || PatternMatch::match(update->getValOperand(), PatternMatch::m_Zero());
   }
   return isa<LoadInst, AtomicCmpXchgInst>(instruction) &&
-         (instruction.isAtomic() || instruction.isVolatile());
+         (is_fenced || instruction.isAtomic() || instruction.isVolatile());
 }
 
 const Value* without_bit_casts(const Value* value) {
@@ -46,18 +46,22 @@ bool is_lock_free(const Instruction& instruction, const Loop& loop,
          dominators.dominates(swap->getParent(), loop.getLoopLatch());
 }
 
-const Instruction* find_wait_in(const Loop& loop, const DominatorTree& dominators) {
+}  // namespace
+
+const Instruction* find_wait(const Loop& loop, const DominatorTree& dominators) {
   SmallVector<BasicBlock*> exiting;
   loop.getExitingBlocks(exiting);
   SetVector<const Value*> causes;
   for (const BasicBlock* block : exiting) causes.insert(condition_of(*block));
 
+  const bool is_fenced = any_of(
+      loop.blocks(), [](const BasicBlock* block) { return any_of(*block, IsaPred<FenceInst>); });
   const Instruction* poll = nullptr;
   for (std::size_t i = 0; i < causes.size(); ++i) {
     const auto* cause = dyn_cast_or_null<Instruction>(causes[i]);
     if (!cause || !loop.contains(cause)) continue;
     if (is_lock_free(*cause, loop, dominators)) return nullptr;
-    if (may_poll(*cause)) poll = cause;
+    if (may_poll(*cause, is_fenced)) poll = cause;
     causes.insert_range(cause->operand_values());
     if (const auto* phi = dyn_cast<PHINode>(cause)) {
       for (const BasicBlock* from : phi->blocks()) causes.insert(condition_of(*from));
@@ -66,11 +70,9 @@ const Instruction* find_wait_in(const Loop& loop, const DominatorTree& dominator
   return poll;
 }
 
-}  // namespace
-
 const Instruction* find_wait(const Schedule& schedule) {
   for (const Loop* loop : schedule.loops().getLoopsInPreorder()) {
-    if (const Instruction* wait = find_wait_in(*loop, schedule.dominators())) return wait;
+    if (const Instruction* wait = find_wait(*loop, schedule.dominators())) return wait;
   }
   return nullptr;
 }

@@ -52,8 +52,10 @@ class CpuDevice final : public core::Device {
   }
 
   core::Program load(const image::Image& executable, std::span<void* const> managed) override {
-    return load_program(executable, managed, threads());
+    return load_program(executable, managed, threads(), heap_);
   }
+
+  void reset_heap(std::uint64_t bytes) override { heap_->reset(bytes); }
 
   [[nodiscard]] bool admit(const core::Command& command) const override {
     if (const auto* sequence = std::get_if<core::Sequence>(&command)) {
@@ -98,6 +100,7 @@ class CpuDevice final : public core::Device {
 
   image::CpuTarget target_ = image::host_cpu_target();
   std::shared_ptr<ThreadPool> pool_;
+  std::shared_ptr<KernelHeap> heap_ = std::make_shared<KernelHeap>();
 };
 
 }  // namespace

@@ -7,14 +7,16 @@
 namespace weft::cpu {
 
 CpuKernel::CpuKernel(image::Kernel signature, image::NativeKernel native, image::CpuEntry entry,
-                     std::shared_ptr<const void> code, unsigned threads)
-    : Kernel(std::move(signature), {.local_bytes = native.local_bytes,
+                     std::shared_ptr<const void> code, unsigned threads,
+                     std::shared_ptr<KernelHeap> heap)
+    : Kernel(std::move(signature), {.local_bytes = native.local_bytes - native.library_local_bytes,
                                     .private_bytes = native.private_bytes,
                                     .group_multiple = native.lanes}),
       native_(std::move(native)),
       entry_(entry),
       code_(std::move(code)),
-      threads_(threads) {}
+      threads_(threads),
+      heap_(std::move(heap)) {}
 
 image::GroupShape CpuKernel::choose_group_shape(const core::Extent& items) const {
   return default_group_shape(native_, items, threads_);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/kernel.hpp"
+#include "devices/cpu/kernel_heap.hpp"
 #include "devices/cpu/tuning.hpp"
 #include "image/cpu_abi.hpp"
 
@@ -15,10 +16,11 @@ class CpuKernel final : public core::Kernel {
  public:
   /// `code` keeps `entry` loaded. `threads` is the size of the pool that will run it.
   CpuKernel(image::Kernel signature, image::NativeKernel native, image::CpuEntry entry,
-            std::shared_ptr<const void> code, unsigned threads);
+            std::shared_ptr<const void> code, unsigned threads, std::shared_ptr<KernelHeap> heap);
 
   [[nodiscard]] const image::NativeKernel& native() const { return native_; }
   [[nodiscard]] image::CpuEntry entry() const { return entry_; }
+  [[nodiscard]] KernelHeap& heap() const { return *heap_; }
 
   [[nodiscard]] image::GroupShape choose_group_shape(const core::Extent& items) const override;
 
@@ -33,6 +35,7 @@ class CpuKernel final : public core::Kernel {
   image::CpuEntry entry_;
   std::shared_ptr<const void> code_;
   unsigned threads_;
+  std::shared_ptr<KernelHeap> heap_;
   mutable std::atomic<double> nanoseconds_per_item_ = 0;
   mutable std::atomic<unsigned> brief_launches_ = 0;
 };

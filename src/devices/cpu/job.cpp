@@ -25,7 +25,7 @@ Job::Job(std::shared_ptr<core::Task> task, const Load& load, unsigned threads)
       most_threads_(std::clamp<std::uint64_t>(units_, 1, threads)) {
   // Whatever the guess says, there is a chunk for each thread, in case it is wrong.
   const std::uint64_t share = units_ > threads ? units_ / threads : 1;
-  if (threads == 1) {
+  if (threads == 1 || load.is_even) {
     smallest_chunk_ = share;
   } else if (load.time) {
     smallest_chunk_ =

@@ -26,6 +26,8 @@ struct Load {
   std::optional<tuning::Nanoseconds> time;
   /// Chunks run faster if they end at a multiple of this.
   std::uint64_t row_units = 1;
+  /// The units take equal times, and the longer a chunk the faster they run.
+  bool is_even = false;
 
   [[nodiscard]] bool is_brief() const { return time && *time < 2 * tuning::work_per_thread; }
 };

@@ -3,62 +3,9 @@
 #include <pthread.h>
 
 #include <cstdint>
+#include <utility>
 
-/// An ordinary call but for the stack pointer. Unlike a switch of contexts it costs no system call,
-/// and debuggers, profilers and sanitizers can follow it back to the caller.
-extern "C" void weft_call_on_stack(void* argument, void (*function)(void*) noexcept, void* top);
-
-#if defined(__x86_64__)
-asm(R"(
-  .pushsection .text
-  .globl weft_call_on_stack
-  .hidden weft_call_on_stack
-  .type weft_call_on_stack, @function
-weft_call_on_stack:
-  .cfi_startproc
-  pushq %rbp
-  .cfi_def_cfa_offset 16
-  .cfi_offset %rbp, -16
-  movq %rsp, %rbp
-  .cfi_def_cfa_register %rbp
-  movq %rdx, %rsp
-  callq *%rsi
-  leave
-  .cfi_def_cfa %rsp, 8
-  ret
-  .cfi_endproc
-  .size weft_call_on_stack, . - weft_call_on_stack
-  .popsection
-)");
-#elif defined(__aarch64__)
-asm(R"(
-  .pushsection .text
-  .p2align 2
-  .globl weft_call_on_stack
-  .hidden weft_call_on_stack
-  .type weft_call_on_stack, %function
-weft_call_on_stack:
-  .cfi_startproc
-  stp x29, x30, [sp, #-16]!
-  mov x29, sp
-  .cfi_def_cfa x29, 16
-  .cfi_offset x29, -16
-  .cfi_offset x30, -8
-  mov sp, x2
-  blr x1
-  mov sp, x29
-  ldp x29, x30, [sp], #16
-  .cfi_def_cfa sp, 0
-  .cfi_restore x29
-  .cfi_restore x30
-  ret
-  .cfi_endproc
-  .size weft_call_on_stack, . - weft_call_on_stack
-  .popsection
-)");
-#else
-#error "Weft's CPU device runs on x86-64 and AArch64"
-#endif
+#include "devices/cpu/stack_switch.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -126,13 +73,19 @@ bool own_stack_holds(std::size_t bytes) {
   return left < stack.size() && left > stack_margin && left - stack_margin > bytes;
 }
 
-void call_as_kernel(std::span<std::byte> stack, void (*function)(void*) noexcept, void* argument) {
+std::optional<Fault> call_as_kernel(std::span<std::byte> stack, void (*function)(void*) noexcept,
+                                    void* argument) {
   const KernelFloatMode mode;
-  if (stack.empty()) {
-    function(argument);
-  } else {
-    weft_call_on_stack(argument, function, stack.data() + stack.size());
+  Recovery& recovery = Recovery::of_this_thread();
+  if (!stack.empty()) {
+    prepare_for_stack_overflow();
   }
+  weft_call_on_stack(argument, function, stack.empty() ? nullptr : stack.data() + stack.size(),
+                     &recovery.way_out);
+  recovery.way_out = nullptr;
+  return std::exchange(recovery.fault, std::nullopt);
 }
+
+void abandon_kernel() { weft_abandon_call(Recovery::of_this_thread().way_out); }
 
 }  // namespace weft::cpu

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
+
+#include "devices/cpu/fault_handler.hpp"
 
 namespace weft::cpu {
 
@@ -15,6 +18,12 @@ bool own_stack_holds(std::size_t bytes);
 /// Calls `function(argument)` as kernels expect to be called, whatever thread this is: rounding
 /// to nearest, with denormals and without floating-point traps. The thread gets its own mode and
 /// flags back. The call is made on `stack`, or on the thread's own if that is empty.
-void call_as_kernel(std::span<std::byte> stack, void (*function)(void*) noexcept, void* argument);
+///
+/// A fault ends the call at once, and is returned. No destructor runs on the way.
+std::optional<Fault> call_as_kernel(std::span<std::byte> stack, void (*function)(void*) noexcept,
+                                    void* argument);
+
+/// Ends this thread's call_as_kernel in the same way, but with no fault.
+[[noreturn]] void abandon_kernel();
 
 }  // namespace weft::cpu

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <future>
 
 #include "devices/cpu/cpu_kernel.hpp"
 #include "devices/cpu/kernel_call.hpp"
+#include "devices/cpu/turn.hpp"
 #include "image/cpu_abi.hpp"
-#include "image/print.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -24,31 +25,22 @@ double items_of(const core::Grid& grid) {
   return static_cast<double>(grid.groups()) * static_cast<double>(grid.group_items());
 }
 
-/// Each thread's scratch memory holds the arguments, then local memory, then the frame.
+/// Each thread's scratch memory holds the exchange, the arguments, local memory and the frame.
 class LaunchJob final : public Job {
  public:
   LaunchJob(std::shared_ptr<core::Task> task, const core::Launch& launch, unsigned threads)
       : Job(std::move(task), load_of(launch), threads),
         launch_(launch),
         kernel_(kernel_of(launch)),
-        is_timed_(!is_brief() || kernel_.is_due_for_timing()),
-        shared_{.global_offset = launch.grid.offset,
-                .group_count = launch.grid.group_count,
-                .group_shape = launch.grid.group_shape,
-                .dimensions = launch.grid.dimensions,
-                .print = print,
-                .print_sink = this} {
-    for (const core::Launch::Binding& binding : launch.bindings) {
-      shared_.largest_buffer_bytes =
-          std::max<std::uint64_t>(shared_.largest_buffer_bytes, binding.buffer->size());
-    }
-    local_bytes_ = place_local_arguments(nullptr);
-  }
+        running_{launch, kernel_},
+        is_timed_(!launch.is_cooperative && (!is_brief() || kernel_.is_due_for_timing())),
+        local_bytes_(place_local_arguments(nullptr) + aligned(launch.dynamic_local_bytes)) {}
 
  private:
-  struct Turn {
+  struct Call {
     LaunchJob& job;
     Chunk first;
+    Turn turn;
     std::byte* arguments;
     std::byte* local;
     std::byte* frame;
@@ -59,29 +51,81 @@ class LaunchJob final : public Job {
     if (!first) {
       return;
     }
-    const std::size_t local_start = aligned(launch_.arguments.size());
-    const std::size_t frame_start = local_start + local_bytes_;
-    std::byte* const scratch =
-        workspace.scratch(frame_start + image::frame_bytes(kernel_.native(), shared_.group_shape));
-    write_arguments(scratch);
+    if (launch_.is_cooperative) {
+      run_all_groups_at_once(workspace);
+    } else {
+      take_turn(workspace, *first);
+    }
+  }
 
-    Turn turn{*this, *first, scratch, scratch + local_start, scratch + frame_start};
+  void take_turn(Workspace& workspace, Chunk first) {
+    const std::size_t arguments_start = sizeof(image::CpuExchange);
+    const std::size_t local_start = arguments_start + aligned(launch_.arguments.size());
+    const std::size_t frame_start = local_start + local_bytes_;
+    std::byte* const scratch = workspace.scratch(
+        frame_start + image::frame_bytes(kernel_.native(), launch_.grid.group_shape));
+    Call call{*this,
+              first,
+              Turn(running_, workspace, *new (scratch) image::CpuExchange),
+              scratch + arguments_start,
+              scratch + local_start,
+              scratch + frame_start};
+    write_arguments(call.arguments);
+
     const bool stays =
         own_stack_holds(kernel_.native().stack_bytes.value_or(image::kernel_stack_bytes));
     const std::span<std::byte> stack = stays ? std::span<std::byte>() : workspace.stack();
     const core::Clock::time_point start =
         is_timed_ ? core::Clock::now() : core::Clock::time_point{};
-    call_as_kernel(stack, run_groups, &turn);
+    call.turn.conclude(call_as_kernel(stack, run_groups, &call));
     if (is_timed_) {
       time_.fetch_add((core::Clock::now() - start).count(), std::memory_order_relaxed);
     }
   }
 
   static void run_groups(void* context) noexcept {
-    const auto& [job, first, arguments, local, frame] = *static_cast<const Turn*>(context);
+    const auto& [job, first, turn, arguments, local, frame] = *static_cast<const Call*>(context);
     const image::CpuEntry entry = job.kernel_.entry();
     for (std::optional<Chunk> chunk = first; chunk; chunk = job.claim()) {
-      entry(&job.shared_, arguments, local, frame, chunk->first, chunk->count);
+      entry(&turn, arguments, local, frame, chunk->first, chunk->count);
+    }
+  }
+
+  /// The pool cannot promise a thread for each group, so the launch starts its own.
+  void run_all_groups_at_once(Workspace& workspace) {
+    const auto groups = static_cast<std::ptrdiff_t>(launch_.grid.groups());
+    std::barrier grid(groups);
+    running_.grid = &grid;
+    const auto run = [&](Workspace& own, std::uint64_t group) {
+      try {
+        take_turn(own, {group, 1});
+      } catch (...) {
+        running_.has_failed = true;
+        grid.arrive_and_drop();
+        throw;
+      }
+      grid.arrive_and_drop();
+    };
+    std::vector<std::future<void>> others;
+    try {
+      others.reserve(groups - 1);
+      for (std::ptrdiff_t group = 1; group < groups; ++group) {
+        others.push_back(std::async(std::launch::async, [&run, group] {
+          Workspace own;
+          run(own, group);
+        }));
+      }
+    } catch (const std::exception& error) {
+      running_.has_failed = true;
+      for (auto absent = groups - std::ssize(others); absent > 0; --absent) {
+        grid.arrive_and_drop();
+      }
+      fail(Cause::out_of_resources, "cannot start a thread for each of {} groups: {}", groups,
+           error.what());
+    }
+    run(workspace, 0);
+    for (std::future<void>& other : others) {
+      other.get();
     }
   }
 
@@ -111,43 +155,36 @@ class LaunchJob final : public Job {
     return offset;
   }
 
-  /// Goes through the application's own stdout, so it keeps its order with the host's output.
-  static int print(void* job, const char* format, const std::byte* arguments,
-                   std::uint32_t argument_bytes) {
-    static_cast<LaunchJob*>(job)->has_printed_.store(true, std::memory_order_relaxed);
-    try {
-      const std::string text = image::format_print(format, {arguments, argument_bytes});
-      return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() ? 0 : -1;
-    } catch (const std::exception&) {
-      return -1;
-    }
-  }
-
   void wrap_up() override {
     if (const core::Clock::duration time(time_); time.count() > 0) {
       kernel_.record_time(items_of(launch_.grid), time);
     }
-    if (has_printed_) {
+    if (running_.has_printed) {
       std::fflush(stdout);
     }
   }
 
   const core::Launch& launch_;
   const CpuKernel& kernel_;
+  RunningLaunch running_;
   bool is_timed_;
-  image::CpuLaunch shared_;
-  std::uint64_t local_bytes_ = 0;
+  std::uint64_t local_bytes_;
   std::atomic<core::Clock::rep> time_ = 0;  ///< Of all threads together.
-  std::atomic<bool> has_printed_ = false;
 };
 
 }  // namespace
 
 Load load_of(const core::Launch& launch) {
+  if (launch.is_cooperative) {
+    return {.units = std::min<std::uint64_t>(launch.grid.groups(), 1)};
+  }
   const CpuKernel& kernel = kernel_of(launch);
   return {.units = launch.grid.groups(),
           .time = kernel.expected_time(items_of(launch.grid)),
-          .row_units = kernel.native().fuses_groups ? launch.grid.group_count[0] : 1};
+          .row_units = kernel.native().fuses_groups ? launch.grid.group_count[0] : 1,
+          .is_even =
+              kernel.native().strides_over_grid &&
+              launch.grid.groups() * launch.grid.group_items() <= tuning::most_items_shared_evenly};
 }
 
 std::unique_ptr<Job> make_job(std::shared_ptr<core::Task> task, const core::Launch& launch,

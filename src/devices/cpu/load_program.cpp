@@ -7,7 +7,7 @@
 namespace weft::cpu {
 
 core::Program load_program(const image::Image& executable, std::span<void* const> managed,
-                           unsigned threads) {
+                           unsigned threads, const std::shared_ptr<KernelHeap>& heap) {
   core::Program program;
   if (executable.kernels.empty() && executable.variables.empty()) {
     return program;
@@ -18,7 +18,7 @@ core::Program load_program(const image::Image& executable, std::span<void* const
     const image::NativeKernel& kernel = native.kernels.at(index);
     const auto entry = reinterpret_cast<image::CpuEntry>(code->address_of(kernel.symbol));
     program.kernels.push_back(
-        std::make_shared<CpuKernel>(executable.kernels[index], kernel, entry, code, threads));
+        std::make_shared<CpuKernel>(executable.kernels[index], kernel, entry, code, threads, heap));
   }
   for (const image::Variable& variable : executable.variables) {
     void* address = code->address_of(std::string(image::variable_symbol_prefix) + variable.name);

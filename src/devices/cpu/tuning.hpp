@@ -24,6 +24,10 @@ inline constexpr std::uint64_t chunks_per_thread = 8;
 inline constexpr Nanoseconds time_to_give_way = std::chrono::microseconds(200);
 inline constexpr std::uint64_t chunks_to_give_way = 256;
 
+/// A grid of up to this many work-items that strides over its data gives each thread one chunk. A
+/// smaller one would be only a few kilobytes of each array, too little for the prefetchers.
+inline constexpr std::uint64_t most_items_shared_evenly = 1 << 17;
+
 /// How long a thread looks for more work before it sleeps: about twice the cost of a sleep and a
 /// wake-up in a virtual machine.
 inline constexpr std::chrono::microseconds spin_time{100};

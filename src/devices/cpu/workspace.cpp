@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "base/error.hpp"
@@ -48,13 +49,20 @@ Mapping::~Mapping() {
   }
 }
 
-std::span<std::byte> Workspace::stack() {
-  if (stack_.bytes().empty()) {
-    stack_ = Mapping(image::kernel_stack_bytes + stack_margin);
+std::span<std::byte> Workspace::mapped(Mapping& stack) {
+  if (stack.bytes().empty()) {
+    stack = Mapping(image::kernel_stack_bytes + stack_margin);
     // Where huge pages are the default, one would make each thread's first frame cost 2 MiB.
-    madvise(stack_.bytes().data(), stack_.bytes().size(), MADV_NOHUGEPAGE);
+    madvise(stack.bytes().data(), stack.bytes().size(), MADV_NOHUGEPAGE);
   }
-  return stack_.bytes();
+  return stack.bytes();
+}
+
+bool Workspace::is_beyond_a_stack(const void* address) const {
+  return std::ranges::any_of(std::array{&stack_, &fibre_stack_}, [&](const Mapping* stack) {
+    const auto lowest = reinterpret_cast<std::uintptr_t>(stack->bytes().data());
+    return lowest != 0 && lowest - reinterpret_cast<std::uintptr_t>(address) <= guard_bytes;
+  });
 }
 
 std::byte* Workspace::scratch(std::size_t bytes) {

@@ -27,7 +27,9 @@ class Mapping {
 /// The memory that one thread needs to run kernels. Each part is mapped at its first use.
 class Workspace {
  public:
-  std::span<std::byte> stack();
+  std::span<std::byte> stack() { return mapped(stack_); }
+  std::span<std::byte> fibre_stack() { return mapped(fibre_stack_); }
+  [[nodiscard]] bool is_beyond_a_stack(const void* address) const;
 
   /// At least `bytes`, with no particular contents. Valid until the next call.
   std::byte* scratch(std::size_t bytes);
@@ -35,7 +37,10 @@ class Workspace {
  private:
   friend class Workspaces;
 
+  static std::span<std::byte> mapped(Mapping& stack);
+
   Mapping stack_;
+  Mapping fibre_stack_;
   Mapping scratch_;
   bool needed_large_scratch_ = false;
   std::thread::id last_user_;

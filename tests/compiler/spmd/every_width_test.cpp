@@ -44,6 +44,26 @@ class EveryWidth : public testing::TestWithParam<std::uint32_t> {
   Words shared_ = Words(2 * items);
 };
 
+TEST_P(EveryWidth, ARecursiveFunctionKnowsItsWorkItem) {
+  const Words out = run("out[id] = walk(id % 3);", R"(
+      uint walk(uint n) { return n > 0 ? walk(n - 1) + walk(n - 1) : get_local_id(0); })");
+
+  EXPECT_THAT(out, ElementsAreArray(
+                       for_each_item([](std::uint32_t id) { return (id % group) << (id % 3); })));
+}
+
+TEST_P(EveryWidth, AGridStrideLoopVisitsEachElementOnce) {
+  const Words out = run(R"(
+      uint sum = 0;
+      for (int i = id; i < 141; i += get_global_size(0)) sum += shared[i] += i;
+      out[id] = sum;)");
+
+  EXPECT_THAT(out, ElementsAreArray(for_each_item(
+                       [](std::uint32_t id) { return id + items < 141 ? (2 * id) + items : id; })));
+  EXPECT_EQ(shared(140), 140);
+  EXPECT_EQ(shared(141), 0);
+}
+
 TEST_P(EveryWidth, AtomicsOnOnePlaceGiveEachWorkItemItsTurn) {
   const Words out = run(R"(
       if (id % 3 != 0) out[id] = atomic_add(shared, id);

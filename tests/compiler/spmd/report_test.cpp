@@ -46,15 +46,6 @@ TEST(Report, NamesTheLineOfEachSlowAccess) {
             "  test.cl:7: atomic, lane by lane\n");
 }
 
-TEST(Limits, RecursionThatNeedsTheWorkItemIsRefusedByName) {
-  const image::Reply reply = compile(request_for(R"(
-      int walk(int n) { return n > 0 ? walk(n - 1) * walk(n - 2) : get_local_id(0); }
-      kernel void k(global int* a) { *a = walk(*a); })"));
-
-  EXPECT_EQ(reply.verdict, image::Verdict::failed);
-  EXPECT_THAT(reply.log, HasSubstr("'walk' is recursive"));
-}
-
 TEST(Limits, OnlyRecursionLeavesTheStackWithoutABound) {
   const image::Reply reply = compile(request_for(R"(
       int walk(int n) { return n > 0 ? walk(n - 1) * walk(n - 2) : n; }

@@ -21,9 +21,14 @@ std::vector<Block> memory_for(std::size_t bytes) {
   return std::vector<Block>((bytes / sizeof(Block)) + 1);
 }
 
-int print_to_string(void* sink, const char* format, const std::byte* arguments,
+struct PrintingLaunch : image::CpuLaunch {
+  std::string* printed = nullptr;
+};
+
+int print_to_string(const image::CpuLaunch* launch, const char* format, const std::byte* arguments,
                     std::uint32_t size) {
-  *static_cast<std::string*>(sink) += image::format_print(format, {arguments, size});
+  *static_cast<const PrintingLaunch*>(launch)->printed +=
+      image::format_print(format, {arguments, size});
   return 0;
 }
 
@@ -75,13 +80,14 @@ std::string BuiltProgram::run(std::string_view kernel, const Grid& grid,
   auto local = memory_for(native.local_bytes);
   auto frame = memory_for(frame_bytes(native, grid.shape));
   std::string printed;
-  const image::CpuLaunch launch = {.global_offset = grid.offset,
-                                   .group_count = grid.groups,
-                                   .group_shape = grid.shape,
-                                   .dimensions = grid.dimensions,
-                                   .largest_buffer_bytes = std::uint64_t{1} << 30,
-                                   .print = print_to_string,
-                                   .print_sink = &printed};
+  const image::CpuServices services{.print = print_to_string};
+  const PrintingLaunch launch = {{.global_offset = grid.offset,
+                                  .group_count = grid.groups,
+                                  .group_shape = grid.shape,
+                                  .dimensions = grid.dimensions,
+                                  .largest_buffer_bytes = std::uint64_t{1} << 30,
+                                  .services = &services},
+                                 &printed};
   entry(&launch, arguments[0].bytes.data(), local[0].bytes.data(), frame[0].bytes.data(), 0,
         grid.groups[0] * grid.groups[1] * grid.groups[2]);
   return printed;

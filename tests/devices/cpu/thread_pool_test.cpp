@@ -42,7 +42,7 @@ class HostKernel {
   explicit HostKernel(GroupFunction function, image::NativeKernel native = {})
       : function_(std::make_shared<GroupFunction>(std::move(function))),
         kernel_(std::make_shared<cpu::CpuKernel>(image::Kernel{.name = "host"}, std::move(native),
-                                                 call_group_function, function_, 1)) {}
+                                                 call_group_function, function_, 1, nullptr)) {}
 
   core::Launch operator()(std::uint64_t groups) const {
     core::Launch launch{.kernel = kernel_, .grid = {.group_count = {groups, 1, 1}}};
@@ -268,10 +268,12 @@ TEST_P(Pool, GivesBackLargeScratchMemory) {
                              std::byte* frame, std::uint64_t,
                              std::uint64_t) { used_frame = frame; };
   const image::NativeKernel native{.frame_bytes_per_item = std::uint64_t{64} << 20};
-  queue->run(core::Launch{
-      .kernel = std::make_shared<cpu::CpuKernel>(image::Kernel{}, native, note_frame, nullptr, 1)});
+  queue->run(core::Launch{.kernel = std::make_shared<cpu::CpuKernel>(
+                              image::Kernel{}, native, note_frame, nullptr, 1, nullptr)});
 
-  EXPECT_TRUE(eventually([] { return msync(used_frame, 1, MS_ASYNC) != 0 && errno == ENOMEM; }));
+  std::byte* const frame = used_frame;
+  std::byte* const page = frame - (reinterpret_cast<std::uintptr_t>(frame) % getpagesize());
+  EXPECT_TRUE(eventually([&] { return msync(page, 1, MS_ASYNC) != 0 && errno == ENOMEM; }));
 }
 
 TEST_P(Pool, ComesToRestWhenIdle) {

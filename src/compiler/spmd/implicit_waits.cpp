@@ -1,0 +1,83 @@
+#include "compiler/spmd/implicit_waits.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "compiler/ir/intrinsics.hpp"
+#include "compiler/spmd/waits.hpp"
+
+namespace weft::spmd {
+
+using namespace llvm;
+
+namespace {
+
+/// All who go round a loop with a barrier in it let the rest of their group run anyway.
+bool has_barrier_in_each_trip(const Loop& loop, const DominatorTree& dominators) {
+  return any_of(loop.blocks(), [&](const BasicBlock* block) {
+    return dominators.dominates(block, loop.getLoopLatch()) &&
+           any_of(*block, [](const Instruction& each) {
+             const auto intrinsic = ir::intrinsic_called(each);
+             return intrinsic && is_group_collective(*intrinsic);
+           });
+  });
+}
+
+void yield_in_polling_loops(Function& function) {
+  const Schedule schedule(function);
+  SmallVector<std::tuple<BasicBlock*, BasicBlock*, DebugLoc>> back_edges;
+  for (const Loop* loop : schedule.loops().getLoopsInPreorder()) {
+    const Instruction* poll = find_wait(*loop, schedule.dominators());
+    if (poll && !has_barrier_in_each_trip(*loop, schedule.dominators())) {
+      back_edges.emplace_back(loop->getLoopLatch(), loop->getHeader(), poll->getDebugLoc());
+    }
+  }
+  for (const auto& [latch, header, place] : back_edges) {
+    IRBuilder<> builder(SplitEdge(latch, header)->getTerminator());
+    builder.SetCurrentDebugLocation(place);
+    ir::call_intrinsic(builder, ir::Intrinsic::yield);
+  }
+}
+
+bool is_volatile_local_access(const Instruction& instruction) {
+  return isa<LoadInst, StoreInst>(instruction) && instruction.isVolatile() &&
+         ir::is_local_variable(getUnderlyingObject(getLoadStorePointerOperand(&instruction), 0));
+}
+
+void keep_volatile_stores_in_step(BasicBlock& block) {
+  const auto gather_at = [](Instruction& access, BasicBlock::iterator point) {
+    IRBuilder<> builder(access.getParent(), point);
+    builder.SetCurrentDebugLocation(access.getDebugLoc());
+    ir::call_intrinsic(builder, ir::Intrinsic::warp_active);
+  };
+  bool is_in_step = false;       // Nothing has been read since the lanes last came together.
+  Instruction* store = nullptr;  // The last one, if they have not come together since.
+  for (Instruction& instruction : block) {
+    if (ir::suspends(instruction)) {
+      is_in_step = true;
+      store = nullptr;
+    } else if (!is_volatile_local_access(instruction)) {
+      continue;
+    } else if (isa<StoreInst>(instruction)) {
+      if (!std::exchange(is_in_step, true)) gather_at(instruction, instruction.getIterator());
+      store = &instruction;
+    } else {
+      if (store) gather_at(*std::exchange(store, nullptr), instruction.getIterator());
+      is_in_step = false;
+    }
+  }
+  if (store) gather_at(*store, block.getTerminator()->getIterator());
+}
+
+}  // namespace
+
+void mark_implicit_waits(Module& module, Optimiser& optimiser) {
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    normalise_loops(function, optimiser);
+    yield_in_polling_loops(function);
+    for (BasicBlock& block : function) keep_volatile_stores_in_step(block);
+  }
+}
+
+}  // namespace weft::spmd

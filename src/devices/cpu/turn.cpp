@@ -1,0 +1,204 @@
+#include "devices/cpu/turn.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <thread>
+
+#include "base/demangle.hpp"
+#include "devices/cpu/kernel_call.hpp"
+#include "devices/cpu/stack_switch.hpp"
+#include "image/print.hpp"
+
+namespace weft::cpu {
+
+using image::CpuLaunch;
+
+struct Services {
+  /// A shorter sleep would overrun by more than its length.
+  static constexpr std::chrono::microseconds shortest_sleep{100};
+
+  /// Generated code only reads a launch, but the rest of the turn is the device's to change.
+  static Turn& turn_of(const CpuLaunch* launch) {
+    return *static_cast<Turn*>(const_cast<CpuLaunch*>(launch));  // NOLINT(*-const-cast)
+  }
+
+  /// Goes through the application's own stdout, so it keeps its order with the host's output.
+  static int print(const CpuLaunch* launch, const char* format, const std::byte* arguments,
+                   std::uint32_t argument_bytes) {
+    turn_of(launch).running_.has_printed.store(true, std::memory_order_relaxed);
+    try {
+      const std::string text = image::format_print(format, {arguments, argument_bytes});
+      return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() ? 0 : -1;
+    } catch (const std::exception&) {
+      return -1;
+    }
+  }
+
+  static void* allocate(const CpuLaunch* launch, std::uint64_t bytes) {
+    return turn_of(launch).running_.kernel.heap().allocate(bytes);
+  }
+
+  static void release(const CpuLaunch* launch, void* address) {
+    Turn& turn = turn_of(launch);
+    if (address != nullptr && !turn.running_.kernel.heap().release(address)) {
+      turn.record_failure(Cause::trapped,
+                          "freed memory that no kernel has allocated, or freed it twice");
+      abandon_kernel();
+    }
+  }
+
+  static std::uint64_t clock(const CpuLaunch* /*launch*/) {
+    return std::chrono::nanoseconds(core::Clock::now().time_since_epoch()).count();
+  }
+
+  /// A group's work-items take turns, so each gets its share of the time.
+  static void pause(const CpuLaunch* launch, std::uint32_t nanoseconds) {
+    const Turn& turn = turn_of(launch);
+    turn.give_up_after_failure();
+    const std::chrono::nanoseconds share(nanoseconds / turn.running_.launch.grid.group_items());
+    if (share >= shortest_sleep) {
+      std::this_thread::sleep_for(share);
+      return;
+    }
+    for (const auto end = core::Clock::now() + share; core::Clock::now() < end;) {
+    }
+  }
+
+  static void assert_failed(const CpuLaunch* launch, const char* expression, const char* file,
+                            std::uint32_t line, const char* function, std::uint64_t x,
+                            std::uint64_t y, std::uint64_t z) {
+    const auto [width, height, depth] = launch->group_shape;
+    std::fprintf(stderr,
+                 "%s:%u: %s: block: [%lu,%lu,%lu], thread: [%lu,%lu,%lu] Assertion `%s` failed.\n",
+                 file, line, function, x / width, y / height, z / depth, x % width, y % height,
+                 z % depth, expression);
+    turn_of(launch).record_failure(Cause::failed_assertion, "failed an assertion");
+  }
+
+  static void trap(const CpuLaunch* launch) {
+    turn_of(launch).record_failure(Cause::trapped, "trapped");
+    abandon_kernel();
+  }
+
+  static std::uint32_t is_cooperative(const CpuLaunch* launch) {
+    return turn_of(launch).running_.grid != nullptr ? 1 : 0;
+  }
+
+  static void meet(const CpuLaunch* launch, std::uint32_t site) {
+    Turn& turn = turn_of(launch);
+    if (image::meeting_at(site) == image::Meeting::grid_barrier) {
+      turn.await_grid();
+    } else {
+      meet_at(*turn.exchange, site, turn.running_.launch.grid.group_items());
+    }
+  }
+
+  static void run_fibres(const CpuLaunch* launch, image::CpuFibre fibre, const std::byte* arguments,
+                         std::byte* local, std::uint64_t first, std::uint64_t count) {
+    Turn& turn = turn_of(launch);
+    image::CpuExchange& exchange = *turn.exchange;
+    exchange.launch = launch;
+    exchange.arguments = arguments;
+    exchange.local = local;
+    const auto [across, down, deep] = turn.group_count;
+    try {
+      for (std::uint64_t group = first; group < first + count; ++group) {
+        exchange.group_id = {group % across, group / across % down, group / across / down};
+        turn.run_on_fibres(fibre);
+      }
+      return;
+    } catch (const std::exception&) {
+      turn.record_failure(Cause::out_of_resources, "has no memory for its work-items' stacks");
+    }
+    abandon_kernel();
+  }
+
+  static constexpr image::CpuServices table{
+      print, allocate,       release, clock,      pause,           assert_failed,
+      trap,  is_cooperative, meet,    run_fibres, weft_swap_stacks};
+};
+
+Turn::Turn(RunningLaunch& running, Workspace& workspace, image::CpuExchange& exchange)
+    : CpuLaunch{.global_offset = running.launch.grid.offset,
+                .group_count = running.launch.grid.group_count,
+                .group_shape = running.launch.grid.group_shape,
+                .dimensions = running.launch.grid.dimensions,
+                .largest_buffer_bytes = running.launch.largest_allocation_bytes,
+                .services = &Services::table,
+                .exchange = &exchange},
+      running_(running),
+      workspace_(workspace) {
+  for (const core::Launch::Binding& binding : running.launch.bindings) {
+    largest_buffer_bytes = std::max<std::uint64_t>(largest_buffer_bytes, binding.buffer->size());
+  }
+}
+
+void Turn::conclude(const std::optional<Fault>& fault) {
+  if (fault) {
+    record_failure(*fault);
+  }
+  if (failure_) {
+    std::rethrow_exception(failure_);
+  }
+}
+
+void Turn::record_failure(const Fault& fault) {
+  if (fault.signal != SIGSEGV && fault.signal != SIGBUS) {
+    record_failure(Cause::trapped, "trapped, or reached code whose behaviour is undefined");
+  } else if (!fault.address) {
+    record_failure(Cause::illegal_address, "used an address that is invalid or misaligned");
+  } else if (workspace_.is_beyond_a_stack(*fault.address)) {
+    record_failure(Cause::illegal_address, "ran out of stack");
+  } else {
+    record_failure(Cause::illegal_address,
+                   fmt::format("touched address {}, which is not mapped for that", *fault.address));
+  }
+}
+
+void Turn::record_failure(Cause cause, std::string_view what) noexcept {
+  if (running_.has_failed.exchange(true)) {
+    return;
+  }
+  try {
+    fail(cause, "kernel '{}' {}", demangle(running_.kernel.signature().name), what);
+  } catch (...) {
+    failure_ = std::current_exception();
+  }
+}
+
+void Turn::give_up_after_failure() const {
+  if (running_.has_failed.load(std::memory_order_relaxed)) {
+    abandon_kernel();
+  }
+}
+
+void Turn::await_grid() {
+  if (running_.grid == nullptr) {
+    record_failure(Cause::trapped, "synchronises its grid, but its launch is not cooperative");
+  } else {
+    running_.grid->arrive_and_wait();
+  }
+  give_up_after_failure();
+}
+
+void Turn::run_on_fibres(image::CpuFibre fibre) {
+  if (!fibres_) {
+    prepare_for_stack_overflow();
+    fibres_.emplace(*exchange, group_shape, workspace_.fibre_stack());
+  }
+  fibres_->start_group(fibre);
+  // Most waits are for a work-item of the same group, and end within a round or two.
+  constexpr unsigned rounds_per_yield = 64;
+  unsigned rounds = 0;
+  for (Fibres::Stop stop{}; (stop = fibres_->run()) != Fibres::Stop::finished;) {
+    if (stop == Fibres::Stop::grid_barrier) {
+      await_grid();
+    } else if (++rounds % rounds_per_yield == 0) {
+      give_up_after_failure();
+      std::this_thread::yield();
+    }
+  }
+}
+
+}  // namespace weft::cpu

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <barrier>
+#include <exception>
+#include <optional>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "core/command.hpp"
+#include "devices/cpu/cpu_kernel.hpp"
+#include "devices/cpu/fault_handler.hpp"
+#include "devices/cpu/fibres.hpp"
+#include "devices/cpu/workspace.hpp"
+
+namespace weft::cpu {
+
+/// What the threads of one launch share.
+struct RunningLaunch {
+  const core::Launch& launch;
+  const CpuKernel& kernel;
+  std::barrier<>* grid = nullptr;  ///< Of a cooperative launch.
+  std::atomic<bool> has_printed = false;
+  std::atomic<bool> has_failed = false;
+};
+
+/// One thread's part in a launch, and the services that the kernel gets from it.
+class Turn : public image::CpuLaunch {
+ public:
+  Turn(RunningLaunch& running, Workspace& workspace, image::CpuExchange& exchange);
+
+  /// Throws what went wrong in the kernel, if anything did.
+  void conclude(const std::optional<Fault>& fault);
+
+ private:
+  friend struct Services;
+
+  /// Only the launch's first failure counts, since it may have caused the rest.
+  void record_failure(Cause cause, std::string_view what) noexcept;
+  void record_failure(const Fault& fault);
+  /// For a thread that waits for others, which will never come after a failure.
+  void give_up_after_failure() const;
+  void await_grid();
+  void run_on_fibres(image::CpuFibre fibre);
+
+  RunningLaunch& running_;
+  Workspace& workspace_;
+  // What outlives a service lies here and not on the stack, which a fault abandons.
+  std::optional<Fibres> fibres_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace weft::cpu
