@@ -7,10 +7,10 @@ JOBS ?= $(shell nproc)
 BUILD := build/release
 LINTERS := build/linters/bin
 NEED := @scripts/install-packages.sh
-PRODUCT := weft-opencl weft-compiler weft_command
+PRODUCT := weft-opencl weft-toolkit weft_command
 # Tests and examples need more packages, so they are off until a goal turns them on.
 BARE = $(if $(wildcard $(BUILD)/build.ninja),,-DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=OFF)
-CXX_FILES = $(shell find src tests examples -name '*.[ch]pp')
+CXX_FILES = $(shell find src tests examples -name '*.[ch]pp' -o -name '*.cu')
 
 # $(call configure,PRESET,OPTIONS) and $(call compile,PRESET[,TARGETS])
 configure = @cmake --preset $(1) $(2) --log-level=WARNING >/dev/null
@@ -22,11 +22,13 @@ compile = cmake --build --preset $(1) --parallel $(JOBS) $(if $(2),--target $(2)
 help: ## List these goals
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
 
-demo: ## Build Weft and render a picture with it
+demo: ## Build Weft, and run an OpenCL and a CUDA example with it
 	$(NEED) build examples
 	$(call configure,release,$(BARE) -DWEFT_BUILD_EXAMPLES=ON)
 	$(call compile,release,$(PRODUCT) mandelbulb)
 	$(BUILD)/bin/weft run $(BUILD)/examples/mandelbulb build/mandelbulb.png
+	$(BUILD)/bin/weftcc -O2 examples/heat.cu -o build/heat
+	build/heat
 
 test: lint ## Check style, build, and run the quick tests
 	ctest --preset release --parallel $(JOBS)

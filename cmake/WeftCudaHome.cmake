@@ -11,36 +11,50 @@ file(CREATE_LINK lib64 ${WEFT_CUDA_HOME}/lib SYMBOLIC)
 file(CREATE_LINK . ${lib64}/stubs SYMBOLIC)
 file(CREATE_LINK ../../lib/libweft-cuda.so.${PROJECT_VERSION_MAJOR} ${lib64}/libweft-cuda.so SYMBOLIC)
 
+# Makes lib64/libNAME.so, with empty functions in place of those in `library`.
+function(weft_add_stubs name library)
+  set(stubs ${PROJECT_BINARY_DIR}/${name})
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteStubs.cmake)
+  add_custom_command(OUTPUT ${stubs}.c ${stubs}.map
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=${library} -DOUTPUT=${stubs} ${ARGN}
+            -P ${script}
+    DEPENDS ${library} ${script} VERBATIM)
+  add_library(${name} MODULE ${stubs}.c)
+  target_link_options(${name} PRIVATE LINKER:--version-script=${stubs}.map)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${lib64})
+  add_dependencies(weft-toolkit ${name})
+  set(stub_libraries "${stub_libraries} lib${name}.so" PARENT_SCOPE)
+endfunction()
+
+# All that building and running a CUDA program takes.
+add_custom_target(weft-toolkit)
+add_dependencies(weft-toolkit weftcc weft-compiler)
+
+# A program that g++ links with -lcudart has no run path, but must run with no variables set. The
+# linker records the whole path of a library that has no soname. So this is such a library, and a
+# filter: it tells the loader to take its symbols from the real one.
+weft_add_stubs(weft-cuda-here $<TARGET_FILE:weft-cuda>)
+target_link_libraries(weft-cuda-here PRIVATE weft-cuda)
+target_link_options(weft-cuda-here PRIVATE
+  LINKER:--filter=$<TARGET_SONAME_FILE_NAME:weft-cuda> LINKER:--no-as-needed)
+set_target_properties(weft-cuda-here PROPERTIES
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../../lib)
+
+# OpenMP in a CUDA file needs LLVM's runtime, which g++ does not link. This brings it in for such
+# files alone. The runtime's packages exclude each other, so Weft depends on none of them.
+find_library(WEFT_OPENMP_RUNTIME libomp.so.5)
+if(WEFT_OPENMP_RUNTIME)
+  weft_add_stubs(weft-openmp ${WEFT_OPENMP_RUNTIME} "-DONLY_BY_VERSION=^[^_]")
+  target_link_options(weft-openmp PRIVATE LINKER:-soname,libomp.so.5)
+endif()
+
 # NVIDIA's names are linker scripts, so no program records them.
 foreach(name IN ITEMS libcudart.so libcudart_static.a libcuda.so libnvToolsExt.so)
-  file(CONFIGURE OUTPUT ${lib64}/${name} CONTENT
-       "/* Weft's CUDA runtime. */\nINPUT(AS_NEEDED(libweft-cuda-here.so))\n")
+  file(CONFIGURE OUTPUT ${lib64}/${name} CONTENT "INPUT(AS_NEEDED(${stub_libraries} ))\n")
 endforeach()
 foreach(name IN ITEMS libcudadevrt.a libculibos.a)
   file(CONFIGURE OUTPUT ${lib64}/${name} CONTENT "!<arch>\n")
 endforeach()
-
-# A program that g++ links with -lcudart has no run path, but must run with no variables set. The
-# linker records the whole path of a library that has no soname. So this is such a library, and a
-# filter: it has the runtime's symbols, and tells the loader to take them from the real one.
-if(TARGET weft-cuda)
-set(stubs ${PROJECT_BINARY_DIR}/cuda-stubs)
-add_custom_command(OUTPUT ${stubs}.c ${stubs}.map
-  COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:weft-cuda> -DOUTPUT=${stubs}
-          -P ${CMAKE_CURRENT_LIST_DIR}/WriteStubs.cmake
-  DEPENDS weft-cuda ${CMAKE_CURRENT_LIST_DIR}/WriteStubs.cmake VERBATIM)
-add_library(weft-cuda-here MODULE ${stubs}.c)
-target_link_libraries(weft-cuda-here PRIVATE weft-cuda)
-target_link_options(weft-cuda-here PRIVATE
-  LINKER:--version-script=${stubs}.map LINKER:--filter=$<TARGET_SONAME_FILE_NAME:weft-cuda>
-  LINKER:--no-as-needed)
-set_target_properties(weft-cuda-here PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY ${lib64} BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../../lib)
-
-# All that building and running a CUDA program takes.
-add_custom_target(weft-toolkit)
-add_dependencies(weft-toolkit weftcc weft-compiler weft-cuda-here)
-endif()
 
 # weft_compile_cuda(VARIABLE NAME SOURCES file... [FLAGS flag...])
 #

@@ -2,9 +2,12 @@
 
 include(CMakePackageConfigHelpers)
 
-install(TARGETS weft weft-opencl LIBRARY DESTINATION lib)
+install(TARGETS weft weft-cuda weft-opencl LIBRARY DESTINATION lib)
 if(WEFT_BUILD_TOOLS)
-  install(TARGETS weft_command RUNTIME DESTINATION bin)
+  install(TARGETS weft_command weftcc RUNTIME DESTINATION bin)
+  install(CODE "set(built_home [[${WEFT_CUDA_HOME}]])
+                set(headers [[${PROJECT_SOURCE_DIR}/include/cuda]])")
+  install(SCRIPT cmake/InstallCudaHome.cmake)
 endif()
 install(SCRIPT cmake/InstallIcdFile.cmake)
 install(FILES LICENSE NOTICE README.md DESTINATION share/doc/weft)
@@ -29,13 +32,14 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_FILE_NAME weft-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
   set(CPACK_PACKAGE_CONTACT "The Weft authors")
   set(CPACK_PACKAGE_DESCRIPTION
-      "Weft is an OpenCL 3.0 platform whose compiler runs work-items in SIMD lanes.")
+      "Weft is an OpenCL 3.0 platform and a CUDA compiler that run work-items in SIMD lanes.")
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION libs)
   set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # dpkg-shlibdeps cannot see these: compiled kernels link SLEEF, and programs link the loader.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsleef3, ocl-icd-libopencl1 | libopencl1")
+  # dpkg-shlibdeps cannot see these: kernels link SLEEF, programs link the loader, and weftcc runs Clang.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsleef3, ocl-icd-libopencl1 | libopencl1, clang-22")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS g++)
   include(CPack)
 endif()

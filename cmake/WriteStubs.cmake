@@ -1,17 +1,22 @@
-# Writes OUTPUT.c and OUTPUT.map, which give a library the same functions and versions as LIBRARY.
+# Writes OUTPUT.c and OUTPUT.map, which give a library the functions and versions that LIBRARY has.
+# Those that match ONLY_BY_VERSION then answer only a reference that names their version.
 
 execute_process(COMMAND ${NM} --dynamic --defined-only ${LIBRARY} OUTPUT_VARIABLE listing
                 COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL " [TW] [A-Za-z0-9_]+@@[A-Za-z0-9_.]+" symbols "${listing}")
 foreach(symbol IN LISTS symbols)
   string(REGEX MATCH "([^ ]+)@@(.+)" symbol "${symbol}")
-  string(APPEND source "void ${CMAKE_MATCH_1}(void) { __builtin_trap(); }\n")
-  string(APPEND names_in_${CMAKE_MATCH_2} "  ${CMAKE_MATCH_1};\n")
-  list(APPEND versions ${CMAKE_MATCH_2})
+  set(name ${CMAKE_MATCH_1})
+  set(version ${CMAKE_MATCH_2})
+  set(at @@)
+  if(ONLY_BY_VERSION AND name MATCHES "${ONLY_BY_VERSION}")
+    set(at @)
+  endif()
+  string(APPEND source "void stub_${name}(void) { __builtin_trap(); }\n"
+                       "__asm__(\".symver stub_${name}, ${name}${at}${version}, remove\");\n")
+  list(APPEND versions ${version})
 endforeach()
 list(REMOVE_DUPLICATES versions)
-foreach(version IN LISTS versions)
-  string(APPEND map "${version} {\n${names_in_${version}}};\n")
-endforeach()
+list(TRANSFORM versions APPEND " {}\;\n")
 file(WRITE ${OUTPUT}.c "${source}")
-file(WRITE ${OUTPUT}.map "${map}")
+file(WRITE ${OUTPUT}.map ${versions})

@@ -14,6 +14,10 @@ if(WEFT_BUILD_TOOLS)
 endif()
 if(WEFT_BUILD_EXAMPLES)
   weft_add_command_test(demo COMMAND mandelbulb ${CMAKE_CURRENT_BINARY_DIR}/mandelbulb.png)
+  if(WEFT_BUILD_TOOLS AND NOT WEFT_SANITIZE)
+    weft_add_command_test(cuda_demo COMMAND weftcc -run ${PROJECT_SOURCE_DIR}/examples/heat.cu
+                          -o ${CMAKE_CURRENT_BINARY_DIR}/heat)
+  endif()
 endif()
 
 # The system's programs cannot load a library that was built with a sanitizer.

@@ -80,14 +80,16 @@ class Packages(PackageTest):
     def test_the_deb_registers_itself_and_names_what_it_needs(self):
         deb = self.make("DEB", "*.deb")
         depends = self.output_of("dpkg-deb", "--field", deb, "Depends")
-        for package in ("libsleef3", "libfmt9", "libopencl1"):
+        for package in ("libsleef3", "libfmt9", "libopencl1", "clang-22"):
             self.assertIn(package, depends)
-        self.assertNotRegex(depends, "llvm|clang")
+        self.assertNotRegex(depends, "llvm|libclang")
 
         root = self.folder / "root"
         self.output_of("dpkg-deb", "--extract", deb, root)
         self.assertEqual((root / ICD_FILE).read_text(), "/usr/lib/libweft-opencl.so\n")
         self.assert_clinfo_works(root / "usr", root / "usr/bin/weft", "run")
+        example = Path(__file__).parents[2] / "examples/heat.cu"
+        self.assertIn("is right", self.output_of(root / "usr/cuda/bin/nvcc", "-run", example))
 
     def test_the_tarball_runs_clinfo_and_clpeak_wherever_it_is(self):
         tarball = self.make("TGZ", "*.tar.gz")

@@ -18,13 +18,14 @@ class CommandTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="weft tést ")))
 
-    def weft(self, *words, status=0, **settings):
+    def weft(self, *words, status=0, text="", **settings):
         environment = {k: v for k, v in os.environ.items() if not k.startswith("WEFT_")}
         environment |= {"WEFT_CACHE_DIR": str(self.folder / "cache"), **settings}
         done = subprocess.run(
             [WEFT, *words],
             cwd=self.folder,
             env=environment,
+            input=text,
             capture_output=True,
             text=True,
             check=False,
@@ -51,6 +52,17 @@ class Usage(CommandTest):
 
     def test_a_misspelt_setting_earns_a_hint(self):
         self.assertIn("mean WEFT_CPU_THREADS?", self.weft("info", WEFT_THREADS="2").stderr)
+
+
+class Demangle(CommandTest):
+    def test_only_mangled_names_change(self):
+        text = "i f é: _Z3addPfi+0x10 _Zbad\r\nin '_ZL4stepv__intern__b04fd23c'"
+        self.assertEqual(
+            self.weft("demangle", text=text).stdout, "i f é: add(float*, int)+0x10 _Zbad\nin 'step()'"
+        )
+
+    def test_arguments_take_the_place_of_the_input(self):
+        self.assertEqual(self.weft("demangle", "_Z1kIiEvv", "c").stdout, "void k<int>()\nc\n")
 
 
 class Run(CommandTest):

@@ -12,6 +12,7 @@
 #include "compiler/frontend/complete_program.hpp"
 #include "compiler/frontend/cuda.hpp"
 #include "compiler/frontend/describe_kernels.hpp"
+#include "compiler/frontend/gpu_limits.hpp"
 #include "compiler/frontend/kernel_ir.hpp"
 #include "compiler/frontend/opencl_c.hpp"
 #include "compiler/frontend/variables.hpp"
@@ -96,10 +97,13 @@ bool try_build(const image::Request& request, llvm::LLVMContext& context, image:
     errors = frontend::unsupported_constructs(*program);
   }
   image.variables = frontend::describe_variables(*program, errors);
-  reply.log += errors;
-  if (!errors.empty()) return false;
   image.kernels = frontend::describe_kernels(*program);
   image.compute_capability = frontend::compute_capability_of(*program);
+  if (image.compute_capability != 0 && image.stage == Stage::executable) {
+    errors += frontend::exceeded_gpu_limits(*program, image);
+  }
+  reply.log += errors;
+  if (!errors.empty()) return false;
   image.ir = ir::write_bitcode(*program);
 
   if (image.stage == Stage::executable) {

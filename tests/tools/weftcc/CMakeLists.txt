@@ -1,0 +1,14 @@
+weft_add_test(weftcc_parse_test SOURCES parse_test.cpp LIBRARIES weftcc_parsers)
+weft_add_fuzzer(weftcc_parse_fuzzer SOURCES parse_fuzzer.cpp LIBRARIES weftcc_parsers)
+weft_add_fuzzer(weftcc_object_file_fuzzer SOURCES object_file_fuzzer.cpp LIBRARIES weftcc_parsers
+  ARGUMENTS -seed_inputs=${CMAKE_CURRENT_SOURCE_DIR}/fixtures/1/relocatable_library.o)
+
+# The programs that these build could not load a library that has a sanitizer.
+if(NOT WEFT_SANITIZE)
+  foreach(suite IN ITEMS Compiling Errors Linking BuildSystems StoredFiles)
+    string(TOLOWER ${suite} name)
+    weft_add_command_test(weftcc.${name}
+      COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/weftcc_test.py ${suite}
+      ENVIRONMENT WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR})
+  endforeach()
+endif()

@@ -1,0 +1,14 @@
+# A user's project, which knows nothing of Weft.
+cmake_minimum_required(VERSION 3.20)
+project(User LANGUAGES CXX CUDA)
+
+find_package(CUDAToolkit 12.8 REQUIRED)
+
+add_library(library STATIC relocatable_library.cu)
+add_executable(separable relocatable_main.cu)
+target_link_libraries(separable PRIVATE library)
+set_target_properties(library separable PROPERTIES
+                      CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES "52;80")
+
+add_executable(host_only host_only.cpp)
+target_link_libraries(host_only PRIVATE CUDA::cudart CUDA::cuda_driver)
