@@ -5,7 +5,13 @@
 #include "vector_types.h"
 
 #if defined(__CUDACC__) && defined(__CUDA__)
+#include "detail/atomics.h"
+#include "detail/cache_hints.h"
+#include "detail/float_intrinsics.h"
+#include "detail/integer_intrinsics.h"
+#include "detail/packed_intrinsics.h"
 #include "detail/synchronise.h"
+#include "detail/warp.h"
 #endif
 
 #endif

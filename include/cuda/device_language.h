@@ -5,7 +5,9 @@
 #include "detail/c_library.h"
 #include "detail/c_math.h"
 
+// CUDA programs count on having these.
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -14,7 +16,9 @@
 #include <time.h>
 
 #include <new>
+#include <utility>
 
 #include "device_functions.h"
 #include "device_launch_parameters.h"
+#include "math_functions.h"
 #include "vector_functions.h"

@@ -4,11 +4,6 @@
 #include "../host_defines.h"
 
 extern "C" {
-__device__ __attribute__((const)) unsigned long __weft_local_id(int dimension);
-__device__ __attribute__((const)) unsigned long __weft_group_id(int dimension);
-__device__ __attribute__((const)) unsigned long __weft_local_size(int dimension);
-__device__ __attribute__((const)) unsigned long __weft_group_count(int dimension);
-
 __device__ void __weft_barrier();
 __device__ int __weft_barrier_count(int vote);
 __device__ void __weft_grid_barrier();
@@ -20,7 +15,6 @@ __device__ unsigned __weft_warp_ballot(unsigned mask, int vote);
 __device__ unsigned __weft_warp_match(unsigned mask, unsigned value);
 __device__ unsigned __weft_warp_active();
 
-__device__ int __weft_print(const char* format, const void* arguments, int bytes);
 __device__ void* __weft_allocate(unsigned long bytes);
 __device__ void __weft_release(void* memory);
 __device__ long long __weft_clock();
@@ -37,3 +31,4 @@ __device__ __attribute__((noreturn)) void __weft_trap();
 // Programs define some of CUDA's functions themselves, for old GPUs or for the host. As a template,
 // Weft's gives way to theirs.
 #define __WEFT_REPLACEABLE template <int = 0>
+#define __WEFT_REPLACEABLE_DEVICE __WEFT_REPLACEABLE __WEFT_DEVICE

@@ -1,7 +1,6 @@
 // Barriers, fences, and ways for a thread to pause or stop.
 #pragma once
 
-#include "../device_launch_parameters.h"
 #include "intrinsics.h"
 
 // Clang keeps this name for a built-in of its own, which cannot be defined.
@@ -12,12 +11,13 @@ __WEFT_DEVICE int __syncthreads_count(int predicate) { return __weft_barrier_cou
 __WEFT_DEVICE int __syncthreads_or(int predicate) { return __weft_barrier_count(predicate) != 0; }
 __WEFT_DEVICE int __syncthreads_and(int predicate) { return __weft_barrier_count(!predicate) == 0; }
 
-__WEFT_DEVICE void __threadfence_block() {
-  __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_WRKGRP);
-}
+__WEFT_DEVICE void __threadfence_block() { __atomic_thread_fence(__ATOMIC_ACQ_REL); }
 __WEFT_DEVICE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 __WEFT_DEVICE void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 __WEFT_DEVICE void __nanosleep(unsigned nanoseconds) { __weft_pause(nanoseconds); }
 __WEFT_DEVICE __attribute__((noreturn)) void __trap() { __weft_trap(); }
 __WEFT_DEVICE void __brkpt() { __weft_trap(); }
+
+// Counters of a GPU's profiler, which the CPU has no use for.
+__WEFT_DEVICE void __prof_trigger(int) {}

@@ -8,10 +8,11 @@
 /// The archive is a line "FAMILY BYTES" for each module, an empty line, and then the modules.
 namespace weft::builtins {
 
-/// The name in the source of a function with the mangled name `symbol`, or nothing if it is plain.
+/// The name in the source of the function `symbol`, or nothing if it is in a class or namespace.
 inline llvm::StringRef family_of(llvm::StringRef symbol) {
   std::size_t length = 0;
-  if (!symbol.consume_front("_Z") || symbol.consumeInteger(10, length)) return {};
+  if (!symbol.consume_front("_Z")) return symbol;
+  if (symbol.consumeInteger(10, length)) return {};
   return symbol.take_front(length);
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "compiler/builtins/archive.hpp"
+#include "compiler/builtins/bind_coordinates.hpp"
 #include "compiler/embed.hpp"
 
 WEFT_EMBED_FILE(builtins_archive, WEFT_BUILTINS_ARCHIVE)
@@ -34,6 +35,7 @@ llvm::StringMap<llvm::StringRef> read_index(llvm::StringRef archive) {
 }  // namespace
 
 void link_builtins(llvm::Module& module) {
+  bind_coordinates(module);
   const auto families = read_index(builtins_archive());
   llvm::Linker linker(module);
   llvm::StringSet<> sought;

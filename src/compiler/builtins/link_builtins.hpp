@@ -4,7 +4,7 @@
 
 namespace weft::builtins {
 
-/// Defines every OpenCL C built-in that `module` declares, in terms of Weft's intrinsics.
+/// Defines every OpenCL C or CUDA built-in that `module` declares, in terms of Weft's intrinsics.
 void link_builtins(llvm::Module& module);
 
 }  // namespace weft::builtins

@@ -36,6 +36,8 @@ void set_attributes(llvm::Function& function) {
     if (attribute.isStringAttribute()) function.removeFnAttr(attribute.getKindAsString());
   }
   function.removeFnAttr(llvm::Attribute::NoInline);
+  // LLVM would otherwise take `pow` for the C library's, and rewrite it into other calls of that.
+  if (!function.isDeclaration()) function.addFnAttr(llvm::Attribute::NoBuiltin);
   // OpenCL C has no way to say this.
   if (function.getName().starts_with("__weft_") && function.doesNotAccessMemory()) {
     function.setSpeculatable();

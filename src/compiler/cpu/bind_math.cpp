@@ -8,6 +8,7 @@
 #include <bit>
 
 #include "compiler/cpu/inline_math.hpp"
+#include "compiler/cpu/libm.hpp"
 #include "compiler/cpu/sleef.hpp"
 #include "compiler/ir/intrinsics.hpp"
 
@@ -82,6 +83,7 @@ llvm::Value* implement(llvm::CallInst& call, CpuTarget target, bool may_inline) 
       operands.push_back(slice(builder, operand, first, step));
     }
     llvm::Value* result = own_form(builder, name, target, operands);
+    if (result == nullptr) result = call_libm(builder, name, operands);
     registers.push_back(result != nullptr ? result : call_sleef(builder, name, target, operands));
   }
   if (!call.getType()->isVectorTy()) return builder.CreateExtractElement(registers[0], 0UL);

@@ -292,6 +292,8 @@ llvm::Value* emit_inline_math(llvm::IRBuilder<>& builder, std::string_view name,
   if (name == "rsqrt") return reciprocal_square_root(x, target).value;
   if (!has_fma(target)) return nullptr;
   if (name == "sin" || name == "cos") return sine_or_cosine(x, name, target).value;
+  if (name == "precise_log2") return logarithm(x, base_2).value;
+  if (name == "precise_log10") return logarithm(x, base_10).value;
   if (name == "pow") return power(x, x.with(operands[1]), target).value;
   return nullptr;
 }

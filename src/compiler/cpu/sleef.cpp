@@ -29,6 +29,10 @@ constexpr auto sleef_functions = std::to_array<SleefFunction>({
 /// The "finz" variants use FMA and the "cinz" ones do not. Each kind gives the same bits at every
 /// width, whatever the other lanes hold.
 std::string sleef_symbol(std::string_view name, CpuTarget target, llvm::FixedVectorType& type) {
+  // CUDA has tighter bounds, and asks for them with this prefix.
+  constexpr std::string_view precise = "precise_";
+  const bool is_precise = name.starts_with(precise);
+  if (is_precise) name.remove_prefix(precise.size());
   const auto* function = std::ranges::find(sleef_functions, name, &SleefFunction::name);
   if (function == sleef_functions.end()) fail(Cause::unsupported, "no math function '{}'", name);
 
@@ -38,7 +42,7 @@ std::string sleef_symbol(std::string_view name, CpuTarget target, llvm::FixedVec
   if (!has_fma(target)) instructions = name_of(target);
   return fmt::format("Sleef_{}_{}{}{}_{}{}", has_fma(target) ? "finz" : "cinz", name,
                      type.getElementType()->isFloatTy() ? 'f' : 'd', type.getNumElements(),
-                     function->accuracy, instructions);
+                     is_precise ? "u10" : function->accuracy, instructions);
 }
 
 }  // namespace
