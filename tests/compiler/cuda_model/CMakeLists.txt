@@ -1,0 +1,1 @@
+weft_add_cuda_test(cuda_model_test SOURCES calls_test.cu faults_test.cu warps_test.cu)

@@ -1,0 +1,267 @@
+#include <cooperative_groups.h>
+
+#include <numeric>
+
+#include "compiler/cuda_model/words.cuh"
+
+namespace weft::test {
+namespace {
+
+constexpr unsigned all = ~0U;
+
+__host__ __device__ unsigned mix(unsigned value) {
+  value = (value ^ (value >> 15)) * 0x2c1b3c6dU;
+  return value ^ (value >> 13);
+}
+
+/// Polling puts a kernel on fibres, even if the wait is over before it begins.
+__device__ volatile unsigned gate = 0;
+
+template <bool on_fibres, class Body>
+__global__ void each(Body body, unsigned* out) {
+  while (on_fibres && gate != 0) {
+  }
+  out[rank_in_grid()] = body(rank_in_block());
+}
+
+/// Runs two blocks of each shape, in vectors and on fibres. `model` takes a rank and a block's
+/// size.
+template <class Body, class Model>
+void expect_in_blocks(std::initializer_list<dim3> shapes, Body body, Model model) {
+  for (const dim3 shape : shapes) {
+    const unsigned size = shape.x * shape.y * shape.z;
+    const Words expected = words_of(2 * size, [&](unsigned i) { return model(i % size, size); });
+    EXPECT_EQ(words_after(2 * size, [&](unsigned* out) { each<false><<<2, shape>>>(body, out); }),
+              expected)
+        << "in vectors, " << shape.x << " wide";
+    EXPECT_EQ(words_after(2 * size, [&](unsigned* out) { each<true><<<2, shape>>>(body, out); }),
+              expected)
+        << "on fibres, " << shape.x << " wide";
+  }
+}
+
+template <class Body, class Model>
+void expect_in_whole_warps(Body body, Model model) {
+  expect_in_blocks({32, 160, {8, 12}, {3, 8, 4}}, body, model);
+}
+
+template <class Predicate>
+unsigned lanes_where(unsigned rank, unsigned size, Predicate holds) {
+  unsigned lanes = 0;
+  for (unsigned other = rank & ~31U; other <= (rank | 31) && other < size; ++other) {
+    lanes |= (holds(other) ? 1U : 0U) << other % 32;
+  }
+  return lanes;
+}
+
+TEST(Warp, AShuffleInALoopReadsTheValuesOfTheSameTrip) {
+  expect_in_whole_warps(
+      [] __device__(unsigned rank) {
+        unsigned value = rank;
+        for (unsigned trip = 0; trip < blockDim.x % 5 + 2; ++trip) {
+          value = __shfl_sync(all, value, rank + 31);
+        }
+        return (value + blockDim.x % 5 + 2) % 32;
+      },
+      [](unsigned rank, unsigned) { return rank % 32; });
+}
+
+TEST(Warp, ABallotLeavesOutLanesThatHaveGoneOrNeverWere) {
+  expect_in_blocks(
+      {7, 45, {5, 15}},
+      [] __device__(unsigned rank) { return rank % 5 == 0 ? 0 : __ballot_sync(all, rank % 3); },
+      [](unsigned rank, unsigned size) {
+        const auto votes = [](unsigned other) { return other % 5 != 0 && other % 3 != 0; };
+        return rank % 5 == 0 ? 0 : lanes_where(rank, size, votes);
+      });
+}
+
+TEST(Warp, PartiesWithTheirOwnMasksMeetAtOneCall) {
+  expect_in_whole_warps(
+      [] __device__(unsigned rank) {
+        return __match_any_sync(rank % 2 ? 0xaaaaaaaa : 0x55555555, rank % 3);
+      },
+      [](unsigned rank, unsigned size) {
+        return lanes_where(rank, size, [&](unsigned other) { return other % 6 == rank % 6; });
+      });
+}
+
+TEST(Warp, LanesThatSkipACallWaitForTheRestBeforeTheNextTrip) {
+  expect_in_whole_warps(
+      [] __device__(unsigned rank) {
+        unsigned seen = 0;
+        for (unsigned trip = 0; trip < 6; ++trip) {
+          const bool joins = mix(rank * 8 + trip) % 3 == 0;
+          const unsigned party = __ballot_sync(all, joins);
+          for (unsigned again = 0; joins && again < rank / 32 + 1; ++again) {
+            seen = mix(seen + __shfl_sync(party, rank + trip, __ffs(party) - 1));
+          }
+        }
+        return seen;
+      },
+      [](unsigned rank, unsigned) {
+        unsigned seen = 0;
+        for (unsigned trip = 0; trip < 6; ++trip) {
+          const auto joins = [&](unsigned other) { return mix(other * 8 + trip) % 3 == 0; };
+          for (unsigned again = 0; joins(rank) && again < rank / 32 + 1; ++again) {
+            unsigned leader = rank & ~31U;
+            while (!joins(leader)) ++leader;
+            seen = mix(seen + leader + trip);
+          }
+        }
+        return seen;
+      });
+}
+
+TEST(Warp, ABarrierAtTheTopOfALoopWaitsForAWarpThatIsStillShuffling) {
+  expect_in_whole_warps(
+      [] __device__(unsigned rank) {
+        __shared__ unsigned totals[5];
+        unsigned seen = 0;
+        for (unsigned trip = 0; trip < 4; ++trip) {
+          __syncthreads();
+          if (trip > 0) seen += totals[trip - 1];
+          if (rank >= 32) continue;
+          unsigned sum = rank + trip;
+          for (unsigned gap = 16; gap > 0; gap /= 2) sum += __shfl_down_sync(all, sum, gap);
+          if (rank == 0) totals[trip] = sum;
+        }
+        return seen;
+      },
+      [](unsigned, unsigned) { return 3 * 496 + 32 * (0 + 1 + 2); });
+}
+
+TEST(Warp, CallsInTwoBranchesAreOneMeeting) {
+  expect_in_whole_warps(
+      [] __device__(unsigned rank) {
+        if (rank % 32 < 16) return __shfl_xor_sync(all, rank, 16) * 2;
+        __shared__ unsigned left[160];
+        left[rank] = __shfl_xor_sync(all, rank + 1000, 16);
+        return left[rank];
+      },
+      [](unsigned rank, unsigned) { return rank % 32 < 16 ? (rank + 1016) * 2 : rank - 16; });
+}
+
+TEST(Warp, VolatileSharedMemoryIsWrittenInStep) {
+  expect_in_whole_warps(
+      [] __device__(unsigned rank) {
+        __shared__ unsigned memory[160];
+        volatile unsigned* sums = memory;
+        sums[rank] = rank;
+        for (unsigned gap = 1; gap < 32; gap *= 2) {
+          if (rank % 32 >= gap) sums[rank] = sums[rank] + sums[rank - gap];
+        }
+        return sums[rank];
+      },
+      [](unsigned rank, unsigned) { return (rank % 32 + 1) * (rank + (rank & ~31U)) / 2; });
+}
+
+TEST(Block, ACountingBarrierCanEndALoop) {
+  expect_in_blocks(
+      {1, 45, {5, 15}},
+      [] __device__(unsigned rank) {
+        unsigned sum = 0;
+        for (unsigned trip = 0; const unsigned left = __syncthreads_count(rank >= 10 * trip);
+             ++trip) {
+          sum += left;
+        }
+        return sum;
+      },
+      [](unsigned, int size) {
+        unsigned sum = 0;
+        for (; size > 0; size -= 10) sum += size;
+        return sum;
+      });
+}
+
+__global__ void pass_down(unsigned* out) {
+  __shared__ volatile unsigned turn;
+  if (threadIdx.x == 0) turn = blockDim.x - 1;
+  __syncthreads();
+  while (turn != threadIdx.x) {
+  }
+  out[threadIdx.x] = atomicAdd(&out[blockDim.x], 1);
+  turn = threadIdx.x - 1;
+}
+
+TEST(Waiting, AThreadMayWaitForALaterOne) {
+  EXPECT_EQ(words_after(71, [](unsigned* out) { pass_down<<<1, 70>>>(out); }),
+            words_of(71, [](unsigned i) { return i == 70 ? 70 : 69 - i; }));
+}
+
+__global__ void count_under_lock(unsigned* out) {
+  while (atomicCAS(&out[0], 0, 1) != 0) {
+  }
+  const unsigned count = *static_cast<volatile unsigned*>(&out[1]);
+  __threadfence();
+  out[1] = count + 1;
+  __threadfence();
+  atomicExch(&out[0], 0);
+}
+
+TEST(Waiting, ThreadsOfAWarpShareALock) {
+  EXPECT_EQ(words_after(2, [](unsigned* out) { count_under_lock<<<20, 96>>>(out); }),
+            (Words{0, 20 * 96}));
+}
+
+__global__ void chain(unsigned* sums) {
+  __shared__ unsigned before;
+  if (threadIdx.x == 0) {
+    before = 1;
+    while (blockIdx.x > 0 && (before = atomicAdd(&sums[blockIdx.x - 1], 0)) == 0) {
+    }
+  }
+  __syncthreads();
+  if (threadIdx.x == blockDim.x - 1) atomicExch(&sums[blockIdx.x], before + 2);
+}
+
+TEST(Waiting, ABlockMayWaitForAnEarlierOne) {
+  EXPECT_EQ(words_after(300, [](unsigned* sums) { chain<<<300, 40>>>(sums); }),
+            words_of(300, [](unsigned i) { return 2 * i + 3; }));
+}
+
+template <bool on_fibres>
+__global__ void rotate(unsigned* words) {
+  while (on_fibres && gate != 0) {
+  }
+  const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+  unsigned value = grid.thread_rank();
+  for (int trip = 0; trip < 5; ++trip) {
+    words[grid.thread_rank()] = value;
+    grid.sync();
+    value = words[(grid.thread_rank() + 41) % grid.size()];
+    grid.sync();
+  }
+  words[grid.thread_rank()] = value;
+}
+
+TEST(Waiting, AGridSynchronisesWithMoreBlocksThanCores) {
+  for (const auto kernel : {rotate<false>, rotate<true>}) {
+    EXPECT_EQ(words_after(7 * 40,
+                          [&](unsigned* words) {
+                            void* arguments[] = {&words};
+                            cudaLaunchCooperativeKernel(kernel, 7, 40, arguments);
+                          }),
+              words_of(7 * 40, [](unsigned i) { return (i + 5 * 41) % (7 * 40); }));
+  }
+}
+
+__global__ void stride_and_sum(unsigned* words, unsigned n) {
+  unsigned sum = 0;
+  for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) {
+    sum += words[i] += i;
+  }
+  atomicAdd(&words[n], sum);
+}
+
+TEST(Grid, AStridingLoopVisitsEachElementOnce) {
+  for (const auto [blocks, block] : {std::pair(1, 1), {3, 37}, {70, 256}, {500, 100}}) {
+    constexpr unsigned n = 40'001;
+    EXPECT_EQ(
+        words_after(n + 1, [&](unsigned* words) { stride_and_sum<<<blocks, block>>>(words, n); }),
+        words_of(n + 1, [](unsigned i) { return i < n ? i : (n - 1) / 2 * n; }));
+  }
+}
+
+}  // namespace
+}  // namespace weft::test
