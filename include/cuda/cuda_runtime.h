@@ -9,11 +9,16 @@
 
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
+#include "library_types.h"
 #include "vector_functions.h"
 
 #ifdef __cplusplus
 #include "runtime_api/graph_overloads.h"
 #include "runtime_api/overloads.h"
+#endif
+
+#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
+#include "runtime_api/early_registration.h"
 #endif
 
 #endif

@@ -1,1 +1,2 @@
+add_subdirectory(cuda)
 add_subdirectory(opencl)

@@ -210,6 +210,7 @@ void Context::reset() {
   withdraw_if<Stream>([this](const Stream& stream) { return &stream.context() == this; });
   withdraw_if<Event>([this](const Event& event) { return &event.context() == this; });
   unload_programs(*this);
+  device_.reset_heap(Preferences().limits[cudaLimitMallocHeapSize]);
   core::AddressTable::instance().remove_if(
       [this](const core::Block& block) { return block.device == &device_; });
 }

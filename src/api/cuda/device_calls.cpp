@@ -1,6 +1,7 @@
 // The entry points that choose, configure, wait for and reset a device, and those for peers.
 
 #include <algorithm>
+#include <utility>
 
 #include "api/cuda/context.hpp"
 #include "base/units.hpp"
@@ -133,7 +134,12 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     require_limit(limit);
     const std::size_t greatest = greatest_value(context, limit);
     require(value <= greatest, cudaErrorInvalidValue, "the limit can be at most {}", greatest);
-    context.with_preferences([&](Preferences& own) { own.limits[limit] = value; });
+    const std::size_t previous = context.with_preferences(
+        [&](Preferences& own) { return std::exchange(own.limits[limit], value); });
+    if (limit == cudaLimitMallocHeapSize && value != previous) {
+      context.synchronize();
+      context.device().reset_heap(value);
+    }
   });
 }
 

@@ -16,7 +16,7 @@ struct Wrapper {
 struct Registration {
   const Wrapper* wrapper;
   std::shared_ptr<Module> module;
-  unsigned count = 0;
+  unsigned count = 0;  ///< See early_registration.h.
 };
 
 struct Symbol {
