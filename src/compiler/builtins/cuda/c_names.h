@@ -15,5 +15,5 @@
   Result c_##name(__VA_ARGS__) __asm__(#name BY_TYPE("f", "")); \
   Result c_##name(__VA_ARGS__)
 
-#define fma __builtin_elementwise_fma
-#define sqrt __builtin_elementwise_sqrt
+#define fma(...) __builtin_elementwise_fma(__VA_ARGS__)
+#define sqrt(...) __builtin_elementwise_sqrt(__VA_ARGS__)

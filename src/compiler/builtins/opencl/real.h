@@ -68,10 +68,10 @@
   }
 
 // These are single instructions, so they are not worth a call into libclc.
-#define fabs __builtin_elementwise_abs
-#define floor __builtin_elementwise_floor
-#define rint __builtin_elementwise_rint
-#define copysign __builtin_elementwise_copysign
+#define fabs(...) __builtin_elementwise_abs(__VA_ARGS__)
+#define floor(...) __builtin_elementwise_floor(__VA_ARGS__)
+#define rint(...) __builtin_elementwise_rint(__VA_ARGS__)
+#define copysign(...) __builtin_elementwise_copysign(__VA_ARGS__)
 
 HELPER bool is_finite(Real x) { return fabs(x) < INFINITY; }
 
