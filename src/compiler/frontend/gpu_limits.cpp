@@ -22,7 +22,9 @@ std::uint64_t size_of(const llvm::GlobalVariable& variable) {
 llvm::DenseMap<const llvm::Value*, std::uint64_t> shared_bytes_of(const llvm::Module& module) {
   llvm::DenseMap<const llvm::Value*, std::uint64_t> bytes;
   for (const llvm::GlobalVariable& variable : module.globals()) {
-    if (!ir::is_local_variable(&variable) || variable.isDeclaration()) continue;
+    if (!ir::is_local_variable(&variable) || variable.isDeclaration() ||
+        ir::belongs_to_library(variable))
+      continue;
     llvm::SetVector<const llvm::Value*> reached;
     reached.insert(&variable);
     for (std::size_t next = 0; next < reached.size(); ++next) {
