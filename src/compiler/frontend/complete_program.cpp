@@ -72,17 +72,24 @@ std::string unsupported_call(const llvm::CallBase& call) {
   return {};
 }
 
-std::string unsupported_use_of(const llvm::Function& kernel) {
-  const std::string name = demangle(kernel.getName());
-  if (takes_image(kernel)) {
-    return error_at(kernel,
-                    fmt::format("kernel '{}' takes an image, and images are not supported", name));
+std::string unsupported_kernels(const llvm::Module& module) {
+  std::string errors;
+  for (const llvm::Function& kernel : module) {
+    if (!ir::is_kernel(kernel)) continue;
+    const std::string name = demangle(kernel.getName());
+    if (takes_image(kernel)) {
+      errors += error_at(
+          kernel, fmt::format("kernel '{}' takes an image, and images are not supported", name));
+    }
+    kernel.removeDeadConstantUsers();
+    if (!kernel.use_empty()) {
+      errors += error_at_use_of(
+          kernel,
+          fmt::format("device code uses kernel '{}', and device-side launches are not supported",
+                      name));
+    }
   }
-  if (kernel.use_empty()) return {};
-  return error_at_use_of(
-      kernel,
-      fmt::format("device code uses kernel '{}', and device-side launches are not supported",
-                  name));
+  return errors;
 }
 
 }  // namespace
@@ -92,8 +99,6 @@ std::string unsupported_constructs(llvm::Module& module) {
   std::string errors;
   if (!module.getModuleInlineAsm().empty()) errors = "error: inline assembly is not supported\n";
   for (const llvm::Function& function : module) {
-    function.removeDeadConstantUsers();
-    if (ir::is_kernel(function)) errors += unsupported_use_of(function);
     for (const llvm::Instruction& instruction : instructions(function)) {
       const auto* call = dyn_cast<llvm::CallBase>(&instruction);
       if (call != nullptr) errors += unsupported_call(*call);
@@ -108,8 +113,8 @@ std::string complete_program(llvm::Module& module) {
   remove_unused(module);
   builtins::link_builtins(module);
   hide_from_the_host(module);
-  const std::string undefined = undefined_symbols(module);
-  return undefined + unsupported_constructs(module);
+  const std::string unsupported = unsupported_constructs(module);
+  return undefined_symbols(module) + unsupported + unsupported_kernels(module);
 }
 
 }  // namespace weft::frontend

@@ -1,6 +1,7 @@
 #include "compiler/frontend/variables.hpp"
 
 #include <fmt/core.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 
@@ -39,6 +40,21 @@ SmallPtrSet<const Value*, 8> managed_variables(const Module& module) {
     }
   }
   return managed;
+}
+
+/// Clang brings the host's own `const` variables to the device, in case it wants them. Those that
+/// lead to kernels or to the host's other symbols must go when nothing does.
+bool holds_host_address(const GlobalVariable& variable) {
+  SetVector<const Value*> parts;
+  parts.insert(&variable);
+  for (std::size_t next = 0; next < parts.size(); ++next) {
+    const auto* global = dyn_cast<GlobalValue>(parts[next]);
+    const auto* function = dyn_cast<Function>(parts[next]);
+    if (global != nullptr && global->isDeclaration()) return true;
+    if (function != nullptr && function->getCallingConv() == CallingConv::PTX_Kernel) return true;
+    if (function == nullptr) parts.insert_range(cast<User>(parts[next])->operand_values());
+  }
+  return false;
 }
 
 void mark(GlobalVariable& variable, StringRef kind) {
@@ -100,6 +116,7 @@ void mark_variables(llvm::Module& module, bool is_whole_program) {
   for (GlobalVariable* variable : to_vector(make_pointer_range(module.globals()))) {
     if (variable->isDeclaration()) continue;
     const bool is_constant = variable->getAddressSpace() == ir::constant_space;
+    if (is_constant && holds_host_address(*variable)) continue;
     // Clang says this of just those that the host may write.
     if (variable->isExternallyInitialized()) {
       mark(*variable, managed.contains(variable) ? "managed" : is_constant ? "constant" : "device");

@@ -13,6 +13,7 @@
 #include "image/encoding.hpp"
 #include "tools/weftcc/flags.hpp"
 #include "tools/weftcc/process.hpp"
+#include "tools/weftcc/stub_names.hpp"
 
 namespace weft::weftcc {
 namespace {
@@ -107,6 +108,7 @@ void compile_cuda(Session& session, const std::string& source, const std::string
   HostPass host(session, passes.host + Words{"-c", "-o", object});
   const auto stage = call.is_relocatable ? image::Stage::object : image::Stage::executable;
   host.finish(compile_device_code(session, passes.device, source, stage).image);
+  name_stubs_as_kernels(session, object);
   if (call.rule.is_wanted && !call.is_dry_run) {
     write_file(rule_file, merge_rules(read_file(host_rule), read_file(device_rule)));
   }

@@ -40,7 +40,7 @@ Words cuda_flags(const Session& session) {
       session.toolkit.clang, "-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent",
       "--no-offload-new-driver", "--cuda-gpu-arch=sm_75", "--cuda-feature=+ptx87",
       "-Xclang", fmt::format("-target-sdk-version={}.{}", cuda_major, cuda_minor),
-      "-D__CUDACC__", "-includecuda_runtime.h",
+      "-U__CUDA_ARCH_LIST__", "-D__CUDACC__", "-includecuda_runtime.h",
       // Later rules give some templates other symbols than GCC does.
       "-fclang-abi-compat=17",
       // Programs that nvcc builds get away with both of these.
@@ -207,7 +207,7 @@ Passes passes_for(const Session& session, const std::string& source, const std::
 
   const Words host_flags = host_flags_for_clang(session);
   Passes passes = {.device = both, .host = both};
-  append(passes.host, {"--cuda-host-only", "-ffp-contract=on"});
+  append(passes.host, {"--cuda-host-only", "-fno-addrsig", "-ffp-contract=on"});
   if (call.is_shared) passes.host.emplace_back("-fPIC");
   if (uses_openmp(call)) passes.host.emplace_back("-includedetail/host_openmp.h");
   append(passes.host, host_flags);

@@ -49,12 +49,15 @@ void add_images(std::string_view section, DeviceCode& code) {
   }
 }
 
-void add_registrations(std::string_view symbols, std::string_view names, DeviceCode& code) {
+void add_symbols(std::string_view symbols, std::string_view names, DeviceCode& code) {
   for (std::size_t index = 0; index < symbols.size() / sizeof(Elf64_Sym); ++index) {
     const auto symbol = load<Elf64_Sym>(symbols, index);
     const std::string_view name = text_at(names, symbol.st_name);
     if (name.starts_with(registration_prefix)) {
       (symbol.st_shndx == SHN_UNDEF ? code.needed : code.defined).emplace(name);
+    } else if (ELF64_ST_BIND(symbol.st_info) != STB_LOCAL &&
+               name.find(stub_prefix) != std::string_view::npos) {
+      code.stubs.emplace_back(name);
     }
   }
 }
@@ -77,7 +80,7 @@ DeviceCode read_object(std::string_view bytes) {
   for (std::uint64_t index = 0; index < count; ++index) {
     const Elf64_Shdr next = section(index);
     if (next.sh_type == SHT_SYMTAB) {
-      add_registrations(contents(next), contents(section(next.sh_link)), code);
+      add_symbols(contents(next), contents(section(next.sh_link)), code);
     } else if (text_at(names, next.sh_name) == "__nv_relfatbin") {
       add_images(contents(next), code);
     }

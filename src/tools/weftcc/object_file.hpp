@@ -11,11 +11,15 @@ namespace weft::weftcc {
 /// The device link defines it.
 inline constexpr std::string_view registration_prefix = "__cudaRegisterLinkedBinary";
 
-/// What the device link needs to know of one host object.
+/// Clang puts this before a kernel's name for the host function that launches it.
+inline constexpr std::string_view stub_prefix = "__device_stub__";
+
+/// What one host object has to do with kernels.
 struct DeviceCode {
   std::vector<std::string> images;  ///< Encoded.
   std::set<std::string> needed;     ///< Registration functions that it calls.
   std::set<std::string> defined;    ///< Those that it has, from an earlier device link.
+  std::vector<std::string> stubs;   ///< Global symbols that hold `stub_prefix`.
 };
 
 /// Reads the bytes of an ELF object, or of each in an archive. Any other file holds none.

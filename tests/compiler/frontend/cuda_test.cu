@@ -93,6 +93,24 @@ TEST(Variables, ThatAreStaticInAFunctionAreSharedByKernels) {
   EXPECT_EQ(on_device([] __device__ { return 10 * next_ticket(); }), 20);
 }
 
+template <int number>
+__global__ void note() {
+  weighed = number;
+}
+
+}  // namespace
+
+extern void (*const kernel_table[])();
+void (*const kernel_table[])() = {note<1>, note<2>};
+
+namespace {
+
+TEST(Variables, OfTheHostMayHoldKernels) {
+  kernel_table[1]<<<1, 1>>>();
+  ASSERT_EQ(cudaDeviceSynchronize(), cudaSuccess);
+  EXPECT_EQ(weighed, 2);
+}
+
 union Padded {
   struct {
     char small;

@@ -201,6 +201,29 @@ class Linking(WeftccTest):
         self.run_command("g++", "main.cpp", self.folder / "libwhole.so")
         self.assertEqual(self.output_of("a.out"), WHOLE_OUTPUT)
 
+    def test_a_cpp_file_launches_the_kernels_that_it_declares(self):
+        self.write(
+            "kernels.cu",
+            """extern "C" __global__ void plain() { printf("C "); }
+            namespace v1 {
+            template <int n> __global__ void show() { printf("%d ", n); }
+            template __global__ void show<2>();
+            }""",
+        )
+        self.write(
+            "main.cpp",
+            """#include <cuda_runtime.h>
+            extern "C" __global__ void plain();
+            namespace v1 { template <int n> __global__ void show(); }
+            int main() {
+              cudaLaunchKernel((void*)plain, 1, 1, nullptr, 0, nullptr);
+              cudaLaunchKernel((void*)v1::show<2>, 1, 1, nullptr, 0, nullptr);
+              return cudaDeviceSynchronize();
+            }""",
+        )
+        self.weftcc("main.cpp", "kernels.cu")
+        self.assertEqual(self.output_of("a.out"), "C 2 ")
+
     @unittest.skipUnless(ctypes.util.find_library("omp"), "LLVM's OpenMP runtime is not installed")
     def test_host_code_may_use_openmp_beside_gccs_runtime(self):
         self.write(
