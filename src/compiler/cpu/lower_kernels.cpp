@@ -108,10 +108,10 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
   inline_calls(module, optimiser);
   passed("inline-calls");
   if (has_warps(module)) {
-    find_address_spaces(module, optimiser);
-    passed("find-address-spaces");
     mark_implicit_waits(module, optimiser);
     passed("mark-implicit-waits");
+    find_address_spaces(module, optimiser);  // It skips volatile accesses, so it comes second.
+    passed("find-address-spaces");
   }
   Callees callees = find_callees(module);
   bind_callees(callees);

@@ -49,7 +49,7 @@ void find_address_spaces(Module& module, Optimiser& optimiser) {
   merge_dynamic_variables(module);
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
-    optimiser.run(function, "sroa,early-cse,infer-generic-pointers");
+    optimiser.run(function, "infer-generic-pointers");
     expose_local_variables(function);
     mark_constant_loads(function);
   }

@@ -1,9 +1,9 @@
 #include "compiler/spmd/implicit_waits.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/spmd/callees.hpp"
 #include "compiler/spmd/waits.hpp"
 
 namespace weft::spmd {
@@ -39,11 +39,6 @@ void yield_in_polling_loops(Function& function) {
   }
 }
 
-bool is_volatile_local_access(const Instruction& instruction) {
-  return isa<LoadInst, StoreInst>(instruction) && instruction.isVolatile() &&
-         ir::is_local_variable(getUnderlyingObject(getLoadStorePointerOperand(&instruction), 0));
-}
-
 void keep_volatile_stores_in_step(BasicBlock& block) {
   const auto gather_at = [](Instruction& access, BasicBlock::iterator point) {
     IRBuilder<> builder(access.getParent(), point);
@@ -74,9 +69,12 @@ void keep_volatile_stores_in_step(BasicBlock& block) {
 void mark_implicit_waits(Module& module, Optimiser& optimiser) {
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
+    optimiser.run(function, "sroa,early-cse");
+    expose_local_variables(function);
     normalise_loops(function, optimiser);
     yield_in_polling_loops(function);
     for (BasicBlock& block : function) keep_volatile_stores_in_step(block);
+    drop_volatile_on_local_memory(function);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/global_ids.hpp"
 #include "compiler/spmd/services.hpp"
+#include "compiler/spmd/waits.hpp"
 
 namespace weft::spmd {
 
@@ -74,16 +75,6 @@ void narrow_index_arithmetic(Function& function) {
     IRBuilder<> builder(&instruction);
     instruction.replaceAllUsesWith(
         narrowed(instruction.getOperand(0), instruction.getType(), builder));
-  }
-}
-
-/// One thread runs a whole group, so nothing can change local memory behind its back.
-void drop_volatile_on_local_memory(Function& function) {
-  for (Instruction& instruction : instructions(function)) {
-    if (!isa<LoadInst, StoreInst>(instruction)) continue;
-    if (getLoadStoreAddressSpace(&instruction) != ir::local_space) continue;
-    if (auto* load = dyn_cast<LoadInst>(&instruction)) load->setVolatile(false);
-    if (auto* store = dyn_cast<StoreInst>(&instruction)) store->setVolatile(false);
   }
 }
 

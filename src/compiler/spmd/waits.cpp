@@ -1,8 +1,11 @@
 #include "compiler/spmd/waits.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/shapes.hpp"
 
 namespace weft::spmd {
@@ -75,6 +78,23 @@ const Instruction* find_wait(const Schedule& schedule) {
     if (const Instruction* wait = find_wait(*loop, schedule.dominators())) return wait;
   }
   return nullptr;
+}
+
+bool is_volatile_local_access(const Instruction& instruction) {
+  if (!isa<LoadInst, StoreInst>(instruction) || !instruction.isVolatile()) return false;
+  const Value* address = getLoadStorePointerOperand(&instruction);
+  if (address->getType()->getPointerAddressSpace() == ir::local_space) return true;
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
+  return all_of(objects, ir::is_local_variable);
+}
+
+void drop_volatile_on_local_memory(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    if (!is_volatile_local_access(instruction)) continue;
+    if (auto* load = dyn_cast<LoadInst>(&instruction)) load->setVolatile(false);
+    if (auto* store = dyn_cast<StoreInst>(&instruction)) store->setVolatile(false);
+  }
 }
 
 }  // namespace weft::spmd

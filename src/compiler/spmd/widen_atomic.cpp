@@ -51,13 +51,50 @@ Value* fold_earlier_lanes(WideBuilder& builder, AtomicRMWInst::BinOp fold, Value
   return earlier;
 }
 
+bool is_unread_real_sum(const AtomicRMWInst& update) {
+  return update.getOperation() == AtomicRMWInst::FAdd && update.use_empty() &&
+         (update.getType()->isFloatTy() || update.getType()->isDoubleTy());
+}
+
+/// Adds the lanes in their order, so that the sum rounds as it would with one update for each.
+void add_reals(const Widening& widening, AtomicRMWInst& update, Value* mask) {
+  WideBuilder& builder = widening.builder;
+  Type* type = update.getType();
+  Type* word = builder.getIntNTy(type->getScalarSizeInBits());
+  Value* address = widening.values.base(update.getPointerOperand());
+  Value* terms = builder.blend(mask, widening.values.wide(update.getValOperand()),
+                               builder.splat(ConstantFP::getNegativeZero(type)));
+  LoadInst* first = builder.CreateAlignedLoad(word, address, update.getAlign());
+  first->setAtomic(AtomicOrdering::Monotonic);
+  BasicBlock* before = builder.GetInsertBlock();
+  BasicBlock* retry = builder.new_block("add");
+  BasicBlock* done = builder.new_block("added");
+  builder.CreateBr(retry);
+
+  builder.SetInsertPoint(retry);
+  PHINode* seen = builder.CreatePHI(word, 2);
+  Value* sum = builder.CreateFAddReduce(builder.CreateBitCast(seen, type), terms);
+  Value* swap = builder.CreateAtomicCmpXchg(address, seen, builder.CreateBitCast(sum, word),
+                                            update.getAlign(), update.getOrdering(),
+                                            AtomicOrdering::Monotonic);
+  seen->addIncoming(first, before);
+  seen->addIncoming(builder.CreateExtractValue(swap, 0), retry);
+  builder.CreateCondBr(builder.CreateExtractValue(swap, 1), done, retry);
+  builder.SetInsertPoint(done);
+}
+
 }  // namespace
 
 bool can_combine(const AtomicRMWInst& update, const Shapes& shapes) {
-  return reduction_for(update.getOperation()) && shapes.of(update.getPointerOperand()).is_uniform();
+  return (reduction_for(update.getOperation()) || is_unread_real_sum(update)) &&
+         shapes.of(update.getPointerOperand()).is_uniform();
 }
 
 Value* combine_atomic(const Widening& widening, AtomicRMWInst& update, Value* mask) {
+  if (is_unread_real_sum(update)) {
+    add_reals(widening, update, mask);
+    return nullptr;
+  }
   WideBuilder& builder = widening.builder;
   const AtomicRMWInst::BinOp operation = update.getOperation();
   const Intrinsic::ID reduction = *reduction_for(operation);

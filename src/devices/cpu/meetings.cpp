@@ -9,53 +9,44 @@ namespace {
 using image::Meeting;
 using image::warp_lanes;
 
+using Warp = std::array<std::uint32_t, warp_lanes>;
+
 constexpr Lanes all_lanes = ~Lanes{0};
 
-constexpr std::array<Lanes, warp_lanes> lane_bits = [] {
-  std::array<Lanes, warp_lanes> bits{};
-  for (unsigned lane = 0; lane < warp_lanes; ++lane) {
-    bits[lane] = Lanes{1} << lane;
-  }
-  return bits;
-}();
-
-/// Written with a table and no branch, so that it becomes vector code.
-Lanes lanes_with(const std::uint32_t* words, std::uint32_t wanted) {
-  Lanes lanes = 0;
-  for (unsigned lane = 0; lane < warp_lanes; ++lane) {
-    lanes |= lane_bits[lane] & -static_cast<Lanes>(words[lane] == wanted);
-  }
-  return lanes;
+const WarpWords& words() {
+  static const WarpWords& of_host = WarpWords::for_target(image::host_cpu_target());
+  return of_host;
 }
 
-template <class Result>
-void write_results(std::uint32_t* __restrict results, Lanes party, Result result_of) {
-  if (party != all_lanes) {
-    for_each_lane(party, [&](unsigned lane) { results[lane] = result_of(lane); });
-    return;
-  }
-  for (unsigned lane = 0; lane < warp_lanes; ++lane) {
-    results[lane] = result_of(lane);
+/// Writes all of `results`, though only those of `party` mean anything.
+void find_results(const image::CpuExchange& exchange, Meeting meeting, unsigned first, Lanes party,
+                  std::uint32_t* results) {
+  const std::uint32_t* const values = &exchange.value[first];
+  if (meeting == Meeting::warp_shuffle) {
+    words().permute(values, &exchange.lane[first], results);
+  } else if (meeting == Meeting::warp_match) {
+    std::transform(values, values + warp_lanes, results,
+                   [&](std::uint32_t value) { return party & words().lanes_with(values, value); });
+  } else {
+    const bool counts_votes = meeting == Meeting::warp_ballot;
+    std::fill_n(results, warp_lanes, counts_votes ? party & ~words().lanes_with(values, 0) : party);
   }
 }
 
 }  // namespace
 
 void meet_in_warp(image::CpuExchange& exchange, Meeting meeting, unsigned first, Lanes party) {
-  const std::uint32_t* const values = &exchange.value[first];
-  const std::uint32_t* const sources = &exchange.lane[first];
-  std::uint32_t* const results = &exchange.result[first];
-  if (meeting == Meeting::warp_shuffle) {
-    write_results(results, party,
-                  [&](unsigned lane) { return values[sources[lane] % warp_lanes]; });
-  } else if (meeting == Meeting::warp_match) {
-    write_results(results, party,
-                  [&](unsigned lane) { return party & lanes_with(values, values[lane]); });
-  } else {
-    const Lanes lanes = meeting == Meeting::warp_ballot ? party & ~lanes_with(values, 0) : party;
-    write_results(results, party, [&](unsigned /*lane*/) { return lanes; });
+  if (party == all_lanes) {
+    find_results(exchange, meeting, first, party, &exchange.result[first]);
+    std::fill_n(&exchange.site[first], warp_lanes, 0);
+    return;
   }
-  write_results(&exchange.site[first], party, [](unsigned /*lane*/) { return 0U; });
+  Warp results;
+  find_results(exchange, meeting, first, party, results.data());
+  for_each_lane(party, [&](unsigned lane) {
+    exchange.result[first + lane] = results[lane];
+    exchange.site[first + lane] = 0;
+  });
 }
 
 void count_votes(image::CpuExchange& exchange, unsigned items) {
@@ -75,7 +66,7 @@ void meet_at(image::CpuExchange& exchange, std::uint32_t site, unsigned items) {
     return;
   }
   for (unsigned first = 0; first < items; first += warp_lanes) {
-    if (const Lanes party = lanes_with(&exchange.site[first], site)) {
+    if (const Lanes party = words().lanes_with(&exchange.site[first], site)) {
       meet_in_warp(exchange, meeting, first, party);
     }
   }

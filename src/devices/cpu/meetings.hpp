@@ -3,13 +3,11 @@
 #include <bit>
 #include <cstdint>
 
+#include "devices/cpu/warp_words.hpp"
 #include "image/cpu_abi.hpp"
 
 /// What work-items get when they meet, whether they run in vectors or on fibres.
 namespace weft::cpu {
-
-/// A bit for each lane of a warp.
-using Lanes = std::uint32_t;
 
 template <class Visit>
 void for_each_lane(Lanes lanes, Visit visit) {
