@@ -30,7 +30,7 @@ struct Operation {
 };
 
 /// Operations, and the order between them. Not thread-safe.
-class Graph {
+class Graph : public std::enable_shared_from_this<Graph> {
  public:
   /// Nodes count from 1 in the order of their making, and keep their numbers in a copy.
   using Number = std::uint32_t;
@@ -100,6 +100,8 @@ class Graph {
   /// `child` must have no parent yet, and must not contain this graph.
   Number add(std::shared_ptr<const Operation> operation, std::shared_ptr<Graph> child = nullptr);
   void set_child(Number number, std::shared_ptr<Graph> child);
+  /// Fails if that child would make the nesting too deep.
+  void check_room_for(const Graph& child) const;
   /// With its edges.
   void remove(Number number);
 
@@ -125,7 +127,6 @@ class Graph {
   std::shared_ptr<void> view;
 
  private:
-  void check_room_for(const Graph& child) const;
   [[nodiscard]] unsigned levels() const;
 
   std::uint64_t id_;

@@ -7,7 +7,9 @@
 #include <thread>
 
 #include "api/cuda/event.hpp"
+#include "api/cuda/graph_memory.hpp"
 #include "api/cuda/handle.hpp"
+#include "api/cuda/pool.hpp"
 #include "api/cuda/registry.hpp"
 #include "api/cuda/stream.hpp"
 #include "base/log.hpp"
@@ -152,25 +154,33 @@ void Context::synchronize() {
   check();
 }
 
-core::Allocation Context::allocate(std::size_t bytes) {
-  const std::uint64_t total = device_.limits().memory_bytes;
+bool Context::charge(std::size_t bytes) {
   std::uint64_t used = used_bytes_;
   do {
-    if (bytes > total - used) {
-      refuse(cudaErrorMemoryAllocation, "{} were asked for, and device {} has {} free of {}",
-             to_string(Size{bytes}), ordinal_, to_string(Size{total - used}),
-             to_string(Size{total}));
+    if (bytes > device_.limits().memory_bytes - used) {
+      return false;
     }
   } while (!used_bytes_.compare_exchange_weak(used, used + bytes));
+  return true;
+}
+
+core::Allocation Context::allocate(std::size_t bytes) {
+  if (!charge(bytes)) {
+    trim_pools(*this);
+    trim_graph_memory(*this);
+    require(charge(bytes), cudaErrorMemoryAllocation,
+            "{} were asked for, and device {} has {} free of {}", to_string(Size{bytes}), ordinal_,
+            to_string(Size{free_bytes()}), to_string(Size{device_.limits().memory_bytes}));
+  }
   try {
     core::Allocation block = heap_.allocate(bytes);
     block.get_deleter() = [this, bytes, free = std::move(block.get_deleter())](std::byte* start) {
       free(start);
-      used_bytes_ -= bytes;
+      refund(bytes);
     };
     return block;
   } catch (...) {
-    used_bytes_ -= bytes;
+    refund(bytes);
     throw;
   }
 }

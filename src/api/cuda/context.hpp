@@ -72,6 +72,9 @@ class Context {
 
   /// Device memory that counts as used, but that is in no table.
   core::Allocation allocate(std::size_t bytes);
+  /// For memory from elsewhere that counts too. False if the device has not that much free.
+  bool charge(std::size_t bytes);
+  void refund(std::size_t bytes) { used_bytes_ -= bytes; }
   [[nodiscard]] std::uint64_t free_bytes() const;
 
   [[nodiscard]] bool can_access(int peer) const { return peers_[peer]; }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/cuda/context.hpp"
+#include "api/cuda/pool.hpp"
 #include "base/units.hpp"
 
 namespace weft::cuda {
@@ -99,7 +100,12 @@ cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return boundary(__func__, [] { current_context().synchronize(); });
+  return boundary(__func__, [] {
+    Context& context = current_context();
+    refuse_if_capturing(context);
+    context.synchronize();
+    settle_pools();
+  });
 }
 
 cudaError_t cudaDeviceReset() {

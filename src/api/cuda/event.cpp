@@ -9,21 +9,36 @@ void Event::record(Stream& stream) {
   require(&stream.context() == &context_, cudaErrorInvalidResourceHandle,
           "the event is of device {} and the stream of device {}", context_.ordinal(),
           stream.context().ordinal());
-  std::shared_ptr<core::Task> marker =
-      stream.submit(shared_ ? core::Command(shared_->record()) : core::Marker{is_timed()});
+  if (stream.capture().is_active()) {
+    std::shared_ptr<const CapturedPoint> point = stream.capture().mark();
+    const std::scoped_lock hold(lock_);
+    captured_.swap(point);
+    return;
+  }
+  stand_for(stream.submit(shared_ ? core::Command(shared_->record()) : core::Marker{is_timed()}));
+}
+
+void Event::stand_for(std::shared_ptr<core::Task> marker) {
   const std::scoped_lock hold(lock_);
   marker_.swap(marker);
+  captured_.reset();
 }
 
 void Event::hold_back(Stream& stream) {
-  if (shared_) {
+  if (const std::shared_ptr<const CapturedPoint> point = captured()) {
+    stream.capture().wait_for(*point);
+  } else if (stream.capture().is_active() && (shared_ || marker())) {
+    stream.capture().refuse_outside_dependency();
+  } else if (shared_) {
     stream.submit(shared_->await());
-  } else if (const std::shared_ptr<core::Task> last = marker(); last && !last->is_done()) {
+  } else if (const std::shared_ptr<core::Task> last = marker()) {
+    // Even if that is done, as pools go by what a stream has waited for.
     stream.submit(core::Marker{}, std::array<core::Event*, 1>{last.get()});
   }
 }
 
 bool Event::query() {
+  refuse_if_captured();
   const std::shared_ptr<core::Task> last = marker();
   if (last) {
     last->flush();
@@ -34,6 +49,7 @@ bool Event::query() {
 }
 
 void Event::synchronize() {
+  refuse_if_captured();
   context_.check();
   if (const std::shared_ptr<core::Task> last = marker()) {
     last->wait();
@@ -42,6 +58,17 @@ void Event::synchronize() {
     shared_->wait();
   }
   context_.check();
+}
+
+void Event::refuse_if_captured() const {
+  if (const std::shared_ptr<const CapturedPoint> point = captured()) {
+    refuse_captured_event(*point);
+  }
+}
+
+std::shared_ptr<const CapturedPoint> Event::captured() const {
+  const std::scoped_lock hold(lock_);
+  return captured_;
 }
 
 std::shared_ptr<core::Task> Event::marker() const {

@@ -24,6 +24,8 @@ class Event {
   [[nodiscard]] const std::shared_ptr<SharedEvent>& shared() const { return shared_; }
 
   void record(Stream& stream);
+  /// Records it at a task that is in a stream already.
+  void stand_for(std::shared_ptr<core::Task> marker);
   /// Makes the stream's later commands wait for the last record.
   void hold_back(Stream& stream);
 
@@ -34,12 +36,18 @@ class Event {
   /// The marker of this process's last record, or null.
   [[nodiscard]] std::shared_ptr<core::Task> marker() const;
 
+  /// The host can learn nothing from a record in a capture.
+  void refuse_if_captured() const;
+
  private:
+  [[nodiscard]] std::shared_ptr<const CapturedPoint> captured() const;
+
   Context& context_;
   unsigned flags_;
   std::shared_ptr<SharedEvent> shared_;
   mutable core::SpinLock lock_;
   std::shared_ptr<core::Task> marker_;
+  std::shared_ptr<const CapturedPoint> captured_;  ///< If the last record was in a capture.
 };
 
 }  // namespace weft::cuda

@@ -2,6 +2,7 @@
 
 #include "api/cuda/event.hpp"
 #include "api/cuda/handle.hpp"
+#include "api/cuda/pool.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -17,6 +18,7 @@ void create_event(cudaEvent_t* handle, unsigned flags) {
 }
 
 std::shared_ptr<core::Task> timed_marker(const Event& event, const char* name) {
+  event.refuse_if_captured();
   require(event.is_timed(), cudaErrorInvalidResourceHandle,
           "the {} event was made with cudaEventDisableTiming", name);
   std::shared_ptr<core::Task> marker = event.marker();
@@ -54,7 +56,12 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   return boundary(__func__, [&] {
     require_flags(flags, cudaEventRecordExternal);
-    unwrap<Event>(event).record(stream_of(stream));
+    if (flags == cudaEventRecordExternal) {
+      stream_of(stream).capture().add(
+          {.type = cudaGraphNodeTypeEventRecord, .eventRecord = {event}});
+    } else {
+      unwrap<Event>(event).record(stream_of(stream));
+    }
   });
 }
 
@@ -64,7 +71,10 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return boundary(__func__, [&] { unwrap<Event>(event).synchronize(); });
+  return boundary(__func__, [&] {
+    unwrap<Event>(event).synchronize();
+    settle_pools();
+  });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {

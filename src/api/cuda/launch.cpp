@@ -105,7 +105,11 @@ Stream& launch(const LaunchRequest& request, cudaStream_t handle) {
   require(&stream.context() == &context, cudaErrorInvalidResourceHandle,
           "the stream is of device {}, and the current device is {}", stream.context().ordinal(),
           context.ordinal());
-  stream.submit(make_launch(context, request));
+  if (stream.capture().is_active()) {
+    stream.capture().add(request);
+  } else {
+    stream.submit(make_launch(context, request));
+  }
   return stream;
 }
 

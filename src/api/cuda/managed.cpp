@@ -206,6 +206,7 @@ cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
     const Context& context = current_context();
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, cudaErrorInvalidValue,
             "the flags must be cudaMemAttachGlobal or cudaMemAttachHost");
+    refuse_if_unsafe_to("allocate managed memory");
     made = bytes != 0 ? allocate_managed(bytes, &context.device())->start : nullptr;
   });
 }

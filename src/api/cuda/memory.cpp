@@ -4,6 +4,8 @@
 
 #include <sys/mman.h>
 
+#include "api/cuda/pool.hpp"
+
 namespace weft::cuda {
 namespace {
 
@@ -29,6 +31,7 @@ void* allocate_on_device(std::size_t bytes) {
   if (bytes == 0) {
     return nullptr;
   }
+  refuse_if_unsafe_to("allocate device memory");
   return add_to_table(std::make_shared<DeviceBlock>(context, context.allocate(bytes), bytes));
 }
 
@@ -48,6 +51,7 @@ void* allocate_pinned(std::size_t bytes, unsigned flags) {
   if (bytes == 0) {
     return nullptr;
   }
+  refuse_if_unsafe_to("allocate pinned memory");
   core::Allocation storage = allocate_for_host(bytes);
   auto block = std::make_shared<HostBlock>(Kind::pinned, storage.get(), bytes, flags);
   block->storage = std::move(storage);
@@ -72,6 +76,10 @@ const char* how_to_free(const core::Block& block) {
 void free_block(void* pointer, Kind kind, Kind other_kind) {
   current_context();
   if (pointer == nullptr) {
+    return;
+  }
+  refuse_if_unsafe_to("free memory");
+  if (kind == Kind::device && free_if_stream_ordered(pointer)) {
     return;
   }
   const std::shared_ptr<core::Block> block = find_block(pointer);
@@ -109,7 +117,7 @@ cudaPointerAttributes attributes_of(void* pointer) {
 }  // namespace
 
 std::shared_ptr<core::Block> find_block(const void* address) {
-  return core::AddressTable::instance().find(address);
+  return narrow_to_allocation(core::AddressTable::instance().find(address), address);
 }
 
 core::Allocation allocate_for_host(std::size_t bytes) {

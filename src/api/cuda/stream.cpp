@@ -51,7 +51,13 @@ void Stream::run(core::Command&& command) {
   context_.check();
 }
 
+core::Queue& Stream::queue_in_order() {
+  follow_implicit_work();
+  return *queue_;
+}
+
 void Stream::follow_implicit_work() {
+  capture_.refuse_to("make this call on");
   if (options_.is_legacy) {
     follow(context_.pending_blocking_work());
   } else if (is_blocking()) {
@@ -107,6 +113,7 @@ bool Stream::is_clear() const {
 }
 
 bool Stream::query() {
+  capture_.refuse_to("query");
   const bool is_idle = unfinished_work().empty();
   if (!is_idle) {
     queue_->flush();
@@ -116,6 +123,7 @@ bool Stream::query() {
 }
 
 void Stream::synchronize() {
+  capture_.refuse_to("wait for");
   for (const std::shared_ptr<core::Task>& task : unfinished_work()) {
     task->wait();
   }

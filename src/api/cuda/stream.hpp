@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "api/cuda/capture.hpp"
 #include "api/cuda/context.hpp"
 #include "core/queue.hpp"
 
@@ -52,10 +53,15 @@ class Stream {
     return use(attributes_);
   }
 
+  /// What can be captured goes there while it is active. Everything below then refuses.
+  [[nodiscard]] StreamCapture& capture() { return capture_; }
+
   /// The way in for all that the host does not wait for.
   std::shared_ptr<core::Task> submit(core::Command&& command, core::Queue::Events after = {});
   /// Returns once the command has run.
   void run(core::Command&& command);
+  /// For what takes its place in the stream's order without being a command.
+  core::Queue& queue_in_order();
 
   /// Null if all that was submitted to this very stream has ended.
   [[nodiscard]] std::shared_ptr<core::Task> last() const { return queue_->last(); }
@@ -82,6 +88,7 @@ class Stream {
   core::SpinLock lock_;
   std::shared_ptr<core::Task> checkpoint_;
   Attributes attributes_;
+  StreamCapture capture_{*this};
 };
 
 /// Resolves the default streams' handles too, and checks that the stream's device is usable.

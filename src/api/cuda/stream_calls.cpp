@@ -4,6 +4,7 @@
 
 #include "api/cuda/event.hpp"
 #include "api/cuda/handle.hpp"
+#include "api/cuda/pool.hpp"
 #include "api/cuda/stream.hpp"
 #include "core/host_call.hpp"
 
@@ -129,7 +130,10 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return boundary(__func__, [&] { stream_of(stream).synchronize(); });
+  return boundary(__func__, [&] {
+    stream_of(stream).synchronize();
+    settle_pools();
+  });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
@@ -140,7 +144,11 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return boundary(__func__, [&] {
     require_flags(flags, cudaEventWaitExternal);
-    unwrap<Event>(event).hold_back(stream_of(stream));
+    if (flags == cudaEventWaitExternal) {
+      stream_of(stream).capture().add({.type = cudaGraphNodeTypeWaitEvent, .eventWait = {event}});
+    } else {
+      unwrap<Event>(event).hold_back(stream_of(stream));
+    }
   });
 }
 
@@ -148,6 +156,10 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void*
   return boundary(__func__, [&] {
     Stream& stream = stream_of(handle);
     require(function != nullptr, cudaErrorInvalidValue, "the function is null");
+    if (stream.capture().is_active()) {
+      stream.capture().add({.type = cudaGraphNodeTypeHost, .host = {function, user_data}});
+      return;
+    }
     stream.submit(core::host_call([&context = stream.context(), function, user_data] {
       if (context.fault() == cudaSuccess) {
         function(user_data);

@@ -91,8 +91,6 @@ void require_direction(cudaMemcpyKind kind, cudaMemcpyKind with_host) {
           cudaErrorInvalidMemcpyDirection, "the direction puts the variable on the host");
 }
 
-bool is_on_host(Memory memory) { return memory == Memory::pageable || memory == Memory::pinned; }
-
 /// Makes the copy read from a snapshot of its source.
 void stage(core::Copy& copy) {
   const auto [width, height, depth] = copy.extent;
@@ -178,6 +176,10 @@ void transfer_now(Stream& stream, Transfer transfer) {
 }
 
 void transfer_async(Stream& stream, Transfer transfer) {
+  if (stream.capture().is_active()) {
+    stream.capture().add(transfer);
+    return;
+  }
   bool waits = transfer.to == Memory::pageable;
   if (transfer.from == Memory::pageable && !waits) {
     // The application may reuse the source as soon as the call returns.

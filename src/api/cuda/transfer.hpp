@@ -17,6 +17,10 @@ struct Transfer {
   Memory to = Memory::device;
 };
 
+inline bool is_on_host(Transfer::Memory memory) {
+  return memory == Transfer::Memory::pageable || memory == Transfer::Memory::pinned;
+}
+
 Transfer make_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind);
 Transfer make_copy(const cudaMemcpy3DParms& copy);
 Transfer make_copy_to_symbol(const void* symbol, const void* from, std::size_t bytes,

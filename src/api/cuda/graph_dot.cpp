@@ -1,0 +1,123 @@
+// A graph in Graphviz's DOT language. Each child is a cluster beside its parent's.
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstring>
+#include <deque>
+#include <fstream>
+
+#include "api/cuda/graph_node.hpp"
+#include "api/cuda/registry.hpp"
+
+namespace weft::cuda {
+namespace {
+
+/// Inside quotes, and outside a record, only these mean anything to Graphviz.
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (const char letter : text) {
+    if (letter == '\n') {
+      result += "\\n";
+    } else if (letter == '&') {
+      result += "&amp;";
+    } else {
+      result += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
+    }
+  }
+  return result;
+}
+
+/// The first line names the type as CUDA's own files do.
+std::string label_for(const core::Graph::Node& node, unsigned flags) {
+  const NodeOperation& operation = operation_of(node);
+  const cudaGraphNodeParams& own = operation.parameters;
+  const auto with = [&](unsigned flag, const std::string& details) {
+    return (flags & (flag | cudaGraphDebugDotFlagsVerbose)) != 0 ? '\n' + details : "";
+  };
+  switch (own.type) {
+    case cudaGraphNodeTypeKernel: {
+      const auto& [function, grid, block, shared_bytes, arguments, extra] = own.kernel;
+      return "KERNEL\n" + find_function(*operation.context, function).name() +
+             with(cudaGraphDebugDotFlagsKernelNodeParams,
+                  fmt::format("{}\n<<<({},{},{}), ({},{},{}), {}>>>",
+                              std::get<core::Launch>(operation.command).kernel->signature().name,
+                              grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes)) +
+             with(cudaGraphDebugDotFlagsKernelNodeAttributes,
+                  fmt::format("cooperative {}, priority {}",
+                              operation.attribute(cudaKernelNodeAttributeCooperative).cooperative,
+                              operation.attribute(cudaKernelNodeAttributePriority).priority));
+    }
+    case cudaGraphNodeTypeMemcpy: {
+      const auto& [from, to, extent] = std::get<core::Copy>(operation.command);
+      return "MEMCPY" + with(cudaGraphDebugDotFlagsMemcpyNodeParams,
+                             fmt::format("{} bytes\nfrom {:#x} to {:#x}", fmt::join(extent, " x "),
+                                         from.start, to.start));
+    }
+    case cudaGraphNodeTypeMemset: {
+      const auto& [start, pitch, value, element_bytes, width, height] = own.memset;
+      return "MEMSET" + with(cudaGraphDebugDotFlagsMemsetNodeParams,
+                             fmt::format("{} x {} elements of {} bytes\nto {} at {}, pitch {}",
+                                         width, height, element_bytes, value, start, pitch));
+    }
+    case cudaGraphNodeTypeHost:
+      return "HOST" +
+             with(cudaGraphDebugDotFlagsHostNodeParams,
+                  fmt::format("{}({})", reinterpret_cast<void*>(own.host.fn), own.host.userData));
+    case cudaGraphNodeTypeGraph:
+      return fmt::format("CHILD_GRAPH\ngraph_{}", node.child()->id());
+    case cudaGraphNodeTypeEventRecord:
+      return "EVENT_RECORD" + with(cudaGraphDebugDotFlagsEventNodeParams,
+                                   fmt::format("event {}", fmt::ptr(own.eventRecord.event)));
+    case cudaGraphNodeTypeWaitEvent:
+      return "EVENT_WAIT" + with(cudaGraphDebugDotFlagsEventNodeParams,
+                                 fmt::format("event {}", fmt::ptr(own.eventWait.event)));
+    case cudaGraphNodeTypeMemAlloc:
+      return "MEM_ALLOC" +
+             with(0, fmt::format("{} bytes at {}", own.alloc.bytesize, own.alloc.dptr));
+    case cudaGraphNodeTypeMemFree:
+      return "MEM_FREE" + with(0, fmt::format("{}", own.free.dptr));
+    default:
+      return "EMPTY";
+  }
+}
+
+std::string to_dot(const core::Graph& outermost, unsigned flags) {
+  const bool shows_handles =
+      (flags & (cudaGraphDebugDotFlagsHandles | cudaGraphDebugDotFlagsVerbose)) != 0;
+  std::string text = "digraph dot {\n  node [shape=box];\n";
+  for (std::deque<const core::Graph*> graphs{&outermost}; !graphs.empty(); graphs.pop_front()) {
+    const std::uint64_t id = graphs.front()->id();
+    text += fmt::format("  subgraph cluster_{0} {{\n    label=\"graph_{0}\";\n", id);
+    for (const auto& [number, node] : graphs.front()->nodes()) {
+      text += fmt::format(
+          "    graph_{}_node_{} [label=\"{}{}\"];\n", id, number, escaped(label_for(node, flags)),
+          shows_handles ? fmt::format("\\nnode {}", fmt::ptr(handle_of({id, number}))) : "");
+      for (const core::Graph::Link& link : node.dependencies()) {
+        text +=
+            fmt::format("    graph_{0}_node_{1} -> graph_{0}_node_{2};\n", id, link.node, number);
+      }
+      if (node.child()) {
+        graphs.push_back(node.child().get());
+      }
+    }
+    text += "  }\n";
+  }
+  return text + "}\n";
+}
+
+}  // namespace
+}  // namespace weft::cuda
+
+using namespace weft::cuda;
+
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned flags) {
+  return graph_call(__func__, [&] {
+    require(path != nullptr, cudaErrorInvalidValue, "the path is null");
+    const std::string text = to_dot(graph_of(graph), flags);
+    std::ofstream file(path);
+    file << text << std::flush;
+    require(file.good(), cudaErrorOperatingSystem, "cannot write '{}': {}", path,
+            std::strerror(errno));
+  });
+}
