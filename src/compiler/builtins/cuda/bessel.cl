@@ -42,7 +42,7 @@ HELPER double modified_far_out(int n, double x) {
   const double factor = fma(tail, root, root);
   // The exponential overflows before the result does.
   if (x < 709) return exp(x) * factor;
-  return x == INFINITY ? x : exp(x / 2) * factor * exp(x / 2);
+  return x > 720 ? INFINITY : exp(x / 2) * factor * exp(x / 2);
 }
 
 HELPER double modified(int n, double x) {
