@@ -192,7 +192,6 @@ Words headers_of_host_compiler(const Session& session) {
 Passes passes_for(const Session& session, const std::string& source, const std::string& object) {
   const Invocation& call = session.call;
   Words both = cuda_flags(session);
-  both.emplace_back("-Wunused-variable");
   append(both, call.source_flags);
   append(both, headers_of_host_compiler(session));
   if (call.is_relocatable) {
@@ -207,7 +206,8 @@ Passes passes_for(const Session& session, const std::string& source, const std::
 
   const Words host_flags = host_flags_for_clang(session);
   Passes passes = {.device = both, .host = both};
-  append(passes.host, {"--cuda-host-only", "-fno-addrsig", "-ffp-contract=on"});
+  // GCC mostly lets a signed overflow wrap, and programs have come to depend on that.
+  append(passes.host, {"--cuda-host-only", "-fwrapv", "-fno-addrsig", "-ffp-contract=on"});
   if (call.is_shared) passes.host.emplace_back("-fPIC");
   if (uses_openmp(call)) passes.host.emplace_back("-includedetail/host_openmp.h");
   append(passes.host, host_flags);

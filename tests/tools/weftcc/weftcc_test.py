@@ -79,6 +79,7 @@ class Compiling(WeftccTest):
               printf("%d %g ", arch(), narrowed[0]);
             }
             int main(int count, char**) {
+              if (count * 0x40000000 > 0) return 1;  // It overflows.
               show<<<1, 1>>>(twice(count));
               cudaDeviceSynchronize();
               printf("%d.%d\\n", __CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__);
@@ -161,8 +162,8 @@ class Errors(WeftccTest):
         )
 
     def test_an_error_in_host_code_alone_fails_the_build(self):
-        text = "__global__ void k() {}\nint main() { int unused; }\n"
-        self.assertIn("unused variable", self.errors_for(text, "-Werror", "all-warnings"))
+        text = "__global__ void k() {}\nint main() { 1 + 1; }\n"
+        self.assertIn("result unused", self.errors_for(text, "-Werror", "all-warnings"))
 
     def test_a_bad_command_line_loses_nothing(self):
         source = self.write("a.cu", "int main() {}\n")
