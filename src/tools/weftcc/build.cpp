@@ -127,6 +127,9 @@ void link_program(Session& session, std::span<const Input> inputs, const std::st
 
 int build(Invocation invocation) {
   hide_other_toolkits(invocation);
+  if (invocation.goal <= Goal::run && invocation.rule.target.empty()) {
+    invocation.rule.target = output_or(invocation, "a.out");  // Its objects are temporary.
+  }
   Session session(std::move(invocation));
   const Invocation& call = session.call;
   check_inputs(call);

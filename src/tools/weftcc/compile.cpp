@@ -131,7 +131,7 @@ void compile(Session& session, const Input& source, const std::string& object) t
   throw;
 }
 
-std::string preprocess(const Session& session, const Input& source) {
+std::string preprocess(Session& session, const Input& source) {
   const bool is_cuda = source.kind == InputKind::cuda;
   return output_of(session, (is_cuda ? passes_for(session, source.text, "").device
                                      : host_command_for(session, source)) +

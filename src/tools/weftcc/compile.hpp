@@ -10,7 +10,7 @@ namespace weft::weftcc {
 /// A CUDA file's object holds its kernel image. The rule for make is written too, if it is wanted.
 void compile(Session& session, const Input& source, const std::string& object);
 
-std::string preprocess(const Session& session, const Input& source);
+std::string preprocess(Session& session, const Input& source);
 std::string rule_for_make(Session& session, const Input& source, const std::string& object);
 std::string list_kernels(Session& session, const Input& source);
 

@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "tools/weftcc/mended_sources.hpp"
 
 namespace weft::weftcc {
 namespace {
@@ -189,11 +190,14 @@ Words headers_of_host_compiler(const Session& session) {
 
 }  // namespace
 
-Passes passes_for(const Session& session, const std::string& source, const std::string& object) {
+Passes passes_for(Session& session, const std::string& source, const std::string& object) {
   const Invocation& call = session.call;
   Words both = cuda_flags(session);
   append(both, call.source_flags);
+  // Weft's device headers need it, and nearly all older code is valid there.
+  std::ranges::replace(both, "-std=c++03", "-std=c++11");
   append(both, headers_of_host_compiler(session));
+  append(both, mend_sources(session, source));
   if (call.is_relocatable) {
     // It makes the file's private names unique in the linked program.
     const std::string id = content_hash(std::filesystem::absolute(source).string() + object +

@@ -13,7 +13,7 @@ struct Passes {
   Words host;
 };
 
-Passes passes_for(const Session& session, const std::string& source, const std::string& object);
+Passes passes_for(Session& session, const std::string& source, const std::string& object);
 
 /// Likewise, the host compiler's command for a C or C++ file.
 Words host_command_for(const Session& session, const Input& source);

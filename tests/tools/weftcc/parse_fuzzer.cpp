@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "tools/weftcc/launch_brackets.hpp"
 #include "tools/weftcc/parse.hpp"
 
 // Each line is one argument, and an options file holds its own name.
@@ -13,6 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Words arguments;
   for (std::string line; std::getline(lines, line);) arguments.push_back(line);
 
+  if (close_up_launch_brackets(lines.str()).size() != size) std::abort();
   if (split_words(join_words(arguments)) != arguments) std::abort();
   try {
     parse(arguments, [](const std::string& path) { return path; });

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "tools/weftcc/launch_brackets.hpp"
 #include "tools/weftcc/options.hpp"
 
 namespace weft::weftcc {
@@ -129,6 +130,18 @@ TEST(OptionsFiles, MayNestAndHaveAByteOrderMarkAndCrlf) {
 
 TEST(OptionsFiles, ThatNameThemselvesAreRefused) {
   EXPECT_THAT(refusal_of("@a", {{"a", "@a @a"}}), HasSubstr("Does it name itself?"));
+}
+
+TEST(LaunchBrackets, LoseTheirSpaces) {
+  EXPECT_EQ(
+      close_up_launch_brackets("k << <n >> 1, 1'024 >> > (a); t<int> < < <1, n<a<b>> > > >();"),
+      "k <<< n >> 1, 1'024 >>>  (a); t<int> <<<  1, n<a<b>> >>>  ();");
+}
+
+TEST(LaunchBrackets, AreNotSoughtInOtherText) {
+  const std::string text = R"x(friend S& operator << <T>(S&, A<B<C<T>> >); // << <
+      puts("\" << <"); '"'; /* << < */ R"a(" )" << <)a";)x";
+  EXPECT_EQ(close_up_launch_brackets(text), text);
 }
 
 }  // namespace

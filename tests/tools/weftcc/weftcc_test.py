@@ -60,6 +60,7 @@ class Compiling(WeftccTest):
         self.assertEqual(self.output_of("an app"), WHOLE_OUTPUT)
 
     def test_code_and_flags_that_only_nvcc_and_gcc_take_are_built(self):
+        self.write("launch.cuh", "show << <1, 1 >> > (twice(count));\n")
         self.write("twice.c", "int twice(int class) { return 2 * class; }\n")
         self.write(
             "old.cpp",
@@ -80,7 +81,7 @@ class Compiling(WeftccTest):
             }
             int main(int count, char**) {
               if (count * 0x40000000 > 0) return 1;  // It overflows.
-              show<<<1, 1>>>(twice(count));
+            #include "launch.cuh"
               cudaDeviceSynchronize();
               printf("%d.%d\\n", __CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__);
               return 3;

@@ -1,0 +1,64 @@
+#include "tools/weftcc/mended_sources.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <sstream>
+
+#include "base/file.hpp"
+#include "tools/weftcc/launch_brackets.hpp"
+
+namespace weft::weftcc {
+namespace {
+
+namespace fs = std::filesystem;
+
+Words quoted_includes(const std::string& text) {
+  Words names;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t open = line.find('"');
+    if (open == std::string::npos) continue;
+    std::string directive = line.substr(0, open);
+    std::erase_if(directive, [](char character) { return character == ' ' || character == '\t'; });
+    if (directive.ends_with("#include")) {
+      names.push_back(line.substr(open + 1, line.find('"', open + 1) - open - 1));
+    }
+  }
+  return names;
+}
+
+/// Returns an empty path if only the system's folders can have it.
+fs::path find_header(const Invocation& call, const fs::path& beside, const std::string& name) {
+  std::error_code missing;
+  if (fs::is_regular_file(beside / name, missing)) return beside / name;
+  for (const std::string& flag : call.source_flags) {
+    const fs::path path = fs::path(flag.substr(2)) / name;
+    if (flag.starts_with("-I") && fs::is_regular_file(path, missing)) return path;
+  }
+  return {};
+}
+
+}  // namespace
+
+Words mend_sources(Session& session, const std::string& source) {
+  Words flags;
+  std::set<fs::path> seen;
+  for (std::vector<fs::path> pending = {source}; !pending.empty();) {
+    const fs::path path = std::move(pending.back());
+    pending.pop_back();
+    if (!fs::is_regular_file(path) || !seen.insert(fs::canonical(path)).second) continue;
+    const std::string text = read_file(path);
+    for (const std::string& name : quoted_includes(text)) {
+      pending.push_back(find_header(session.call, path.parent_path(), name));
+    }
+    const std::string mended = close_up_launch_brackets(text);
+    if (mended == text) continue;
+    const std::string copy = session.temporary(path.filename().string());
+    replace_file(copy, mended);
+    append(flags, {"-Xclang", "-remap-file", "-Xclang", fmt::format("{};{}", path.string(), copy)});
+  }
+  return flags;
+}
+
+}  // namespace weft::weftcc
