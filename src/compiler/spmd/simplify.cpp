@@ -9,6 +9,7 @@
 
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/global_ids.hpp"
+#include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/services.hpp"
 #include "compiler/spmd/waits.hpp"
 
@@ -25,7 +26,9 @@ constexpr std::uint64_t most_unrolled_instructions = 4000;
 bool indexes_small_array(const Instruction& instruction, const Loop& loop) {
   const Value* address = getLoadStorePointerOperand(&instruction);
   if (!address || loop.isLoopInvariant(address)) return false;
-  const auto* array = dyn_cast<AllocaInst>(getUnderlyingObject(address));
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(address, objects);  // C++ walks arrays with pointers.
+  const auto* array = dyn_cast<AllocaInst>(objects.front());
   const auto bytes = array ? array->getAllocationSize(array->getDataLayout()) : std::nullopt;
   return bytes && *bytes <= largest_promoted_bytes;
 }
@@ -104,6 +107,25 @@ void rejoin_after_traps(Function& function) {
   }
 }
 
+/// Whether `row` only goes into a work-item's rank in its group, which says nothing of the shape.
+bool only_ranks(const Value& row) {
+  const auto is_width = [](const Value* value) {
+    while (isa<CastInst>(value)) value = cast<CastInst>(value)->getOperand(0);
+    return isa<Argument>(value) &&
+           cast<Argument>(value)->getArgNo() == parameter::of(ir::Intrinsic::local_size, 0);
+  };
+  return all_of(row.users(), [&](const User* user) {
+    const unsigned opcode = cast<Instruction>(user)->getOpcode();
+    if (opcode == Instruction::Mul) return any_of(user->operand_values(), is_width);
+    return (isa<CastInst>(user) || opcode == Instruction::Add) && only_ranks(*user);
+  });
+}
+
+bool has_rows(const Function& item) {
+  return !item.getArg(parameter::of(ir::Intrinsic::global_id, 1))->use_empty() ||
+         !only_ranks(*item.getArg(parameter::of(ir::Intrinsic::local_id, 1)));
+}
+
 }  // namespace
 
 void simplify(Kernel& kernel, Optimiser& optimiser) {
@@ -122,6 +144,7 @@ void simplify(Kernel& kernel, Optimiser& optimiser) {
   }
   optimiser.run(function,
                 "instsimplify,unroll-marked,simplifycfg,sroa,early-cse<memssa>,simplifycfg,adce");
+  kernel.has_rows = has_rows(function);
 }
 
 }  // namespace weft::spmd

@@ -30,15 +30,11 @@ using Starts = SetVector<BasicBlock*>;
 /// The sites of those that follow a meeting.
 using Meetings = DenseMap<const BasicBlock*, std::uint32_t>;
 
-bool uses(const Function& item, ir::Intrinsic query, unsigned dimension) {
-  return !item.getArg(parameter::of(query, dimension))->use_empty();
-}
-
 bool observes_groups(const Kernel& kernel) {
   const Function& item = *kernel.function;
   const auto places_item = [&](unsigned dimension) {
-    return uses(item, ir::Intrinsic::local_id, dimension) ||
-           uses(item, ir::Intrinsic::group_id, dimension);
+    return !item.getArg(parameter::of(ir::Intrinsic::local_id, dimension))->use_empty() ||
+           !item.getArg(parameter::of(ir::Intrinsic::group_id, dimension))->use_empty();
   };
   const auto is_local = [](const Argument& argument) {
     return argument.getType() == PointerType::get(argument.getContext(), ir::local_space);
@@ -265,8 +261,6 @@ void split_at_barriers(Kernel& kernel, Optimiser& optimiser) {
   Function& item = *kernel.function;
   normalise_loops(item, optimiser);
   kernel.observes_groups = observes_groups(kernel);
-  kernel.has_rows =
-      uses(item, ir::Intrinsic::local_id, 1) || uses(item, ir::Intrinsic::global_id, 1);
   Meetings meetings;
   Starts unordered = replace_barriers_with_edges(item, meetings);
   if (unordered.size() > 1) {

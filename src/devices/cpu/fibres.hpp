@@ -39,7 +39,8 @@ class Fibres {
 
   /// Runs each ready lane until it waits. Returns false if none was ready, or one has yielded.
   bool advance(Warp& warp);
-  image::Meeting resume(unsigned item);
+  /// A return after a swap of stacks is mispredicted.
+  [[gnu::always_inline]] inline image::Meeting resume(unsigned item);
   bool release_complete_parties(Warp& warp);
   void release_earliest_party(Warp& warp, Lanes candidates);
   void release(Warp& warp, Lanes party);

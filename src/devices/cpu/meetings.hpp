@@ -10,7 +10,7 @@
 namespace weft::cpu {
 
 template <class Visit>
-void for_each_lane(Lanes lanes, Visit visit) {
+[[gnu::always_inline]] inline void for_each_lane(Lanes lanes, Visit visit) {
   for (; lanes != 0; lanes &= lanes - 1) {
     visit(static_cast<unsigned>(std::countr_zero(lanes)));
   }

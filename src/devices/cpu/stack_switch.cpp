@@ -44,7 +44,10 @@ asm(".pushsection .text\n"
   mov (%rdi), %rax
   mov %rsp, (%rdi)
   mov %rax, %rsp
-)" WEFT_RESTORE "ret\n" WEFT_END(weft_swap_stacks)
+)" WEFT_RESTORE R"(
+  pop %rax  # A return would always be mispredicted.
+  jmp *%rax
+)" WEFT_END(weft_swap_stacks)
     ".popsection");
 // clang-format on
 
