@@ -198,6 +198,28 @@ class Sweep {
     return arguments;
   }
 
+  /// The call gets a copy of what is carried, so that the original can stay in registers. In
+  /// memory, a store to it for each vector would queue up behind those that miss the cache.
+  void emit_rest(Function& rest, Value* count) {
+    Arguments arguments = for_item();
+    if (!copy_) {
+      BasicBlock& entry = builder_.GetInsertBlock()->getParent()->getEntryBlock();
+      copy_ = IRBuilder<>(&entry, entry.begin()).CreateAlloca(kernel_.carried);
+    }
+    Value* original = std::exchange(arguments[parameter::carried], copy_);
+    const auto move_outputs = [&](Value* from, Value* to) {
+      for (const unsigned field : region_.outputs) {
+        builder_.CreateStore(
+            builder_.CreateLoad(kernel_.carried->getElementType(field),
+                                builder_.CreateStructGEP(kernel_.carried, from, field)),
+            builder_.CreateStructGEP(kernel_.carried, to, field));
+      }
+    };
+    move_outputs(original, copy_);
+    call_helper(builder_, rest, arguments, count, group_.may_vectorise);
+    move_outputs(copy_, original);
+  }
+
   /// Runs one vector of the `left` work-items, in each row that `repeat` visits.
   void emit_step(Value* left, Repeat repeat) {
     const spmd::Plan& plan = region_.plan;
@@ -206,10 +228,7 @@ class Sweep {
       return;
     }
     Function* rest = build_rest(kernel_, region_);
-    const auto call_rest = [&] {
-      call_helper(builder_, *rest, for_item(), at_most(builder_, left, plan.lanes()),
-                  group_.may_vectorise);
-    };
+    const auto call_rest = [&] { emit_rest(*rest, at_most(builder_, left, plan.lanes())); };
     const auto call_best = [&] {
       if (region_.full) {
         emit_if(builder_, builder_.CreateCall(region_.full, for_item()), [] {}, call_rest);
@@ -231,6 +250,7 @@ class Sweep {
   const Group& group_;
   Arguments arguments_;
   spmd::BusyItems busy_;
+  Value* copy_ = nullptr;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Function.h>
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct Region {
   llvm::Function* scalar = nullptr;
   /// The fields of Kernel::carried that it takes as its last parameters.
   std::vector<unsigned> inputs;
+  /// Those that it may write.
+  std::set<unsigned> outputs;
   /// The regions that a work-item can go on to.
   std::vector<unsigned> successors;
   bool may_return = false;

@@ -1,6 +1,7 @@
 #include "compiler/spmd/short_vectors.hpp"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/spmd/parts.hpp"
@@ -10,6 +11,8 @@ namespace weft::spmd {
 using namespace llvm;
 
 namespace {
+
+constexpr std::uint64_t most_copied_words = 4;
 
 /// LLVM's scalariser leaves casts between a vector and a scalar, such as `as_uint(uchar4)`.
 void expand_bit_cast(BitCastInst& cast) {
@@ -41,6 +44,28 @@ void expand_bit_cast(BitCastInst& cast) {
   cast.eraseFromParent();
 }
 
+/// C++ copies a struct such as a float4 as bytes. As a short vector it can be widened.
+void expand_small_copy(MemIntrinsic& bulk) {
+  const std::uint64_t bytes = bulk.getLengthInBytes().value_or(APInt()).getLimitedValue();
+  if (bytes == 0 || bulk.isVolatile()) return;
+  const std::uint64_t word_bytes = MinAlign(bytes, 4);
+  if (bytes / word_bytes > most_copied_words) return;
+  IRBuilder<> builder(&bulk);
+  IntegerType* word = builder.getIntNTy(8 * word_bytes);
+  Value* words = nullptr;
+  if (const auto* copy = dyn_cast<MemTransferInst>(&bulk)) {
+    words = builder.CreateAlignedLoad(FixedVectorType::get(word, bytes / word_bytes),
+                                      copy->getRawSource(), copy->getSourceAlign().valueOrOne());
+  } else {
+    words = builder.CreateVectorSplat(
+        bytes / word_bytes,
+        builder.CreateMul(builder.CreateZExt(cast<MemSetInst>(bulk).getValue(), word),
+                          builder.getInt(APInt::getSplat(word->getBitWidth(), APInt(8, 1)))));
+  }
+  builder.CreateAlignedStore(words, bulk.getRawDest(), bulk.getDestAlign().valueOrOne());
+  bulk.eraseFromParent();
+}
+
 }  // namespace
 
 void split_short_vectors(Kernel& kernel, Optimiser& optimiser) {
@@ -49,6 +74,9 @@ void split_short_vectors(Kernel& kernel, Optimiser& optimiser) {
     Function& copy = *CloneFunction(region.scalar, copies);
     copy.setName(region.scalar->getName() + ".widenable");
     region.widenable = &copy;
+    for (Instruction& instruction : make_early_inc_range(instructions(copy))) {
+      if (auto* bulk = dyn_cast<MemIntrinsic>(&instruction)) expand_small_copy(*bulk);
+    }
 
     const auto is_vector = [](const Value* value) { return value->getType()->isVectorTy(); };
     const auto has_vectors = [&](const Instruction& each) {

@@ -225,6 +225,7 @@ class Extractor {
 
   void stop_before(BasicBlock& next, Region& region, const SetVector<BasicBlock*>& blocks) {
     const auto publish = [&](unsigned field, Value* value) {
+      region.outputs.insert(field);
       Value* record = region.scalar->getArg(parameter::carried);
       builder_.CreateStore(value, builder_.CreateStructGEP(kernel_.carried, record, field));
     };
@@ -238,7 +239,7 @@ class Extractor {
     const unsigned successor = find(starts_, &next) - starts_.begin();
     region.successors.push_back(successor);
     publish(successor, builder_.getTrue());
-    set_resume_point(successor);
+    if (&next != blocks.front()) set_resume_point(successor);
     builder_.CreateRetVoid();
   }
 
