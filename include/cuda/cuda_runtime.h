@@ -7,12 +7,16 @@
 #include "device_language.h"
 #endif
 
+#include "builtin_types.h"
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
 #include "library_types.h"
 #include "vector_functions.h"
 
 #ifdef __cplusplus
+#include <utility> /* Programs have come to expect it. */
+
+#include "runtime_api/batch_overloads.h"
 #include "runtime_api/graph_overloads.h"
 #include "runtime_api/overloads.h"
 #endif

@@ -5,6 +5,7 @@
 #define CUDART_VERSION 12080
 
 #include "driver_types.h"
+#include "runtime_api/batch_copies.h"
 #include "runtime_api/copies.h"
 #include "runtime_api/devices.h"
 #include "runtime_api/graphs.h"

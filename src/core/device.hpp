@@ -80,6 +80,8 @@ class Device {
 
   /// Frees all that kernels have allocated for themselves, and sets how much they may.
   virtual void reset_heap(std::uint64_t bytes) = 0;
+  /// Whether that would free anything.
+  [[nodiscard]] virtual bool heap_is_in_use() const { return false; }
 
   /// Fails if the device cannot run `command`. Otherwise says whether it is likely to be so brief
   /// that waking the device for it alone would cost more than running it.

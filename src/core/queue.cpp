@@ -32,7 +32,12 @@ bool admit(const Command& command, Device& device) {
 
 Queue::Queue(Device& device, Options options)
     : device_(device), options_(std::move(options)), id_(next_queue_id()) {
-  note_use_of(options_.priority);
+  set_priority(options_.priority);
+}
+
+void Queue::set_priority(Priority priority) {
+  note_use_of(priority);
+  priority_ = priority;
 }
 
 void Queue::note_use_of(Priority priority) { priorities_in_use |= 1U << priority; }
@@ -83,7 +88,11 @@ bool Queue::has_followed(const Position& other) {
 std::shared_ptr<Task> Queue::add(Command&& command, Events after, Ordering ordering,
                                  Urgency if_brief) {
   const bool is_brief = admit(command, device_);
-  const bool may_linger = is_brief && (options_.priority == 0 || if_brief == Urgency::awaited);
+  const Priority priority = ordering.priority.value_or(this->priority());
+  if (ordering.priority) {
+    note_use_of(priority);
+  }
+  const bool may_linger = is_brief && (priority == 0 || if_brief == Urgency::awaited);
   const Urgency urgency = may_linger ? if_brief : Urgency::now;
   if (options_.in_order) {
     ordering = {true, true};
@@ -93,6 +102,7 @@ std::shared_ptr<Task> Queue::add(Command&& command, Events after, Ordering order
   }
 
   auto task = std::make_shared<Task>(device_, std::move(command), shared_from_this());
+  task->priority_ = priority;
   if (std::holds_alternative<Replay>(task->command())) {
     add_replay(task, after, ordering, urgency);
     return task;

@@ -6,6 +6,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,7 @@ namespace weft::core {
 struct Ordering {
   bool after_all_earlier = false;
   bool before_all_later = false;
+  std::optional<Priority> priority;  ///< In place of the queue's, whether or not that is in order.
 };
 
 /// Allocates what `command` needs on `device`, and otherwise is as Device::admit.
@@ -60,6 +62,10 @@ class Queue : public std::enable_shared_from_this<Queue> {
   [[nodiscard]] const Options& options() const { return options_; }
   /// Never 0, and never used again.
   [[nodiscard]] std::uint64_t id() const { return id_; }
+
+  /// Starts as in the options. A change is for later commands only.
+  [[nodiscard]] Priority priority() const { return priority_.load(std::memory_order_relaxed); }
+  void set_priority(Priority priority);
 
   /// Whether any queue or graph has used a priority that goes before `priority`.
   static bool can_overtake(Priority priority);
@@ -107,6 +113,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   Device& device_;
   Options options_;
   std::uint64_t id_;
+  std::atomic<Priority> priority_;
   SpinLock lock_;
   std::uint64_t count_ = 0;
   std::shared_ptr<Task> barrier_;  ///< What every new command follows. In order, that is the last.

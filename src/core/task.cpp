@@ -25,7 +25,7 @@ Task::Task(Device& device, Command&& command, std::shared_ptr<Queue> queue)
       command_(std::move(command)),
       queue_(std::move(queue)),
       keeps_times_((queue_ && queue_->options().keeps_times) || is_timed_marker(command_)),
-      priority_(queue_ ? queue_->options().priority : 0) {
+      priority_(queue_ ? queue_->priority() : 0) {
   record_time_of(Status::queued);
 }
 

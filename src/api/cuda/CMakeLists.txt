@@ -1,5 +1,5 @@
 add_library(weft-cuda SHARED
-  architecture.cpp boundary.cpp context.cpp device_calls.cpp device_properties.cpp errors.cpp
+  architecture.cpp batch_calls.cpp boundary.cpp context.cpp device_calls.cpp device_properties.cpp errors.cpp
   event.cpp event_calls.cpp ipc.cpp kernel_calls.cpp launch.cpp managed.cpp memory.cpp module.cpp
   per_thread.cpp registry.cpp shared_event.cpp stream.cpp stream_calls.cpp transfer.cpp
   transfer_calls.cpp

@@ -88,7 +88,8 @@ void StreamCapture::add(const LaunchRequest& request) {
   if (request.is_cooperative) {
     attributes[cudaKernelNodeAttributeCooperative].cooperative = 1;
   }
-  if (const int priority = stream_.options().priority; priority != least_priority) {
+  if (const int priority = request.priority.value_or(stream_.priority());
+      priority != least_priority) {
     attributes[cudaKernelNodeAttributePriority].priority = priority;
   }
   cudaGraphNodeParams parameters = describe(request);

@@ -60,6 +60,11 @@ struct ThreadStreams {
   std::vector<Entry> by_ordinal{contexts().size()};
 };
 
+void refuse_in_host_function() {
+  require(!core::is_in_host_call(), cudaErrorNotPermitted,
+          "a host function must not call the CUDA API");
+}
+
 void wait_for(const Tasks& tasks) {
   for (const std::shared_ptr<core::Task>& task : tasks) {
     task->wait();
@@ -80,12 +85,14 @@ Context::Context(int ordinal, core::Device& device)
 void Context::open_legacy_stream() { legacy_stream_ = make_stream({.is_legacy = true}); }
 
 void Context::check() const {
-  require(!core::is_in_host_call(), cudaErrorNotPermitted,
-          "a host function must not call the CUDA API");
+  refuse_in_host_function();
   if (fault() != cudaSuccess) [[unlikely]] {
     const std::scoped_lock hold(mutex_);
-    refuse(failure_->code(), "device {} is unusable until cudaDeviceReset: {}", ordinal_,
-           failure_->what());
+    if (failure_) {
+      reported_fault_ = failure_->code();
+      refuse(failure_->code(), "device {} is unusable until cudaDeviceReset: {}", ordinal_,
+             failure_->what());
+    }
   }
 }
 
@@ -157,7 +164,7 @@ void Context::synchronize() {
 bool Context::charge(std::size_t bytes) {
   std::uint64_t used = used_bytes_;
   do {
-    if (bytes > device_.limits().memory_bytes - used) {
+    if (bytes > total_bytes() - used) {
       return false;
     }
   } while (!used_bytes_.compare_exchange_weak(used, used + bytes));
@@ -170,7 +177,7 @@ core::Allocation Context::allocate(std::size_t bytes) {
     trim_graph_memory(*this);
     require(charge(bytes), cudaErrorMemoryAllocation,
             "{} were asked for, and device {} has {} free of {}", to_string(Size{bytes}), ordinal_,
-            to_string(Size{free_bytes()}), to_string(Size{device_.limits().memory_bytes}));
+            to_string(Size{free_bytes()}), to_string(Size{total_bytes()}));
   }
   try {
     core::Allocation block = heap_.allocate(bytes);
@@ -185,7 +192,7 @@ core::Allocation Context::allocate(std::size_t bytes) {
   }
 }
 
-std::uint64_t Context::free_bytes() const { return device_.limits().memory_bytes - used_bytes_; }
+std::uint64_t Context::free_bytes() const { return total_bytes() - used_bytes_; }
 
 void Context::on_reset(std::function<void()> forget) {
   const std::scoped_lock hold(mutex_);
@@ -193,8 +200,7 @@ void Context::on_reset(std::function<void()> forget) {
 }
 
 void Context::reset() {
-  require(!core::is_in_host_call(), cudaErrorNotPermitted,
-          "a host function must not call the CUDA API");
+  refuse_in_host_function();
   for (const std::unique_ptr<Context>& context : contexts()) {
     // A peer may be using this device's memory.
     if (context.get() == this || context->set_access(ordinal_, false)) {
@@ -208,6 +214,7 @@ void Context::reset() {
   orphans_.clear();
   preferences_ = {};
   fault_ = cudaSuccess;
+  reported_fault_ = cudaSuccess;
   halted_ = false;
   failure_.reset();
   ++epoch_;
@@ -263,7 +270,7 @@ Context& current_context() {
 void select_device(int ordinal) { selected_ordinal = context_of(ordinal).ordinal(); }
 
 cudaError_t current_fault() {
-  return has_started && !contexts().empty() ? selected_context().fault() : cudaSuccess;
+  return has_started && !contexts().empty() ? selected_context().reported_fault() : cudaSuccess;
 }
 
 void let_work_finish() {

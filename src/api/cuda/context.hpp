@@ -53,6 +53,8 @@ class Context {
   void check() const;
   /// The code of the first failure since the last reset.
   [[nodiscard]] cudaError_t fault() const { return fault_.load(std::memory_order_acquire); }
+  /// The same, but only once a call has returned it.
+  [[nodiscard]] cudaError_t reported_fault() const { return reported_fault_; }
   void record_fault(const std::exception_ptr& reason);
   /// While it is true, the streams skip their work.
   [[nodiscard]] const std::atomic<bool>& halted() const { return halted_; }
@@ -75,6 +77,8 @@ class Context {
   /// For memory from elsewhere that counts too. False if the device has not that much free.
   bool charge(std::size_t bytes);
   void refund(std::size_t bytes) { used_bytes_ -= bytes; }
+  /// Less than the machine has, since programs size their data by it and the host needs some too.
+  [[nodiscard]] std::uint64_t total_bytes() const { return device_.limits().buffer_bytes; }
   [[nodiscard]] std::uint64_t free_bytes() const;
 
   [[nodiscard]] bool can_access(int peer) const { return peers_[peer]; }
@@ -99,6 +103,7 @@ class Context {
   core::Device& device_;
   std::atomic<std::uint64_t> epoch_ = 0;
   std::atomic<cudaError_t> fault_ = cudaSuccess;
+  mutable std::atomic<cudaError_t> reported_fault_ = cudaSuccess;
   std::atomic<bool> halted_ = false;
   std::vector<std::atomic<bool>> peers_;
   std::shared_ptr<Stream> legacy_stream_;
@@ -124,7 +129,7 @@ Context& selected_context();
 Context& current_context();
 void select_device(int ordinal);
 
-/// That of the calling thread's device. Does not start the runtime.
+/// The reported fault of the calling thread's device. Does not start the runtime.
 cudaError_t current_fault();
 
 /// Gives the work in flight some seconds to finish, as its code or the process is about to go.

@@ -1,7 +1,6 @@
 // The entry points that choose, configure, wait for and reset a device, and those for peers.
 
 #include <algorithm>
-#include <utility>
 
 #include "api/cuda/context.hpp"
 #include "api/cuda/pool.hpp"
@@ -32,7 +31,7 @@ std::size_t greatest_value(const Context& context, cudaLimit limit) {
     case cudaLimitMaxL2FetchGranularity:
       return 128;
     default:
-      return context.device().limits().memory_bytes;
+      return context.total_bytes();
   }
 }
 
@@ -140,12 +139,13 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     require_limit(limit);
     const std::size_t greatest = greatest_value(context, limit);
     require(value <= greatest, cudaErrorInvalidValue, "the limit can be at most {}", greatest);
-    const std::size_t previous = context.with_preferences(
-        [&](Preferences& own) { return std::exchange(own.limits[limit], value); });
-    if (limit == cudaLimitMallocHeapSize && value != previous) {
+    if (limit == cudaLimitMallocHeapSize) {
       context.synchronize();
+      require(!context.device().heap_is_in_use(), cudaErrorInvalidValue,
+              "the heap cannot be resized while kernels hold memory from it");
       context.device().reset_heap(value);
     }
+    context.with_preferences([&](Preferences& own) { own.limits[limit] = value; });
   });
 }
 

@@ -49,12 +49,15 @@ void describe_execution(const core::DeviceLimits& limits, cudaDeviceProp& device
   device.cooperativeLaunch = device.computePreemptionSupported = device.ipcEventSupported = 1;
 }
 
-void describe_memory(const core::Device& source, cudaDeviceProp& device) {
-  device.totalGlobalMem = source.limits().memory_bytes;
+void describe_memory(const Context& context, cudaDeviceProp& device) {
+  device.totalGlobalMem = context.total_bytes();
   device.totalConstMem = std::size_t{64} << 10;
   device.memPitch = largest_pitch;
-  device.l2CacheSize =
-      static_cast<int>(std::min<std::uint64_t>(source.description().cache_bytes, INT_MAX));
+  device.l2CacheSize = static_cast<int>(
+      std::min<std::uint64_t>(context.device().description().cache_bytes, INT_MAX));
+  // Windows are hints, which a CPU's cache is free to ignore.
+  device.persistingL2CacheMaxSize = device.l2CacheSize / 4 * 3;
+  device.accessPolicyMaxWindowSize = 128 << 20;
   // Programs divide by these and round up to those, so they are nominal and not 0.
   device.memoryClockRate = 1'600'000;
   device.memoryBusWidth = 128;
@@ -73,7 +76,7 @@ cudaDeviceProp numbers_of(const Context& context) {
   cudaDeviceProp device{};
   device.pciBusID = context.ordinal() + 1;
   describe_execution(context.device().limits(), device);
-  describe_memory(context.device(), device);
+  describe_memory(context, device);
   return device;
 }
 
@@ -131,6 +134,8 @@ int attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
     WEFT_FIELD(HostRegisterReadOnlySupported, hostRegisterReadOnlySupported);
     WEFT_FIELD(MemoryPoolsSupported, memoryPoolsSupported);
     WEFT_FIELD(MemoryPoolSupportedHandleTypes, memoryPoolSupportedHandleTypes);
+    WEFT_FIELD(MaxPersistingL2CacheSize, persistingL2CacheMaxSize);
+    WEFT_FIELD(MaxAccessPolicyWindowSize, accessPolicyMaxWindowSize);
     WEFT_FIELD(IpcEventSupport, ipcEventSupported);
     case cudaDevAttrMemSyncDomainCount:
       return 1;

@@ -7,6 +7,7 @@
 
 using namespace weft::cuda;
 
+// This asks the device nothing, so what it says straight after a launch does not depend on a race.
 cudaError_t cudaPeekAtLastError() {
   const cudaError_t fault = current_fault();
   return fault != cudaSuccess ? fault : last_error();

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <mutex>
+#include <thread>
 
 namespace weft::cuda {
 
@@ -44,6 +45,9 @@ bool Event::query() {
     last->flush();
   }
   const bool is_complete = shared_ ? shared_->is_complete() : !last || last->is_done();
+  if (!is_complete) {
+    std::this_thread::yield();  // A host that polls must not keep a core from the kernel.
+  }
   context_.check();
   return is_complete;
 }

@@ -187,7 +187,7 @@ core::Graph::Number add_allocation_node(core::Graph& graph, const Links& depende
   require(request.poolProps.handleTypes == cudaMemHandleTypeNone, cudaErrorNotSupported,
           "a graph's memory cannot be shared with other processes");
   require(request.bytesize != 0, cudaErrorInvalidValue, "an allocation node cannot be empty");
-  require(request.bytesize <= context.device().limits().memory_bytes, cudaErrorMemoryAllocation,
+  require(request.bytesize <= context.total_bytes(), cudaErrorMemoryAllocation,
           "{} are more than device {} has", to_string(Size{request.bytesize}), context.ordinal());
   const auto accesses = std::make_shared<std::vector<cudaMemAccessDesc>>(
       check_accesses(request.accessDescs, request.accessDescCount, context));

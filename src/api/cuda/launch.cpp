@@ -108,7 +108,9 @@ Stream& launch(const LaunchRequest& request, cudaStream_t handle) {
   if (stream.capture().is_active()) {
     stream.capture().add(request);
   } else {
-    stream.submit(make_launch(context, request));
+    stream.submit(
+        make_launch(context, request), {},
+        request.priority ? std::optional(to_core_priority(*request.priority)) : std::nullopt);
   }
   return stream;
 }
@@ -123,6 +125,9 @@ void launch_with_attributes(const cudaLaunchConfig_t& config, const void* kernel
     switch (attribute.id) {
       case cudaLaunchAttributeCooperative:
         request.is_cooperative = value.cooperative != 0;
+        break;
+      case cudaLaunchAttributePriority:
+        request.priority = std::clamp(value.priority, greatest_priority, least_priority);
         break;
       case cudaLaunchAttributeClusterDimension:
         require(value.clusterDim.x <= 1 && value.clusterDim.y <= 1 && value.clusterDim.z <= 1,

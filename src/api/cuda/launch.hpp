@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "api/cuda/context.hpp"
 #include "core/command.hpp"
@@ -14,6 +15,7 @@ struct LaunchRequest {
   std::size_t shared_bytes = 0;
   void** arguments = nullptr;  ///< The address of each.
   bool is_cooperative = false;
+  std::optional<int> priority;  ///< In place of the stream's.
 };
 
 /// Refuses what a GPU would, and copies the arguments.

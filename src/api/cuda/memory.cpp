@@ -181,7 +181,7 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
       *free = context.free_bytes();
     }
     if (total != nullptr) {
-      *total = context.device().limits().memory_bytes;
+      *total = context.total_bytes();
     }
   });
 }

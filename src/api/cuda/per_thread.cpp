@@ -29,6 +29,7 @@ struct Signature<Returned(Parameters...)> {
 #define WEFT_LIST_6(item, name) WEFT_LIST_5(item, name), item(name, 5)
 #define WEFT_LIST_7(item, name) WEFT_LIST_6(item, name), item(name, 6)
 #define WEFT_LIST_8(item, name) WEFT_LIST_7(item, name), item(name, 7)
+#define WEFT_LIST_9(item, name) WEFT_LIST_8(item, name), item(name, 8)
 
 #define WEFT_TWIN(name, count)                                    \
   WEFT_CUDA_EXPORT Signature<decltype(name)>::Result name##_ptsz( \
@@ -37,6 +38,8 @@ struct Signature<Returned(Parameters...)> {
     return name(WEFT_LIST_##count(WEFT_ARGUMENT, name));          \
   }
 
+WEFT_TWIN(cudaMemcpyBatchAsync, 9)
+WEFT_TWIN(cudaMemcpy3DBatchAsync, 5)
 WEFT_TWIN(cudaMemcpy, 4)
 WEFT_TWIN(cudaMemcpyAsync, 5)
 WEFT_TWIN(cudaMemcpy2D, 7)

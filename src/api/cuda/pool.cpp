@@ -112,7 +112,7 @@ MemoryPool::MemoryPool(Context& context, const cudaMemPoolProps& properties)
       access_(contexts().size()),
       pool_(std::make_unique<DeviceSource>(context, *this),
             std::min<std::uint64_t>(properties.maxSize != 0 ? properties.maxSize : SIZE_MAX,
-                                    context.device().limits().memory_bytes)) {
+                                    context.total_bytes())) {
   access_of(context) = cudaMemAccessFlagsProtReadWrite;
 }
 

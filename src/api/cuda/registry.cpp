@@ -71,7 +71,6 @@ struct Registry {
   std::map<const Wrapper*, Registration> registrations;
   Symbols functions;
   Symbols variables;
-  std::unordered_map<const core::Kernel*, const void*> stubs;
 };
 
 /// Moves on whenever a Function may have gone.
@@ -91,10 +90,7 @@ Function& look_up_function(Context& context, const void* stub) {
   hold.unlock();  // Loading may take a compiler.
   require(symbol.has_value(), cudaErrorInvalidDeviceFunction,
           "{} is not the address of a __global__ function", stub);
-  Function& function = symbol->module->function(context, symbol->name);
-  hold.lock();
-  registry.stubs[function.kernel.get()] = stub;
-  return function;
+  return symbol->module->function(context, symbol->name);
 }
 
 Registration& registration_of(void** handle) { return *reinterpret_cast<Registration*>(handle); }
@@ -124,18 +120,11 @@ std::span<std::byte> find_variable(Context& context, const void* shadow) {
   return symbol->module->variable(context, symbol->name);
 }
 
-const void* host_function_of(const core::Kernel& kernel) {
-  Registry& registry = Registry::instance();
-  const std::scoped_lock hold(registry.mutex);
-  const auto found = registry.stubs.find(&kernel);
-  return found != registry.stubs.end() && registry.functions.find(found->second) ? found->second
-                                                                                 : nullptr;
-}
-
 void unload_programs(const Context& context) {
   Registry& registry = Registry::instance();
   std::vector<std::shared_ptr<Module>> modules;
   std::unique_lock hold(registry.mutex);
+  modules.reserve(registry.registrations.size());
   for (const auto& [wrapper, registration] : registry.registrations) {
     modules.push_back(registration.module);
   }

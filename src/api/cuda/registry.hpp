@@ -13,9 +13,6 @@ namespace weft::cuda {
 Function& find_function(Context& context, const void* stub);
 std::span<std::byte> find_variable(Context& context, const void* shadow);
 
-/// The stub by which find_function reached `kernel`. Null if that has since been unregistered.
-const void* host_function_of(const core::Kernel& kernel);
-
 void unload_programs(const Context& context);
 
 }  // namespace weft::cuda

@@ -1,6 +1,7 @@
 #include "api/cuda/stream.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "api/cuda/handle.hpp"
@@ -32,14 +33,15 @@ Stream::Stream(Context& context, const StreamOptions& options)
       queue_(std::make_shared<core::Queue>(
           context.device(),
           core::Queue::Options{
-              .priority = static_cast<core::Priority>(-options.priority),
               .on_failure = [&context](const auto& reason) { context.record_fault(reason); },
               .halted = &context.halted()})) {}
 
-std::shared_ptr<core::Task> Stream::submit(core::Command&& command, core::Queue::Events after) {
+std::shared_ptr<core::Task> Stream::submit(core::Command&& command, core::Queue::Events after,
+                                           std::optional<core::Priority> priority) {
   const std::uint64_t bytes = footprint(command);
   follow_implicit_work();
-  std::shared_ptr<core::Task> task = queue_->enqueue(std::move(command), after);
+  std::shared_ptr<core::Task> task =
+      queue_->enqueue(std::move(command), after, {.priority = priority});
   count_command();
   limit_backlog(task, bytes);
   return task;
@@ -47,7 +49,12 @@ std::shared_ptr<core::Task> Stream::submit(core::Command&& command, core::Queue:
 
 void Stream::run(core::Command&& command) {
   follow_implicit_work();
-  queue_->run(std::move(command));
+  try {
+    queue_->run(std::move(command));
+  } catch (...) {
+    context_.check();  // The failure of a kernel is reported in one way, whoever sees it first.
+    throw;
+  }
   context_.check();
 }
 
@@ -117,6 +124,7 @@ bool Stream::query() {
   const bool is_idle = unfinished_work().empty();
   if (!is_idle) {
     queue_->flush();
+    std::this_thread::yield();  // A host that polls must not keep a core from the kernel.
   }
   context_.check();
   return is_idle;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -14,9 +15,13 @@ namespace weft::cuda {
 inline constexpr int least_priority = 0;
 inline constexpr int greatest_priority = -int{core::Queue::highest_priority};
 
+/// Brings any number into that range.
+inline core::Priority to_core_priority(int priority) {
+  return static_cast<core::Priority>(-std::clamp(priority, greatest_priority, least_priority));
+}
+
 struct StreamOptions {
   unsigned flags = cudaStreamDefault;
-  int priority = least_priority;
   bool is_legacy = false;
 };
 
@@ -42,6 +47,8 @@ class Stream {
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] const StreamOptions& options() const { return options_; }
   [[nodiscard]] std::uint64_t id() const { return queue_->id(); }
+  [[nodiscard]] int priority() const { return -queue_->priority(); }
+  void set_priority(int priority) { queue_->set_priority(to_core_priority(priority)); }
   /// Whether it waits for the legacy stream, and that for it.
   [[nodiscard]] bool is_blocking() const {
     return !options_.is_legacy && (options_.flags & cudaStreamNonBlocking) == 0;
@@ -57,7 +64,8 @@ class Stream {
   [[nodiscard]] StreamCapture& capture() { return capture_; }
 
   /// The way in for all that the host does not wait for.
-  std::shared_ptr<core::Task> submit(core::Command&& command, core::Queue::Events after = {});
+  std::shared_ptr<core::Task> submit(core::Command&& command, core::Queue::Events after = {},
+                                     std::optional<core::Priority> priority = {});
   /// Returns once the command has run.
   void run(core::Command&& command);
   /// For what takes its place in the stream's order without being a command.

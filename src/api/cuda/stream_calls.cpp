@@ -1,7 +1,5 @@
 // The entry points for streams and host functions.
 
-#include <algorithm>
-
 #include "api/cuda/event.hpp"
 #include "api/cuda/handle.hpp"
 #include "api/cuda/pool.hpp"
@@ -14,8 +12,9 @@ namespace {
 void create_stream(cudaStream_t* handle, unsigned flags, int priority) {
   cudaStream_t& made = out(handle, "the place for the stream");
   require_flags(flags, cudaStreamNonBlocking);
-  made = publish(current_context().make_stream(
-      {.flags = flags, .priority = std::clamp(priority, greatest_priority, least_priority)}));
+  std::shared_ptr<Stream> stream = current_context().make_stream({.flags = flags});
+  stream->set_priority(priority);
+  made = publish(std::move(stream));
 }
 
 /// Calls `use` with the stream's and the union's field for `attribute`.
@@ -81,8 +80,7 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return boundary(__func__,
-                  [&] { out(priority, "priority") = stream_of(stream).options().priority; });
+  return boundary(__func__, [&] { out(priority, "priority") = stream_of(stream).priority(); });
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
@@ -98,7 +96,7 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t handle, cudaStreamAttrID attribu
   return boundary(__func__, [&] {
     Stream& stream = stream_of(handle);
     if (attribute == cudaStreamAttributePriority) {
-      out(value, "value").priority = stream.options().priority;
+      out(value, "value").priority = stream.priority();
     } else {
       with_attribute(stream, attribute, out(value, "value"),
                      [](const auto& own, auto& given) { given = own; });
@@ -111,10 +109,7 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t handle, cudaStreamAttrID attribu
   return boundary(__func__, [&] {
     Stream& stream = stream_of(handle);
     if (attribute == cudaStreamAttributePriority) {
-      require(std::clamp(out(value, "value").priority, greatest_priority, least_priority) ==
-                  stream.options().priority,
-              cudaErrorNotSupported,
-              "changing a stream's priority is not supported. Use cudaStreamCreateWithPriority");
+      stream.set_priority(out(value, "value").priority);
     } else {
       with_attribute(stream, attribute, out(value, "value"),
                      [](auto& own, const auto& given) { own = given; });
@@ -126,6 +121,7 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
   return boundary(__func__, [&] {
     const Stream::Attributes copy = stream_of(from).with_attributes([](auto& own) { return own; });
     stream_of(to).with_attributes([&](auto& own) { own = copy; });
+    stream_of(to).set_priority(stream_of(from).priority());
   });
 }
 

@@ -180,19 +180,25 @@ void transfer_async(Stream& stream, Transfer transfer) {
     stream.capture().add(transfer);
     return;
   }
-  bool waits = transfer.to == Memory::pageable;
-  if (transfer.from == Memory::pageable && !waits) {
-    // The application may reuse the source as soon as the call returns.
-    auto& copy = std::get<core::Copy>(transfer.command);
-    waits = is_on_host(transfer.to) || stream.is_clear() ||
-            copy.extent[0] * copy.extent[1] * copy.extent[2] > largest_staged_bytes;
-    if (!waits) {
-      stage(copy);
-    }
+  if (transfer.to == Memory::pageable || (is_on_host(transfer.from) && is_on_host(transfer.to))) {
+    stream.run(std::move(transfer.command));
+  } else if (transfer.from == Memory::pageable) {
+    transfer_from_snapshot(stream, std::move(transfer));
+  } else {
+    stream.submit(std::move(transfer.command));
   }
-  if (waits) {
+}
+
+void transfer_from_snapshot(Stream& stream, Transfer transfer) {
+  auto* const copy = std::get_if<core::Copy>(&transfer.command);
+  if (copy == nullptr) {
+    return;
+  }
+  const auto [width, height, depth] = copy->extent;
+  if (stream.is_clear() || width * height * depth > largest_staged_bytes) {
     stream.run(std::move(transfer.command));
   } else {
+    stage(*copy);
     stream.submit(std::move(transfer.command));
   }
 }

@@ -35,5 +35,7 @@ Transfer make_fill(const cudaPitchedPtr& to, unsigned value, unsigned element_by
 /// These wait as long as CUDA's synchronous and asynchronous calls do for such memory.
 void transfer_now(Stream& stream, Transfer transfer);
 void transfer_async(Stream& stream, Transfer transfer);
+/// Has read the source by the time it returns, and waits for the stream only if that is cheaper.
+void transfer_from_snapshot(Stream& stream, Transfer transfer);
 
 }  // namespace weft::cuda

@@ -56,6 +56,7 @@ class CpuDevice final : public core::Device {
   }
 
   void reset_heap(std::uint64_t bytes) override { heap_->reset(bytes); }
+  [[nodiscard]] bool heap_is_in_use() const override { return heap_->is_in_use(); }
 
   [[nodiscard]] bool admit(const core::Command& command) const override {
     if (const auto* sequence = std::get_if<core::Sequence>(&command)) {

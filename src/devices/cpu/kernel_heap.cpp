@@ -34,4 +34,9 @@ void KernelHeap::reset(std::uint64_t limit) {
   free_bytes_ = limit;
 }
 
+bool KernelHeap::is_in_use() {
+  const std::scoped_lock lock(mutex_);
+  return !blocks_.empty();
+}
+
 }  // namespace weft::cpu

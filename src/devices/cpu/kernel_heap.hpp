@@ -16,6 +16,7 @@ class KernelHeap {
   /// False if `address` is not a live allocation.
   bool release(void* address) noexcept;
   void reset(std::uint64_t limit);
+  bool is_in_use();
 
  private:
   struct Block {

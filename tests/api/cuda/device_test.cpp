@@ -102,6 +102,9 @@ TEST_F(Cuda, TheHeapLimitBoundsMallocInKernels) {
   EXPECT_OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 64 << 20));
   EXPECT_OK(launch(try_malloc, one_thread(), 16 << 20, &succeeded[1]));
   EXPECT_THAT(download(succeeded, 2), ElementsAre(0, 1));
+
+  EXPECT_OK(launch(leak, one_thread()));
+  EXPECT_EQ(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 1 << 20), cudaErrorInvalidValue);
 }
 
 TEST_F(Cuda, AResetEndsAllThatTheDeviceHadAndNothingOfAnother) {
@@ -128,6 +131,7 @@ TEST_F(Cuda, AFaultIsStickyUntilAResetAndNamesItsKernelOnce) {
     EXPECT_OK(launch(add, one_thread(), nullptr, 1));
     EXPECT_OK(launch(append_digit, one_thread(), later, 1));
   }
+  EXPECT_OK(cudaGetLastError());
   EXPECT_EQ(cudaDeviceSynchronize(), cudaErrorIllegalAddress);
   const std::string said = testing::internal::GetCapturedStderr();
   EXPECT_THAT(said, HasSubstr("kernels::add"));

@@ -51,6 +51,18 @@ __global__ void bump_variables() {
   tally += table[1];
 }
 
+__global__ void count_blocks(int* done, const int* other) {
+  for (const long long start = clock64(); clock64() - start < 100'000;) {
+  }
+  if (atomicAdd(done, 1) == static_cast<int>(gridDim.x) - 1) {
+    done[1] = *static_cast<const volatile int*>(other);
+  }
+}
+
+__device__ void* leaked;
+
+__global__ void leak() { leaked = malloc(1); }
+
 __global__ void try_malloc(size_t bytes, int* succeeded) {
   auto* const block = static_cast<volatile char*>(malloc(bytes));
   *succeeded = block != nullptr;
@@ -71,6 +83,8 @@ void (*reverse_in_dynamic)(int*, unsigned) = kernels::reverse_in_dynamic;
 void (*at_most_64_threads)() = kernels::at_most_64_threads;
 void (*assert_positive)(int) = kernels::assert_positive;
 void (*bump_variables)() = kernels::bump_variables;
+void (*count_blocks)(int*, const int*) = kernels::count_blocks;
+void (*leak)() = kernels::leak;
 void (*try_malloc)(size_t, int*) = kernels::try_malloc;
 
 const void* counter_symbol = &kernels::counter;

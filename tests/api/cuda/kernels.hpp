@@ -25,6 +25,10 @@ extern void (*at_most_64_threads)();
 extern void (*assert_positive)(int value);
 /// Adds table[1] to `counter` and to `tally`.
 extern void (*bump_variables)();
+/// Each block takes 100 microseconds, and then counts itself in `done[0]`. The last one to do so
+/// copies `*other` to `done[1]`.
+extern void (*count_blocks)(int* done, const int* other);
+extern void (*leak)();
 extern void (*try_malloc)(size_t bytes, int* succeeded);
 
 extern const void* counter_symbol;  ///< A __device__ int that starts at 7.

@@ -206,5 +206,38 @@ TEST_F(Cuda, AdviceIsReadBackWhereItHoldsForAWholeRange) {
   EXPECT_EQ(cudaMemAdvise(upload({1}), 4, cudaMemAdviseSetReadMostly, 0), cudaErrorInvalidValue);
 }
 
+TEST_F(Cuda, ABatchReadsEachSourceWhenItsAttributesSay) {
+  cudaStream_t stream = make_stream();
+  int* const block = upload({0, 0});
+  int values[] = {1, 1};
+  int* to[] = {block, block + 1};
+  const int* from[] = {&values[0], &values[1]};
+  size_t bytes[] = {4, 4};
+  cudaMemcpyAttributes attributes[] = {{cudaMemcpySrcAccessOrderDuringApiCall},
+                                       {cudaMemcpySrcAccessOrderStream}};
+  size_t firsts[] = {0, 1};
+  {
+    const Gate gate(stream);
+    EXPECT_OK(cudaMemcpyBatchAsync(to, from, bytes, 2, attributes, firsts, 2, stream));
+    values[0] = values[1] = 2;
+  }
+  EXPECT_THAT(download(block, 2), ElementsAre(1, 2));
+
+  size_t failed = 0;
+  bytes[1] = 8;
+  EXPECT_EQ(cudaMemcpyBatchAsync(to, from, bytes, 2, attributes[1], &failed, stream),
+            cudaErrorInvalidValue);
+  EXPECT_EQ(failed, 1U);
+  EXPECT_THAT(download(block, 2), ElementsAre(1, 2));
+
+  int column[] = {7, 0, 8};
+  cudaMemcpy3DBatchOp box{.src = {cudaMemcpyOperandTypePointer, {{column, 8}}},
+                          .dst = {cudaMemcpyOperandTypePointer, {{block}}},
+                          .extent = {4, 2, 1},
+                          .srcAccessOrder = cudaMemcpySrcAccessOrderAny};
+  EXPECT_OK(cudaMemcpy3DBatchAsync(1, &box, 0, stream));
+  EXPECT_THAT(download(block, 2), ElementsAre(7, 8));
+}
+
 }  // namespace
 }  // namespace weft::test

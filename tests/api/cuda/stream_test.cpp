@@ -63,6 +63,11 @@ TEST_F(Cuda, AStreamKeepsItsFlagsAttributesAndOneOfSixPriorities) {
   value = {};
   EXPECT_OK(cudaStreamGetAttribute(nullptr, cudaStreamAttributeSynchronizationPolicy, &value));
   EXPECT_EQ(value.syncPolicy, cudaSyncPolicyYield);
+
+  value.priority = -2;
+  EXPECT_OK(cudaStreamSetAttribute(stream, cudaStreamAttributePriority, &value));
+  EXPECT_OK(cudaStreamGetPriority(stream, &priority));
+  EXPECT_EQ(priority, -2);
 }
 
 TEST_F(Cuda, AHandleThatIsNotLiveIsRefused) {
@@ -169,6 +174,23 @@ TEST_F(Cuda, AHostThatIsFarAheadOfAStreamWaitsForIt) {
   std::this_thread::sleep_for(100ms);
   EXPECT_EQ(copies, 15);
   gate.open();
+}
+
+TEST_F(Cuda, AStreamOrALaunchOfHigherPriorityOvertakesARunningKernel) {
+  int threads = 0;
+  EXPECT_OK(cudaDeviceGetAttribute(&threads, cudaDevAttrMultiProcessorCount, 0));
+  const unsigned blocks = 1000 * threads;
+  cudaLaunchAttribute raised{.id = cudaLaunchAttributePriority, .val = {.priority = -4}};
+  for (const cudaLaunchConfig_t& urgent :
+       {cudaLaunchConfig_t{blocks, 1, 0, make_stream(0, -4)},
+        cudaLaunchConfig_t{blocks, 1, 0, make_stream(), &raised, 1}}) {
+    int* const slow = make_managed<int>(2);
+    int* const fast = make_managed<int>(2);
+    EXPECT_OK(launch(count_blocks, {2 * blocks, 1, 0, make_stream(0, -3)}, slow, fast));
+    EXPECT_OK(launch(count_blocks, urgent, fast, slow));
+    EXPECT_OK(cudaDeviceSynchronize());
+    EXPECT_LT(fast[1], blocks) << "so many blocks of the first kernel ran before the second ended";
+  }
 }
 
 }  // namespace

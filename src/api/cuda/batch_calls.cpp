@@ -1,0 +1,102 @@
+// The entry points for batches of copies.
+
+#include <algorithm>
+#include <span>
+
+#include "api/cuda/transfer.hpp"
+
+namespace weft::cuda {
+namespace {
+
+struct BatchedCopy {
+  Transfer transfer;
+  cudaMemcpySrcAccessOrder order;
+};
+
+/// Copies nothing unless `make(index)` accepts every copy.
+template <class Make>
+void copy_batch(cudaStream_t handle, std::size_t count, std::size_t* failed_copy, Make make) {
+  Stream& stream = stream_of(handle);
+  require(count != 0, cudaErrorInvalidValue, "the batch is empty");
+  require(!stream.options().is_legacy, cudaErrorInvalidValue,
+          "a batch cannot use the legacy stream");
+  std::vector<BatchedCopy> copies;
+  try {
+    while (copies.size() < count) {
+      BatchedCopy copy = make(copies.size());
+      require(
+          copy.order >= cudaMemcpySrcAccessOrderStream && copy.order <= cudaMemcpySrcAccessOrderAny,
+          cudaErrorInvalidValue, "copy {} has no valid srcAccessOrder", copies.size());
+      copies.push_back(std::move(copy));
+    }
+  } catch (const Refusal&) {
+    if (failed_copy != nullptr) {
+      *failed_copy = copies.size();
+    }
+    throw;
+  }
+  for (auto& [transfer, order] : copies) {
+    if (order == cudaMemcpySrcAccessOrderDuringApiCall) {
+      transfer_from_snapshot(stream, std::move(transfer));
+    } else {
+      stream.submit(std::move(transfer.command));
+    }
+  }
+}
+
+cudaPitchedPtr rows_of(const cudaMemcpy3DOperand& operand, const cudaExtent& extent) {
+  require(operand.type != cudaMemcpyOperandTypeArray, cudaErrorNotSupported,
+          "CUDA arrays are not supported");
+  require(operand.type == cudaMemcpyOperandTypePointer, cudaErrorInvalidValue,
+          "an operand has no valid type");
+  const auto& [pointer, row, rows, hint] = operand.op.ptr;
+  return {pointer, row != 0 ? row : extent.width, extent.width, rows != 0 ? rows : extent.height};
+}
+
+void clear(std::size_t* failed_copy) {
+  if (failed_copy != nullptr) {
+    *failed_copy = SIZE_MAX;
+  }
+}
+
+}  // namespace
+}  // namespace weft::cuda
+
+using namespace weft::cuda;
+
+cudaError_t cudaMemcpyBatchAsync(void** to, void** from, size_t* bytes, size_t count,
+                                 cudaMemcpyAttributes* attributes, size_t* first_copies,
+                                 size_t attribute_count, size_t* failed_copy, cudaStream_t stream) {
+  return boundary(__func__, [&] {
+    clear(failed_copy);
+    require(to != nullptr && from != nullptr && bytes != nullptr && attributes != nullptr &&
+                first_copies != nullptr && attribute_count != 0,
+            cudaErrorInvalidValue, "a list is null or empty");
+    const std::span firsts(first_copies, attribute_count);
+    require(firsts.front() == 0 && firsts.back() < count && std::ranges::is_sorted(firsts),
+            cudaErrorInvalidValue, "the attributes' indices must rise from 0 to less than {}",
+            count);
+    copy_batch(stream, count, failed_copy, [&](size_t index) {
+      const auto entry = std::ranges::upper_bound(firsts, index) - firsts.begin() - 1;
+      return BatchedCopy{make_copy(to[index], from[index], bytes[index], cudaMemcpyDefault),
+                         attributes[entry].srcAccessOrder};
+    });
+  });
+}
+
+cudaError_t cudaMemcpy3DBatchAsync(size_t count, cudaMemcpy3DBatchOp* copies, size_t* failed_copy,
+                                   unsigned long long flags, cudaStream_t stream) {
+  return boundary(__func__, [&] {
+    clear(failed_copy);
+    require(copies != nullptr && flags == 0, cudaErrorInvalidValue,
+            "the list is null, or the flags are not 0");
+    copy_batch(stream, count, failed_copy, [&](size_t index) {
+      const cudaMemcpy3DBatchOp& copy = copies[index];
+      return BatchedCopy{make_copy({.srcPtr = rows_of(copy.src, copy.extent),
+                                    .dstPtr = rows_of(copy.dst, copy.extent),
+                                    .extent = copy.extent,
+                                    .kind = cudaMemcpyDefault}),
+                         copy.srcAccessOrder};
+    });
+  });
+}
