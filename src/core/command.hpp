@@ -125,7 +125,13 @@ struct Replay {
 using Command = std::variant<Marker, Launch, Copy, Fill, Migrate, Call, Sequence, Replay>;
 
 struct Steps {
-  std::vector<std::shared_ptr<const Command>> commands;  ///< At least one.
+  struct Step {
+    std::shared_ptr<const Command> command;
+    /// The device's note that it seemed brief and was not. Only for use through std::atomic_ref.
+    mutable bool has_overrun = false;
+  };
+
+  std::vector<Step> list;  ///< Never empty.
 };
 
 /// Calls `use(buffer, range, access, place)` for all that `command` touches on a device whose

@@ -73,7 +73,7 @@ const Graph::Node* ExecutableGraph::find(NodeName name) const {
 }
 
 Graph::Node& ExecutableGraph::edit(NodeName name) {
-  plan_.reset();
+  has_changed_ = true;
   return copies_.at(name.graph_id)->at(name.number);
 }
 
@@ -94,13 +94,14 @@ std::optional<ExecutableGraph::Mismatch> ExecutableGraph::update(Graph& target, 
   if (const std::optional<Mismatch> mismatch = pair_up(target, source, check, changes)) {
     return mismatch;
   }
-  plan_.reset();
+  has_changed_ = true;
   for (const auto& [ours, theirs] : changes.nodes) {
     ours->operation = theirs->operation;
   }
   for (const auto& [ours, theirs] : changes.graphs) {
     ours->retained = theirs->retained;
   }
+  replay();  // The old plan must not keep what the graph no longer retains.
   return std::nullopt;
 }
 
@@ -167,8 +168,10 @@ void ExecutableGraph::revise(
 }
 
 Replay ExecutableGraph::replay() {
-  if (!plan_) {
-    plan_ = std::make_shared<Plan>(*graph_, uses_node_priorities_);
+  if (has_changed_) {
+    const std::shared_ptr<const Plan> revised = plan_->revised();
+    plan_ = revised ? revised : std::make_shared<Plan>(*graph_, uses_node_priorities_);
+    has_changed_ = false;
   }
   return {plan_};
 }

@@ -69,7 +69,8 @@ class ExecutableGraph {
   std::shared_ptr<Graph> graph_;
   bool uses_node_priorities_;
   std::unordered_map<std::uint64_t, Graph*> copies_;  ///< By the ids of their originals.
-  std::shared_ptr<const Plan> plan_;                  ///< Null after a change.
+  std::shared_ptr<const Plan> plan_;
+  bool has_changed_ = false;  ///< Since the plan was made.
 };
 
 }  // namespace weft::core

@@ -47,7 +47,7 @@ class Graph : public std::enable_shared_from_this<Graph> {
   class Node {
    public:
     std::shared_ptr<const Operation> operation;
-    bool is_enabled = true;  ///< Otherwise it only passes on the order.
+    bool is_enabled = true;  ///< Otherwise its operation is left out.
 
     /// If there is one, it runs in place of the operation's command.
     [[nodiscard]] const std::shared_ptr<Graph>& child() const { return child_; }

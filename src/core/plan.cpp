@@ -33,37 +33,63 @@ Plan::Plan(const Graph& graph, bool uses_node_priorities)
   std::vector<Index> stage_of;
   stage_of.reserve(vertices.size());
   for (const Vertex& vertex : vertices) {
+    // A disabled node gets its place too, so that enabling it changes no stage.
+    const auto operation = vertex.node != nullptr ? vertex.node->operation : nullptr;
     const bool is_unbranched =
         vertex.after.size() == 1 && vertices[vertex.after[0]].dependants == 1;
-    if (is_unbranched && try_to_extend(stages_[stage_of[vertex.after[0]]], vertex.operation)) {
+    if (is_unbranched && try_to_extend(stages_[stage_of[vertex.after[0]]], operation)) {
       stage_of.push_back(stage_of[vertex.after[0]]);
-      continue;
+    } else {
+      Stage stage;
+      for (const Index earlier : vertex.after) {
+        stage.after.push_back(stage_of[earlier]);
+        stages_[stage_of[earlier]].is_leaf = false;
+      }
+      try_to_extend(stage, operation);
+      stage_of.push_back(stages_.size());
+      stages_.push_back(std::move(stage));
     }
-    Stage stage;
-    for (const Index earlier : vertex.after) {
-      stage.after.push_back(stage_of[earlier]);
-      stages_[stage_of[earlier]].is_leaf = false;
+    if (vertex.node != nullptr) {
+      stages_[stage_of.back()].nodes.push_back(vertex.node);
     }
-    if (!try_to_extend(stage, vertex.operation)) {
-      stage.first = vertex.operation;
-    }
-    stage_of.push_back(stages_.size());
-    stages_.push_back(std::move(stage));
   }
+  bind();
+}
+
+std::shared_ptr<const Plan> Plan::revised() const {
+  const auto copy = std::make_shared<Plan>(*this);
+  return copy->bind() ? copy : nullptr;
+}
+
+bool Plan::bind() {
+  retained_.clear();
+  for (const Graph* const graph : graphs_) {
+    for (const auto& [object, count] : graph->retained) {
+      retained_.push_back(object);
+    }
+  }
+  for (Stage& stage : stages_) {
+    stage.first.reset();
+    stage.steps.reset();
+    for (const Graph::Node* const node : stage.nodes) {
+      if (node->is_enabled && !try_to_extend(stage, node->operation)) {
+        return false;
+      }
+    }
+  }
+  return true;
 }
 
 std::vector<Plan::Index> Plan::splice(const Graph& graph, const std::vector<Index>& after,
                                       std::vector<Vertex>& vertices) {
-  const auto add = [&](std::shared_ptr<const Operation> operation, std::vector<Index> earlier) {
+  const auto add = [&](const Graph::Node* node, std::vector<Index> earlier) {
     for (const Index index : earlier) {
       ++vertices[index].dependants;
     }
-    vertices.push_back({std::move(operation), std::move(earlier)});
+    vertices.push_back({node, std::move(earlier)});
     return vertices.size() - 1;
   };
-  for (const auto& [object, count] : graph.retained) {
-    retained_.push_back(object);
-  }
+  graphs_.push_back(&graph);
   std::unordered_map<Graph::Number, Index> vertex_of(graph.nodes().size());
   std::vector<Index> leaves;
   for (const Graph::Number number : graph.order().nodes) {
@@ -72,11 +98,10 @@ std::vector<Plan::Index> Plan::splice(const Graph& graph, const std::vector<Inde
     for (const Graph::Link& link : node.dependencies()) {
       earlier.push_back(vertex_of.at(link.node));
     }
-    if (node.child() && node.is_enabled) {
+    if (node.child()) {
       earlier = splice(*node.child(), {add(nullptr, std::move(earlier))}, vertices);
     }
-    const bool works = node.is_enabled && !node.child() && !does_nothing(*node.operation);
-    vertex_of[number] = add(works ? node.operation : nullptr, std::move(earlier));
+    vertex_of[number] = add(node.child() ? nullptr : &node, std::move(earlier));
     if (node.is_leaf()) {
       leaves.push_back(vertices.size() - 1);
     }
@@ -85,20 +110,20 @@ std::vector<Plan::Index> Plan::splice(const Graph& graph, const std::vector<Inde
 }
 
 bool Plan::try_to_extend(Stage& stage, const std::shared_ptr<const Operation>& operation) const {
-  if (!operation) {
+  if (!operation || does_nothing(*operation)) {
     return true;
   }
-  if (!can_be_a_step(*operation)) {
-    return false;
-  }
+  const bool is_step = can_be_a_step(*operation);
   if (!stage.first) {
     stage.first = operation;
-    stage.steps = std::make_shared<Steps>();
-  } else if (!stage.steps || stage.first->device != operation->device ||
+    stage.steps = is_step ? std::make_shared<Steps>() : nullptr;
+  } else if (!is_step || !stage.steps || stage.first->device != operation->device ||
              priority_of(*stage.first) != priority_of(*operation)) {
     return false;
   }
-  stage.steps->commands.emplace_back(operation, &operation->command);
+  if (is_step) {
+    stage.steps->list.push_back({{operation, &operation->command}});
+  }
   return true;
 }
 

@@ -19,6 +19,10 @@ class Plan {
   /// `graph` and its children must have no cycles.
   Plan(const Graph& graph, bool uses_node_priorities);
 
+  /// The plan for the same graph, which must still exist, after changes to its operations and to
+  /// what it retains. Null if the stages no longer suit them.
+  [[nodiscard]] std::shared_ptr<const Plan> revised() const;
+
   /// As Device::admit, for a launch from a queue on `launcher`. Also allocates what it needs.
   [[nodiscard]] bool admit(Device& launcher) const;
 
@@ -31,14 +35,15 @@ class Plan {
  private:
   using Index = std::size_t;
 
-  /// A node of the graph or of a child. One that only passes on the order has no operation.
+  /// A node of the graph or of a child. The start and the end of a child have none.
   struct Vertex {
-    std::shared_ptr<const Operation> operation;
+    const Graph::Node* node;
     std::vector<Index> after;
     std::size_t dependants = 0;
   };
 
   struct Stage {
+    std::vector<const Graph::Node*> nodes;
     std::shared_ptr<const Operation> first;
     std::shared_ptr<Steps> steps;  ///< Null unless more work can join it.
     std::vector<Index> after;
@@ -48,13 +53,16 @@ class Plan {
   /// Returns the vertices of the leaves, or `after` for an empty graph.
   std::vector<Index> splice(const Graph& graph, const std::vector<Index>& after,
                             std::vector<Vertex>& vertices);
-  [[nodiscard]] bool try_to_extend(Stage& stage,
-                                   const std::shared_ptr<const Operation>& operation) const;
+  /// An empty stage can take anything.
+  bool try_to_extend(Stage& stage, const std::shared_ptr<const Operation>& operation) const;
+  /// Gives each stage what its nodes do now. False if one cannot take that.
+  bool bind();
   [[nodiscard]] std::optional<Priority> priority_of(const Operation& operation) const;
   static Command command_of(const Stage& stage);
 
   bool uses_node_priorities_;
   std::vector<Stage> stages_;  ///< Each after those that it depends on.
+  std::vector<const Graph*> graphs_;
   std::vector<std::shared_ptr<const void>> retained_;
 };
 

@@ -166,6 +166,18 @@ TEST_P(Graphs, ALaunchInFlightIsNotAffectedByChangesAndKeepsWhatTheGraphRetained
   EXPECT_TRUE(kept.expired());
 }
 
+TEST_P(Graphs, AStepOfAChainCanBecomeACall) {
+  const Number middle = add(graph, {}, {add(graph, set(text[0], 'a'))});
+  add(graph, copy(text[1], text[2]), {middle});
+  ExecutableGraph executable(graph, false);
+
+  executable.edit({graph.id(), middle}).operation =
+      operation(core::host_call([&] { text[1] = text[0]; }));
+
+  queue->run(executable.replay());
+  EXPECT_EQ(text, "aaa.");
+}
+
 TEST_P(Graphs, AnUpdatePairsNodesByTheirEdgesAndNotByTheirAge) {
   const Number left = add(graph, set(text[0], 'a'));
   add(graph, {}, {left, add(graph, set(text[1], 'a'))});

@@ -81,8 +81,8 @@ class RemoteDevice final : public core::Device {
 
   void run(const core::Command& command) {
     if (const auto* sequence = std::get_if<core::Sequence>(&command)) {
-      for (const auto& step : sequence->steps->commands) {
-        run(*step);
+      for (const auto& step : sequence->steps->list) {
+        run(*step.command);
       }
       return;
     }

@@ -166,14 +166,10 @@ void refuse_if_capturing(const Context& context) {
     return;
   }
   const std::scoped_lock hold(graph_mutex());
-  const auto is_on_device = [&](const Membership& member) {
-    return member.stream() != nullptr && &member.stream()->context() == &context;
-  };
-  invalidate_and_refuse(captures_where([&](const Capture& capture) {
-                          return std::ranges::any_of(capture.members(), is_on_device);
-                        }),
-                        cudaErrorStreamCaptureUnsupported,
-                        "cannot wait for a device while one of its streams is capturing");
+  invalidate_and_refuse(
+      captures_where([&](const Capture& capture) { return capture.has_stream_on(context); }),
+      cudaErrorStreamCaptureUnsupported,
+      "cannot wait for a device while one of its streams is capturing");
 }
 
 void refuse_if_unsafe_to(const char* what) {

@@ -18,6 +18,16 @@ std::uint64_t next_capture_id() {
   return ++last;
 }
 
+/// Another thread's default stream may outlast the reset, and its capture must not.
+void abandon_captures_on(Context& context) {
+  const std::scoped_lock hold(graph_mutex());
+  for (const std::shared_ptr<Capture>& capture : std::vector(captures())) {
+    if (capture->has_stream_on(context)) {
+      capture->abandon();
+    }
+  }
+}
+
 }  // namespace
 
 Membership::Membership(Capture& capture, StreamCapture& seat) : capture(capture), seat_(&seat) {
@@ -59,6 +69,7 @@ Membership& Capture::begin(Stream& stream, cudaStreamCaptureMode mode, core::Gra
   require(!stream.capture().is_active(), cudaErrorIllegalState, "the stream is capturing already");
   require(graph == nullptr || !state_of(*graph).is_being_captured, cudaErrorIllegalState,
           "another stream is capturing into the graph");
+  [[maybe_unused]] static const bool ends_at_reset = at_every_reset(abandon_captures_on);
   Capture& capture = *captures().emplace_back(std::make_shared<Capture>(mode, graph));
   ++captures_in_progress;
   return capture.admit(stream.capture());
@@ -73,6 +84,12 @@ Capture::Capture(cudaStreamCaptureMode mode, core::Graph* graph)
     give_to_application(graph_);
   }
   state_of(*graph_).is_being_captured = true;
+}
+
+bool Capture::has_stream_on(const Context& context) const {
+  return std::ranges::any_of(members_, [&](const Membership& member) {
+    return member.stream() != nullptr && &member.stream()->context() == &context;
+  });
 }
 
 void Capture::invalidate(const std::string& reason) {
@@ -97,10 +114,10 @@ cudaGraph_t Capture::finish() {
 }
 
 bool Capture::is_joined() {
-  std::unordered_set<core::Graph::Number> reached;
   if (members_.size() == 1) {
     return true;
   }
+  std::unordered_set<core::Graph::Number> reached;
   Links frontier = members_.front().dependencies();
   frontier.insert(frontier.end(), excused_.begin(), excused_.end());
   while (!frontier.empty()) {

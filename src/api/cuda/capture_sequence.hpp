@@ -65,6 +65,8 @@ class Capture : public std::enable_shared_from_this<Capture> {
   /// The stream that began it is the first.
   [[nodiscard]] const std::list<Membership>& members() const { return members_; }
 
+  [[nodiscard]] bool has_stream_on(const Context& context) const;
+
   [[nodiscard]] bool is_invalidated() const { return !invalidation_.empty(); }
   void invalidate(const std::string& reason);
   void require_valid() const;

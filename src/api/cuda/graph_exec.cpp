@@ -85,14 +85,9 @@ void instantiate(cudaGraphExec_t* handle, cudaGraph_t source, cudaGraphInstantia
   }
   const auto executable =
       std::make_shared<GraphExec>(current_context(), graph, request.flags & lasting_flags);
-  [[maybe_unused]] static const bool ends_at_reset = [] {
-    for (const std::unique_ptr<Context>& context : contexts()) {
-      context->on_reset([&own = *context] {
-        withdraw_if<GraphExec>([&](const GraphExec& each) { return &each.context() == &own; });
-      });
-    }
-    return true;
-  }();
+  [[maybe_unused]] static const bool ends_at_reset = at_every_reset([](Context& context) {
+    withdraw_if<GraphExec>([&](const GraphExec& each) { return &each.context() == &context; });
+  });
   state.executable = executable;
   made = publish(executable);
   request.result_out = cudaGraphInstantiateSuccess;

@@ -33,19 +33,13 @@ struct Ledger {
 };
 
 Ledger& ledger_of(const Context& context) {
-  static auto* const ledgers = [] {
-    auto* const made = new std::vector<Ledger>(contexts().size());
-    for (const std::unique_ptr<Context>& each : contexts()) {
-      each->on_reset([&ledger = (*made)[each->ordinal()], &own = *each] {
-        {
-          const std::scoped_lock hold(graph_mutex());
-          ledger.allocated.clear();
-        }
-        trim_graph_memory(own);
-      });
-    }
-    return made;
-  }();
+  static auto* const ledgers = new std::vector<Ledger>(contexts().size());
+  [[maybe_unused]] static const bool empties_at_reset = at_every_reset([](Context& reset) {
+    std::unique_lock hold(graph_mutex());
+    ledger_of(reset).allocated.clear();
+    hold.unlock();
+    trim_graph_memory(reset);
+  });
   return (*ledgers)[context.ordinal()];
 }
 

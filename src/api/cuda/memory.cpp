@@ -213,6 +213,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
   return boundary(__func__, [&] {
     require_flags(flags, cudaHostRegisterPortable | cudaHostRegisterMapped |
                              cudaHostRegisterIoMemory | cudaHostRegisterReadOnly);
+    refuse_if_unsafe_to("register memory");
     require(bytes != 0 && is_mapped(pointer, bytes), cudaErrorInvalidValue,
             "the process has no {} bytes at {}", bytes, pointer);
     require(!core::HostHeap::reserves(pointer), cudaErrorInvalidValue, "CUDA itself allocated {}",

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "api/cuda/handle.hpp"
+#include "core/plan.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -20,6 +21,9 @@ std::uint64_t footprint(const core::Command& command) {
   constexpr std::uint64_t task_bytes = 512;
   if (const auto* launch = std::get_if<core::Launch>(&command)) {
     return task_bytes + launch->arguments.size();
+  }
+  if (const auto* replay = std::get_if<core::Replay>(&command)) {
+    return task_bytes * (replay->plan->stage_count() + 2);
   }
   const auto* const copy = std::get_if<core::Copy>(&command);
   return task_bytes + (copy != nullptr && copy->from.buffer ? copy->from.buffer->size() : 0);

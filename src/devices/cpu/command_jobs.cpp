@@ -1,6 +1,9 @@
 #include "devices/cpu/command_jobs.hpp"
 
+#include <atomic>
+#include <ctime>
 #include <span>
+#include <utility>
 
 #include "devices/cpu/launch_job.hpp"
 #include "devices/cpu/transfer_jobs.hpp"
@@ -26,17 +29,25 @@ std::unique_ptr<Job> job_for(std::shared_ptr<core::Task> task, const core::Comma
                    [&](const auto& work) { return make_job(std::move(task), work, threads); });
 }
 
+std::chrono::nanoseconds coarse_time() {
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
 /// How far a sequence has come.
 struct Progress {
   std::shared_ptr<core::Task> task;
   ThreadPool& pool;
-  std::span<const std::shared_ptr<const core::Command>> left;
+  std::span<const core::Steps::Step> left;
 
   [[nodiscard]] bool next_is_brief() const {
-    return !left.empty() && load_of_work(*left.front()).is_brief();
+    return !left.empty() &&
+           !std::atomic_ref(left.front().has_overrun).load(std::memory_order_relaxed) &&
+           load_of_work(*left.front().command).is_brief();
   }
 
-  const core::Command& take() { return *std::exchange(left, left.subspan(1)).front(); }
+  const core::Steps::Step& take() { return std::exchange(left, left.subspan(1)).front(); }
 };
 
 class BriefStepsJob final : public Job {
@@ -51,8 +62,14 @@ class BriefStepsJob final : public Job {
     }
     // This job outlives the steps' jobs, so they can do without counting references.
     const std::shared_ptr<core::Task> borrowed(std::shared_ptr<void>(), &task());
+    std::chrono::nanoseconds time = coarse_time();
     do {
-      job_for(borrowed, progress_.take(), 1)->run_alone(workspace);
+      const core::Steps::Step& step = progress_.take();
+      job_for(borrowed, *step.command, 1)->run_alone(workspace);
+      const std::chrono::nanoseconds start = std::exchange(time, coarse_time());
+      if (time - start >= tuning::longest_brief_step) {
+        std::atomic_ref(step.has_overrun).store(true, std::memory_order_relaxed);
+      }
     } while (progress_.next_is_brief() && !is_outranked());
   }
 
@@ -60,9 +77,10 @@ class BriefStepsJob final : public Job {
 };
 
 void post_next(const std::shared_ptr<Progress>& progress, core::Urgency urgency) {
-  std::unique_ptr<Job> job = progress->next_is_brief() ? std::make_unique<BriefStepsJob>(*progress)
-                                                       : job_for(progress->task, progress->take(),
-                                                                 progress->pool.threads());
+  std::unique_ptr<Job> job =
+      progress->next_is_brief()
+          ? std::make_unique<BriefStepsJob>(*progress)
+          : job_for(progress->task, *progress->take().command, progress->pool.threads());
   job->on_success([progress] {
     if (progress->left.empty()) {
       progress->task->complete();
@@ -82,8 +100,7 @@ Load load_of_work(const core::Command& command) {
 void post_jobs(std::shared_ptr<core::Task> task, ThreadPool& pool, core::Urgency urgency) {
   const core::Command& command = task->command();
   if (const auto* sequence = std::get_if<core::Sequence>(&command)) {
-    post_next(std::make_shared<Progress>(std::move(task), pool, sequence->steps->commands),
-              urgency);
+    post_next(std::make_shared<Progress>(std::move(task), pool, sequence->steps->list), urgency);
   } else {
     pool.post(job_for(std::move(task), command, pool.threads()), urgency);
   }

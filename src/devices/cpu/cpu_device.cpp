@@ -61,8 +61,8 @@ class CpuDevice final : public core::Device {
   [[nodiscard]] bool admit(const core::Command& command) const override {
     if (const auto* sequence = std::get_if<core::Sequence>(&command)) {
       bool is_brief = true;
-      for (const auto& step : sequence->steps->commands) {
-        is_brief &= admit(*step);
+      for (const auto& step : sequence->steps->list) {
+        is_brief &= admit(*step.command);
       }
       return is_brief;
     }

@@ -28,6 +28,11 @@ inline constexpr std::uint64_t chunks_to_give_way = 256;
 /// smaller one would be only a few kilobytes of each array, too little for the prefetchers.
 inline constexpr std::uint64_t most_items_shared_evenly = 1 << 17;
 
+/// A step of a graph that seemed brief and took this long goes through the pool from then on, where
+/// other threads can join in. It is over one tick of the coarse clock, which is the one
+/// that is cheap enough to read at every step.
+inline constexpr std::chrono::milliseconds longest_brief_step{5};
+
 /// How long a thread looks for more work before it sleeps: about twice the cost of a sleep and a
 /// wake-up in a virtual machine.
 inline constexpr std::chrono::microseconds spin_time{100};

@@ -181,10 +181,14 @@ TEST_F(Cuda, AForkMustBeJoinedEvenIfItsStreamIsGone) {
   EXPECT_EQ(status_of(origin), cudaStreamCaptureStatusNone);
 }
 
-TEST_F(Cuda, ACaptureEndsWithItsStream) {
+TEST_F(Cuda, ACaptureEndsWithItsStreamOrItsDevice) {
   cudaStream_t stream = make_stream();
   EXPECT_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   EXPECT_OK(cudaStreamDestroy(stream));
+  EXPECT_OK(allocate());
+
+  EXPECT_OK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
+  EXPECT_OK(cudaDeviceReset());
   EXPECT_OK(allocate());
 }
 

@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "core/commands.hpp"
+#include "core/executable_graph.hpp"
 #include "devices/cpu/cpu_kernel.hpp"
 #include "devices/cpu/kernel_call.hpp"
 #include "support/eventually.hpp"
@@ -114,6 +115,26 @@ TEST_P(Pool, UsesAllItsThreadsForAKernelThatSeemedBrief) {
   const HostKernel kernel = meeting_of(threads);
   kernel.seem_brief();
   EXPECT_EQ(queue->run(kernel(threads))->outcome(), core::Outcome::succeeded);
+}
+
+TEST_P(Pool, UsesAllItsThreadsForAGraphsKernelThatHasSeemedBriefAndOverrun) {
+  std::atomic<unsigned> arrived = 0;
+  bool must_meet = false;
+  const HostKernel kernel([&](std::uint64_t) {
+    std::this_thread::sleep_for(20ms);
+    arrived += must_meet ? 1 : 0;
+    EXPECT_TRUE(eventually([&] { return !must_meet || arrived == threads; }));
+  });
+  const auto operation = std::make_shared<core::Operation>();
+  operation->command = kernel(threads);
+  core::Graph graph;
+  graph.add(operation);
+  core::ExecutableGraph executable(graph, false);
+  for (const bool is_second : {false, true}) {
+    must_meet = is_second;
+    kernel.seem_brief();
+    queue->run(executable.replay());
+  }
 }
 
 TEST_P(Pool, NeverRunsMoreGroupsAtOnceThanItHasThreads) {
