@@ -129,12 +129,12 @@ void mark_separate_memory(const Kernel& kernel) {
 /// Copies the regions out of a function that no SSA value crosses a cut of.
 class Extractor {
  public:
-  Extractor(Kernel& kernel, const Starts& starts, const DominatorTree& dominators,
+  Extractor(Kernel& kernel, const Starts& starts, const Schedule& schedule,
             std::vector<CarriedValue> carried)
       : kernel_(kernel),
         item_(*kernel.function),
         starts_(starts),
-        dominators_(dominators),
+        schedule_(schedule),
         carried_(std::move(carried)),
         builder_(item_.getContext()) {
     SmallVector<Type*> fields(starts.size(), builder_.getInt1Ty());
@@ -223,6 +223,13 @@ class Extractor {
     ReturnInst::Create(item_.getContext(), elsewhere);
   }
 
+  /// Those who leave a loop must not write its values, since the rest are in a later trip by then.
+  [[nodiscard]] bool is_visible_in(const BasicBlock& block, const Instruction& definition) const {
+    const Loop* loop = schedule_.loops().getLoopFor(definition.getParent());
+    return (!loop || loop->contains(&block)) &&
+           schedule_.dominators().properlyDominates(definition.getParent(), &block);
+  }
+
   void stop_before(BasicBlock& next, Region& region, const SetVector<BasicBlock*>& blocks) {
     const auto publish = [&](unsigned field, Value* value) {
       region.outputs.insert(field);
@@ -231,8 +238,7 @@ class Extractor {
     };
     for (const unsigned field : region.inputs) {
       const auto [definition, variable] = carried_in(field);
-      if (blocks.contains(definition->getParent()) &&
-          dominators_.properlyDominates(definition->getParent(), &next)) {
+      if (blocks.contains(definition->getParent()) && is_visible_in(next, *definition)) {
         publish(field, builder_.CreateLoad(definition->getType(), variable));
       }
     }
@@ -250,7 +256,7 @@ class Extractor {
   Kernel& kernel_;
   Function& item_;
   const Starts& starts_;
-  const DominatorTree& dominators_;
+  const Schedule& schedule_;
   std::vector<CarriedValue> carried_;
   IRBuilder<> builder_;
   Value* resume_point_ = nullptr;
@@ -284,7 +290,7 @@ void split_at_barriers(Kernel& kernel, Optimiser& optimiser) {
   }
   mark_separate_memory(kernel);
 
-  Extractor extractor(kernel, starts, schedule.dominators(), std::move(carried));
+  Extractor extractor(kernel, starts, schedule, std::move(carried));
   for (unsigned number = 0; number < starts.size(); ++number) {
     kernel.regions.push_back(extractor.extract(number));
     kernel.regions.back().meeting = meetings.lookup(starts[number]);

@@ -1,1 +1,2 @@
-weft_add_cuda_test(cuda_model_test SOURCES calls_test.cu faults_test.cu warps_test.cu)
+weft_add_cuda_test(cuda_model_test
+  SOURCES calls_test.cu faults_test.cu random_warps_test.cu warps_test.cu)

@@ -1,5 +1,6 @@
 #include <cooperative_groups.h>
 
+#include <bit>
 #include <numeric>
 
 #include "compiler/cuda_model/words.cuh"
@@ -9,18 +10,9 @@ namespace {
 
 constexpr unsigned all = ~0U;
 
-__host__ __device__ unsigned mix(unsigned value) {
-  value = (value ^ (value >> 15)) * 0x2c1b3c6dU;
-  return value ^ (value >> 13);
-}
-
-/// Polling puts a kernel on fibres, even if the wait is over before it begins.
-__device__ volatile unsigned gate = 0;
-
 template <bool on_fibres, class Body>
 __global__ void each(Body body, unsigned* out) {
-  while (on_fibres && gate != 0) {
-  }
+  choose_execution<on_fibres>();
   out[rank_in_grid()] = body(rank_in_block());
 }
 
@@ -222,8 +214,7 @@ TEST(Waiting, ABlockMayWaitForAnEarlierOne) {
 
 template <bool on_fibres>
 __global__ void rotate(unsigned* words) {
-  while (on_fibres && gate != 0) {
-  }
+  choose_execution<on_fibres>();
   const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
   unsigned value = grid.thread_rank();
   for (int trip = 0; trip < 5; ++trip) {
@@ -261,6 +252,36 @@ TEST(Grid, AStridingLoopVisitsEachElementOnce) {
         words_after(n + 1, [&](unsigned* words) { stride_and_sum<<<blocks, block>>>(words, n); }),
         words_of(n + 1, [](unsigned i) { return i < n ? i : (n - 1) / 2 * n; }));
   }
+}
+
+__global__ void sum_reals(float* sum) {
+  if (threadIdx.x % 3 != 0) atomicAdd(sum, 1.0f / threadIdx.x);
+}
+
+TEST(Block, ASumOfRealsRoundsAsIfEachThreadAddedInTurn) {
+  float expected = 0;
+  for (unsigned i = 0; i < 300; ++i) expected += i % 3 != 0 ? 1.0f / i : 0;
+
+  EXPECT_EQ(
+      words_after(1, [](unsigned* out) { sum_reals<<<1, 300>>>(reinterpret_cast<float*>(out)); }),
+      Words{std::bit_cast<unsigned>(expected)});
+}
+
+__global__ void copy_structs(uint3* cells) {
+  if (threadIdx.x % 5 != 0) cells[threadIdx.x] = cells[blockDim.x + threadIdx.x];
+  if (threadIdx.x % 2 != 0) memset(&cells[blockDim.x + threadIdx.x], 1, sizeof(uint3));
+}
+
+TEST(Block, SmallStructsAreCopiedWhole) {
+  const Words out = words_after(2 * 3 * 50, [](unsigned* words) {
+    std::iota(words, words + 2 * 3 * 50, 0);
+    copy_structs<<<1, 50>>>(reinterpret_cast<uint3*>(words));
+  });
+
+  EXPECT_EQ(out, words_of(2 * 3 * 50, [](unsigned i) {
+              if (i < 150) return i / 3 % 5 != 0 ? i + 150 : i;
+              return i / 3 % 2 != 0 ? 0x01010101 : i;
+            }));
 }
 
 }  // namespace

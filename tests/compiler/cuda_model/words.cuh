@@ -29,6 +29,19 @@ Words words_of(std::size_t count, Function value_of) {
   return words;
 }
 
+__host__ __device__ constexpr unsigned mix(unsigned value) {
+  value = (value ^ (value >> 15)) * 0x2c1b3c6dU;
+  return value ^ (value >> 13);
+}
+
+/// Polling puts a kernel on fibres, even if the wait is over before it begins.
+template <bool on_fibres>
+__device__ void choose_execution() {
+  static volatile unsigned gate = 0;
+  while (on_fibres && gate != 0) {
+  }
+}
+
 __device__ inline unsigned rank_in_block() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }

@@ -64,6 +64,22 @@ TEST_P(EveryWidth, AGridStrideLoopVisitsEachElementOnce) {
   EXPECT_EQ(shared(141), 0);
 }
 
+TEST_P(EveryWidth, ThoseWhoLeaveAGridStrideLoopForABarrierDoNotHoldUpTheRest) {
+  const Words out = run(R"(
+      uint trips = 0;
+      for (int i = id; i < 145; i += get_global_size(0) / 2) trips += 1 + shared[i];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[id] = trips;
+      trips = 0;
+      for (int i = id; i < 153; i += get_global_size(0)) trips += 1 + shared[i % 148];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[id] = out[id] * 10 + trips;)");
+
+  EXPECT_THAT(out, ElementsAreArray(for_each_item([](std::uint32_t id) {
+                return ((145 - id + group - 1) / group * 10) + (id < 5 ? 3 : 2);
+              })));
+}
+
 TEST_P(EveryWidth, AtomicsOnOnePlaceGiveEachWorkItemItsTurn) {
   const Words out = run(R"(
       if (id % 3 != 0) out[id] = atomic_add(shared, id);
