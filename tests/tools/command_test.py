@@ -58,7 +58,8 @@ class Demangle(CommandTest):
     def test_only_mangled_names_change(self):
         text = "i f é: _Z3addPfi+0x10 _Zbad\r\nin '_ZL4stepv__intern__b04fd23c'"
         self.assertEqual(
-            self.weft("demangle", text=text).stdout, "i f é: add(float*, int)+0x10 _Zbad\nin 'step()'"
+            self.weft("demangle", text=text).stdout,
+            "i f é: add(float*, int)+0x10 _Zbad\nin 'step()'",
         )
 
     def test_arguments_take_the_place_of_the_input(self):

@@ -44,7 +44,7 @@ static void load(void (*register_names)(void**)) {{
 std::optional<std::string> find_archive(const Invocation& call, const std::string& name) {
   for (const fs::path folder : call.library_folders) {
     if (fs::exists(folder / fmt::format("lib{}.so", name))) break;
-    const fs::path file = folder / (name[0] == ':' ? name.substr(1) : fmt::format("lib{}.a", name));
+    fs::path file = folder / (name[0] == ':' ? name.substr(1) : fmt::format("lib{}.a", name));
     if (fs::exists(file)) return file;
   }
   return std::nullopt;

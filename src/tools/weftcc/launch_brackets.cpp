@@ -36,7 +36,8 @@ std::size_t length_of_three(std::string_view text, char bracket) {
   std::size_t end = 0;
   for (int count = 0; count < 3; ++count) {
     if (count > 0) end = text.find_first_not_of(blanks, end);
-    if (end >= text.size() || text[end++] != bracket) return 0;
+    if (end >= text.size() || text[end] != bracket) return 0;
+    ++end;
   }
   return end;
 }

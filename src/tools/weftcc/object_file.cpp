@@ -26,7 +26,8 @@ std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64
 template <class Record>
 Record load(std::string_view bytes, std::uint64_t index = 0) {
   Record record;
-  std::memcpy(&record, slice(bytes, index * sizeof record, sizeof record).data(), sizeof record);
+  const std::string_view own = slice(bytes, index * sizeof record, sizeof record);
+  std::memcpy(&record, own.data(), own.size());
   return record;
 }
 

@@ -91,7 +91,11 @@ class Compiling(WeftccTest):
         done = self.weftcc(
             *("-x", "cu", "old.cpp", "twice.o", "-O2", "-G", "-m64", "--use_fast_math", "-lcuda"),
             *("-gencode=arch=compute_90,code=sm_90", "-gencode=arch=compute_86,code=sm_86"),
-            *("-Werror", "all-warnings", "-Xcompiler=-Wall,-Wno-psabi,-Wlogical-op,-fipa-pta,-flto"),
+            *(
+                "-Werror",
+                "all-warnings",
+                "-Xcompiler=-Wall,-Wno-psabi,-Wlogical-op,-fipa-pta,-flto",
+            ),
             *("-run", "--run-args", "a,b"),
             status=3,
         )
@@ -275,7 +279,7 @@ class BuildSystems(WeftccTest):
 
 @unittest.skipUnless(platform.machine() == "x86_64", "the stored objects are for x86-64")
 class StoredFiles(WeftccTest):
-    """Each folder of fixtures has what one release made of the files in project. Never change it."""
+    """Each folder of fixtures has what one release made of project/*.cu. Never change one."""
 
     def test_objects_of_every_release_link_and_run(self):
         releases = sorted(Path(__file__).with_name("fixtures").iterdir())
