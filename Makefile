@@ -10,7 +10,7 @@ NEED := @scripts/install-packages.sh
 PRODUCT := weft-opencl weft-toolkit weft_command
 # Tests and examples need more packages, so they are off until a goal turns them on.
 BARE = $(if $(wildcard $(BUILD)/build.ninja),,-DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=OFF)
-CXX_FILES = $(shell find src tests examples -name '*.[ch]pp' -o -name '*.cu')
+CXX_FILES = $(shell find src include tests examples -name '*.[ch]pp' -o -name '*.h' -o -name '*.cu')
 
 # $(call configure,PRESET,OPTIONS) and $(call compile,PRESET[,TARGETS])
 configure = @cmake --preset $(1) $(2) --log-level=WARNING >/dev/null

@@ -65,6 +65,15 @@ void write_text(Session& session) {
   if (!call.is_dry_run) write_file(file.empty() ? "-" : file, text);
 }
 
+void write_host_sources(Session& session) {
+  for (const Input& input : session.call.inputs) {
+    if (!input.is_source()) continue;
+    const std::string name = fs::path(input.text).filename().string() + ".cpp.ii";
+    const std::string text = preprocess(session, input);
+    if (!session.call.is_dry_run) write_file(output_or(session.call, name), text);
+  }
+}
+
 /// The inputs, with an object in place of each source.
 std::vector<Input> compile_all(Session& session) {
   std::vector<Input> inputs = session.call.inputs;
@@ -134,7 +143,7 @@ int build(Invocation invocation) {
   const Invocation& call = session.call;
   check_inputs(call);
   if (call.goal >= Goal::listing) {
-    write_text(session);
+    call.goal == Goal::host_source ? write_host_sources(session) : write_text(session);
     return 0;
   }
   const std::vector<Input> inputs = compile_all(session);

@@ -132,10 +132,13 @@ void compile(Session& session, const Input& source, const std::string& object) t
 }
 
 std::string preprocess(Session& session, const Input& source) {
-  const bool is_cuda = source.kind == InputKind::cuda;
-  return output_of(session, (is_cuda ? passes_for(session, source.text, "").device
-                                     : host_command_for(session, source)) +
-                                Words{"-E", "-o", "-"});
+  const Words flags = {"-E", "-o", "-"};
+  if (source.kind != InputKind::cuda) {
+    return output_of(session, host_command_for(session, source) + flags);
+  }
+  const Passes passes = passes_for(session, source.text, "");
+  const bool is_for_host = session.call.goal == Goal::host_source;
+  return output_of(session, (is_for_host ? passes.host : passes.device) + flags);
 }
 
 std::string rule_for_make(Session& session, const Input& source, const std::string& object) {

@@ -19,6 +19,7 @@ enum class Goal : std::uint8_t {
   archive,
   device_link,
   listing,
+  host_source,
   preprocessed,
   dependencies,
   architectures,

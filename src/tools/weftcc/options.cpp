@@ -155,6 +155,7 @@ constexpr Option table[] = {
     {"run", "run", "", stop_at<Goal::run>, "Link the program and run it"},
     {"run-args", "run-args", "ARGUMENT...", add<&Invocation::run_arguments>, "Arguments for -run"},
     {"preprocess", "E", "", stop_at<Goal::preprocessed>, "Only preprocess"},
+    {"cuda", "cuda", "", stop_at<Goal::host_source>, "Preprocess as the host sees the code, into FILE.cpp.ii. It is only for reading"},
     {"generate-dependencies", "M", "", want_rule<true, Goal::dependencies>, "Only write a rule for make"},
     {"generate-nonsystem-dependencies", "MM", "", want_rule<false, Goal::dependencies>, "-M without system headers"},
     {"generate-dependencies-with-compile", "MD", "", want_rule<true, Goal::program>, "Write that rule while compiling"},

@@ -120,6 +120,10 @@ class Compiling(WeftccTest):
         done = self.weftcc("-E", "a.cu", f"-I{toolkit}/include", CPATH=toolkit / "include")
         self.assertIn("hidden 750", done.stdout)
 
+    def test_the_hosts_view_of_a_file_can_be_kept(self):
+        self.weftcc("-cuda", self.write("a.cu", "host __CUDA_ARCH__ __CUDA_ARCH_LIST__\n"))
+        self.assertIn("host __CUDA_ARCH__ 750", (self.folder / "a.cu.cpp.ii").read_text())
+
     def test_a_dry_run_shows_one_device_pass_and_makes_nothing(self):
         shown = self.weftcc("--dryrun", "a.cu", "-arch=all", "--default-stream=per-thread").stderr
         self.assertEqual(shown.count("--cuda-device-only"), 1)
