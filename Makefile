@@ -59,7 +59,9 @@ package: product ## Make a .deb and a tarball in build/packages
 bench: product ## Compare with PoCL and Intel's CPU runtime, or with PEERS="NAME=VENDORS_DIR..."
 	$(NEED) bench
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/clbench OUT="$(CURDIR)/build/clbench"
-	bench/compare-with-peers.sh $(BUILD) build/clbench/clbench $(PEERS)
+	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/cuda WEFT="$(CURDIR)/$(BUILD)" \
+	  OUT="$(CURDIR)/build/cuda-bench"
+	bench/compare-with-peers.sh $(BUILD) build/clbench/clbench build/cuda-bench $(PEERS)
 
 clean: ## Remove all that was built
 	rm -rf build

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Usage: compare-with-peers.sh WEFT_PREFIX CLBENCH [NAME=VENDORS_DIR...]
-# Runs clbench on Weft and its peers. With none named, they come from conda-forge into build/peers.
+# Usage: compare-with-peers.sh WEFT_PREFIX CLBENCH CUDA_BENCHMARKS [NAME=VENDORS_DIR...]
+# Runs the benchmarks on Weft and its peers. Unless named, those come from conda-forge into build/peers.
 set -euo pipefail
 
 root=$(dirname "$0")/..
 weft=$1
 clbench=$2
-peers=("${@:3}")
+cuda_benchmarks=$3
+peers=("${@:4}")
 
 add_peer() {
   local name=$1 package=$2 folder
@@ -31,5 +32,7 @@ if ((${#peers[@]} == 0)); then
   fi
 fi
 
+"$root/bench/cuda/run.sh" "$weft" "$cuda_benchmarks" "${peers[@]}"
+echo
 exec "$root/bench/clbench/compare" --bench "$clbench" --rounds 3 \
   "weft=$weft/etc/OpenCL/vendors" "${peers[@]}"

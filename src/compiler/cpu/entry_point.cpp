@@ -26,7 +26,7 @@ constexpr unsigned tile_width = 64;
 
 /// Groups that keep a frame for each work-item are fused up to so many, within so many bytes. The
 /// frame then stays in the cache, and each array is still read for several pages at a time.
-constexpr std::uint64_t most_fused_items = 8192;
+constexpr std::uint64_t most_fused_items = 16384;
 constexpr std::uint64_t most_fused_frame_bytes = 128 << 10;
 
 /// The work-items that the frame of fused groups has room for, beyond those of one group.
