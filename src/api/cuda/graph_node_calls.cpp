@@ -56,7 +56,12 @@ cudaError_t get(const char* entry, cudaGraphNode_t node, cudaGraphNodeType type,
                 Read read) {
   return graph_call(entry, [&] {
     const Parameters& parameters = operation_of(node_of(node).node, type).parameters;
-    out(place, "the place for the answer") = std::bit_cast<T>(read(parameters));
+    T& answer = out(place, "the place for the answer");
+    if constexpr (std::is_pointer_v<T>) {
+      answer = read(parameters);
+    } else {
+      answer = std::bit_cast<T>(read(parameters));
+    }
   });
 }
 
