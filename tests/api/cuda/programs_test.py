@@ -22,6 +22,9 @@ DROPPED_IN_13 = {
     "cudaDevAttrCooperativeMultiDeviceLaunch",
     "cudaDevAttrMaxTimelineSemaphoreInteropSupported",
 }
+NEWER_THAN_12_8 = re.compile(
+    "MemLocationTypeNone|MemAllocationTypeManaged|[Oo]wnership|ChildGraphNodeP"
+)
 # These count the values before them.
 COUNTS = {"cudaDevAttrMax", "cudaGraphNodeTypeCount"}
 
@@ -52,7 +55,9 @@ def declared_facts(text, macros):
     # Without the bodies of the unnamed structures and unions inside them.
     while (flat := re.sub(r"(?<!typedef )\b(struct|union)\s*\{[^{}]*\}", "int", text)) != text:
         text = flat
-    for kind, name, body in re.findall(r"\b(struct|union) ((?:cuda|nvtx)\w+)\s*\{(.*?)\}", text, re.DOTALL):
+    for kind, name, body in re.findall(
+        r"\b(struct|union) ((?:cuda|nvtx)\w+)\s*\{(.*?)\}", text, re.DOTALL
+    ):
         yield name, f"sizeof({kind} {name})"
         for field in re.findall(r"[ *](\w+)(?:\[[^;]*\])?[;,]", body):
             if field != "int" and not field.startswith(("reserved", "pad")):
@@ -119,6 +124,8 @@ class Programs(unittest.TestCase):
         left_out = COUNTS | (RESHAPED_IN_13 | DROPPED_IN_13 if version >= 13000 else set())
         grown = {f"sizeof(struct {name})" for name in GROWN_IN_13 if version >= 13000}
         expressions = [each for owner, each in facts if owner not in left_out and each not in grown]
+        if version < 13000:
+            expressions = [each for each in expressions if not NEWER_THAN_12_8.search(each)]
         self.assertGreater(len(expressions), 700)
         self.maxDiff = None
         self.assertEqual(self.evaluate(INCLUDE, expressions), self.evaluate(toolkit, expressions))
