@@ -65,6 +65,10 @@ void refuse_in_host_function() {
           "a host function must not call the CUDA API");
 }
 
+void drop_finished(Tasks& tasks) {
+  std::erase_if(tasks, [](const auto& task) { return task->is_done(); });
+}
+
 void wait_for(const Tasks& tasks) {
   for (const std::shared_ptr<core::Task>& task : tasks) {
     task->wait();
@@ -116,11 +120,11 @@ std::shared_ptr<Stream> Context::make_stream(const StreamOptions& options) {
 void Context::retire(Stream& stream) {
   const std::scoped_lock hold(mutex_);
   if (orphans_.size() == orphans_.capacity()) {
-    std::erase_if(orphans_, [](const Orphan& orphan) { return orphan.task->is_done(); });
+    drop_finished(orphans_);
     orphans_.reserve(2 * orphans_.size());  // So that sweeps stay rare.
   }
   if (std::shared_ptr<core::Task> last = stream.last()) {
-    orphans_.push_back({std::move(last), stream.is_blocking()});
+    orphans_.push_back(std::move(last));
   }
   streams_.erase(&stream);
 }
@@ -133,24 +137,13 @@ Stream& Context::thread_stream() {
   return *entry.stream;
 }
 
-Tasks Context::pending_work() { return collect_work(false); }
-
-Tasks Context::pending_blocking_work() { return collect_work(true); }
-
-Tasks Context::collect_work(bool only_blocking) {
-  Tasks tasks;
+Tasks Context::pending_work() {
   const std::scoped_lock hold(mutex_);
+  drop_finished(orphans_);
+  Tasks tasks = orphans_;
   for (const auto& [key, stream] : streams_) {
-    if (!only_blocking || stream->is_blocking()) {
-      if (std::shared_ptr<core::Task> last = stream->last()) {
-        tasks.push_back(std::move(last));
-      }
-    }
-  }
-  std::erase_if(orphans_, [](const Orphan& orphan) { return orphan.task->is_done(); });
-  for (const Orphan& orphan : orphans_) {
-    if (!only_blocking || orphan.is_blocking) {
-      tasks.push_back(orphan.task);
+    if (std::shared_ptr<core::Task> last = stream->last()) {
+      tasks.push_back(std::move(last));
     }
   }
   return tasks;

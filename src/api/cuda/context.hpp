@@ -68,8 +68,6 @@ class Context {
 
   /// The last unfinished task of each stream.
   Tasks pending_work();
-  /// Likewise, of the streams that the legacy stream waits for.
-  Tasks pending_blocking_work();
   void synchronize();
 
   /// Device memory that counts as used, but that is in no table.
@@ -91,12 +89,6 @@ class Context {
   void on_reset(std::function<void()> forget);
 
  private:
-  struct Orphan {
-    std::shared_ptr<core::Task> task;
-    bool is_blocking;
-  };
-
-  Tasks collect_work(bool only_blocking);
   void open_legacy_stream();
 
   int ordinal_;
@@ -115,7 +107,7 @@ class Context {
   std::optional<Refusal> failure_;
   Preferences preferences_;
   std::map<const Stream*, std::shared_ptr<Stream>> streams_;
-  std::vector<Orphan> orphans_;  ///< The last tasks of retired streams.
+  Tasks orphans_;  ///< The last tasks of retired streams.
   std::vector<std::function<void()>> reset_callbacks_;
 };
 

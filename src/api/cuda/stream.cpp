@@ -1,6 +1,5 @@
 #include "api/cuda/stream.hpp"
 
-#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -38,7 +37,9 @@ Stream::Stream(Context& context, const StreamOptions& options)
           context.device(),
           core::Queue::Options{
               .on_failure = [&context](const auto& reason) { context.record_fault(reason); },
-              .halted = &context.halted()})) {}
+              .halted = &context.halted()})),
+      order_(options.is_legacy ? std::make_shared<ImplicitOrder>(queue_)
+                               : context.legacy_stream().order_) {}
 
 std::shared_ptr<core::Task> Stream::submit(core::Command&& command, core::Queue::Events after,
                                            std::optional<core::Priority> priority) {
@@ -46,7 +47,7 @@ std::shared_ptr<core::Task> Stream::submit(core::Command&& command, core::Queue:
   follow_implicit_work();
   std::shared_ptr<core::Task> task =
       queue_->enqueue(std::move(command), after, {.priority = priority});
-  count_command();
+  note_command();
   limit_backlog(task, bytes);
   return task;
 }
@@ -64,36 +65,24 @@ void Stream::run(core::Command&& command) {
 
 core::Queue& Stream::queue_in_order() {
   follow_implicit_work();
+  note_command();
   return *queue_;
 }
 
 void Stream::follow_implicit_work() {
   capture_.refuse_to("make this call on");
   if (options_.is_legacy) {
-    follow(context_.pending_blocking_work());
+    order_->before_legacy_command();
   } else if (is_blocking()) {
-    const Stream& legacy = context_.legacy_stream();
-    if (const std::uint64_t count = legacy.legacy_commands_; count != legacy_commands_) {
-      if (std::shared_ptr<core::Task> last = legacy.last()) {
-        follow({std::move(last)});
-      }
-      legacy_commands_ = count;
-    }
+    order_->before_command(*queue_, member_);
   }
 }
 
-/// A marker takes the place of the command, which would be dropped if one of `tasks` failed.
-void Stream::follow(const Tasks& tasks) {
-  if (!tasks.empty()) {
-    std::vector<core::Event*> events(tasks.size());
-    std::ranges::transform(tasks, events.begin(), [](const auto& task) { return task.get(); });
-    queue_->enqueue(core::Marker{}, events);
-  }
-}
-
-void Stream::count_command() {
+void Stream::note_command() {
   if (options_.is_legacy) {
-    ++legacy_commands_;
+    order_->after_legacy_command();
+  } else if (is_blocking()) {
+    order_->after_command(queue_, member_);
   }
 }
 
@@ -112,7 +101,7 @@ void Stream::limit_backlog(const std::shared_ptr<core::Task>& task, std::uint64_
 }
 
 Tasks Stream::unfinished_work() const {
-  Tasks tasks = options_.is_legacy ? context_.pending_blocking_work() : Tasks{};
+  Tasks tasks = options_.is_legacy ? order_->unfollowed_work() : Tasks{};
   if (std::shared_ptr<core::Task> own = last()) {
     tasks.push_back(std::move(own));
   }

@@ -7,6 +7,7 @@
 
 #include "api/cuda/capture.hpp"
 #include "api/cuda/context.hpp"
+#include "api/cuda/implicit_order.hpp"
 #include "core/queue.hpp"
 
 namespace weft::cuda {
@@ -81,16 +82,15 @@ class Stream {
 
  private:
   void follow_implicit_work();
-  void follow(const Tasks& tasks);
-  void count_command();
+  void note_command();
   void limit_backlog(const std::shared_ptr<core::Task>& task, std::uint64_t bytes);
   [[nodiscard]] Tasks unfinished_work() const;
 
   Context& context_;
   StreamOptions options_;
   std::shared_ptr<core::Queue> queue_;
-  /// The legacy stream counts its commands. A blocking one notes how many of them it follows.
-  std::atomic<std::uint64_t> legacy_commands_ = 0;
+  std::shared_ptr<ImplicitOrder> order_;
+  ImplicitOrder::Member member_;
   std::atomic<std::uint64_t> backlog_bytes_ = 0;  ///< Since the checkpoint.
 
   core::SpinLock lock_;

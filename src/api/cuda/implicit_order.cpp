@@ -1,0 +1,66 @@
+#include "api/cuda/implicit_order.hpp"
+
+#include <algorithm>
+
+namespace weft::cuda {
+namespace {
+
+/// A marker waits in place of the command, which would be dropped if one of `tasks` failed.
+void follow(core::Queue& queue, const Tasks& tasks) {
+  if (!tasks.empty()) {
+    std::vector<core::Event*> events(tasks.size());
+    std::ranges::transform(tasks, events.begin(), [](const auto& task) { return task.get(); });
+    queue.enqueue(core::Marker{}, events);
+  }
+}
+
+}  // namespace
+
+void ImplicitOrder::before_legacy_command() {
+  const std::scoped_lock hold(mutex_);
+  if (!listed_.empty()) {
+    ++round_;  // First, so that a command which comes too late to be seen is listed again.
+    follow(*legacy_, last_tasks());
+    listed_.clear();
+  }
+}
+
+void ImplicitOrder::before_command(core::Queue& blocking, Member& member) {
+  if (const std::uint64_t count = legacy_commands_; count != member.legacy_commands) {
+    if (std::shared_ptr<core::Task> last = legacy_->last()) {
+      follow(blocking, {std::move(last)});
+    }
+    member.legacy_commands = count;
+  }
+}
+
+void ImplicitOrder::after_command(const std::shared_ptr<core::Queue>& blocking, Member& member) {
+  if (member.round == round_) {
+    return;
+  }
+  const std::scoped_lock hold(mutex_);
+  if (listed_.size() == listed_.capacity()) {
+    std::erase_if(listed_, [](const auto& queue) { return queue.expired(); });
+    listed_.reserve(2 * listed_.size());  // So that sweeps stay rare.
+  }
+  listed_.push_back(blocking);
+  member.round = round_.load();
+}
+
+Tasks ImplicitOrder::unfollowed_work() {
+  const std::scoped_lock hold(mutex_);
+  return last_tasks();
+}
+
+Tasks ImplicitOrder::last_tasks() const {
+  Tasks tasks;
+  for (const std::weak_ptr<core::Queue>& entry : listed_) {
+    const std::shared_ptr<core::Queue> queue = entry.lock();
+    if (std::shared_ptr<core::Task> last = queue ? queue->last() : nullptr) {
+      tasks.push_back(std::move(last));
+    }
+  }
+  return tasks;
+}
+
+}  // namespace weft::cuda
