@@ -48,6 +48,18 @@ TEST(Language, BuiltInVariablesAreOrdinaryObjects) {
   });
 }
 
+TEST(Language, LongShiftsAndLargeConversionsSaturateAsOnAGpu) {
+  check(1, 64, [](unsigned rank) {
+    REQUIRE(~0U << rank == (rank < 32 ? 0 - (1ULL << rank) & ~0U : 0));
+    REQUIRE((1ULL << 63 >> 2 * rank == 0) == (rank >= 32) &&
+            (INT_MIN >> rank == -1) == (rank >= 31));
+    const float huge = 1e20f + rank;
+    REQUIRE(int(huge) == INT_MAX && int(-huge) == INT_MIN && int(huge * NAN) == 0);
+    REQUIRE(unsigned(-1.5 - rank) == 0 && static_cast<unsigned long long>(huge) == ~0ULL);
+    REQUIRE(short(-2.5f - rank) == -2 - int(rank));
+  });
+}
+
 __device__ unsigned fibonacci(unsigned n) {
   return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
 }

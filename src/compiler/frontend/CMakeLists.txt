@@ -7,6 +7,7 @@ weft_add_layer(weft_compiler_frontend
     describe_kernels.cpp
     errors.cpp
     expand_powers.cpp
+    gpu_arithmetic.cpp
     gpu_limits.cpp
     kernel_ir.cpp
     opencl_c.cpp

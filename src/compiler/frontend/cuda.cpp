@@ -8,6 +8,7 @@
 
 #include "base/demangle.hpp"
 #include "compiler/frontend/errors.hpp"
+#include "compiler/frontend/gpu_arithmetic.hpp"
 #include "compiler/frontend/kernel_ir.hpp"
 #include "compiler/frontend/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
@@ -120,6 +121,7 @@ std::unique_ptr<llvm::Module> read_cuda(const image::CudaUnit& unit, image::Stag
   std::string errors;
   for (llvm::Function& function : *module) {
     replace_empty_assembly(function);
+    define_as_on_gpu(function);
     if (ir::is_kernel(function)) errors += adopt_kernel(function);
   }
   reply.log += errors;
