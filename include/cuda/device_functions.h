@@ -9,6 +9,7 @@
 #include "detail/cache_hints.h"
 #include "detail/float_intrinsics.h"
 #include "detail/integer_intrinsics.h"
+#include "detail/ordered_atomics.h"
 #include "detail/packed_intrinsics.h"
 #include "detail/synchronise.h"
 #include "detail/warp.h"

@@ -8,4 +8,7 @@ weft_add_cuda_test(cuda_math_test
 if(TARGET cuda_math_test)
   weft_add_command_test(cuda_math_dense_test LABELS long TIMEOUT 1800
     COMMAND cuda_math_test --gtest_also_run_disabled_tests --gtest_filter=*DenseSamples)
+  weft_add_command_test(cuda_strict_program_test
+    COMMAND weftcc -std=c++11 -Werror all-warnings -c ${CMAKE_CURRENT_SOURCE_DIR}/strict_program.cu
+            -o ${CMAKE_CURRENT_BINARY_DIR}/strict_program.o)
 endif()

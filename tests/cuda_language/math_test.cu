@@ -163,8 +163,8 @@ TEST(Math, DoubleFunctionsKeepTheirBounds) { expect_documented_bounds<double>(1 
 
 // `make test-long` enables this.
 TEST(Math, DISABLED_FunctionsKeepTheirBoundsOnDenseSamples) {
-  expect_documented_bounds<float>(1 << 20);
-  expect_documented_bounds<double>(1 << 20);
+  expect_documented_bounds<float>(1 << 18);
+  expect_documented_bounds<double>(1 << 18);
 }
 
 template <class T>

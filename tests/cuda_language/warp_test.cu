@@ -152,6 +152,22 @@ TEST(Atomics, NoUpdateIsLost) {
             std::tuple(500, 250, 2000, 999));
 }
 
+TEST(Atomics, OrderedBuiltInsReturnWhatWasThere) {
+  check(1, 32, [] __device__(unsigned rank) {
+    __shared__ unsigned cells[32];
+    unsigned* cell = &cells[rank];
+    unsigned expected = 7;
+    __nv_atomic_store_n(cell, rank + 8, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_BLOCK);
+    REQUIRE(!__nv_atomic_compare_exchange_n(cell, &expected, 1, false, __NV_ATOMIC_ACQ_REL,
+                                            __NV_ATOMIC_RELAXED));
+    REQUIRE(expected == rank + 8 &&
+            __nv_atomic_exchange_n(cell, 12, __NV_ATOMIC_SEQ_CST) == expected);
+    __nv_atomic_and(cell, 6, __NV_ATOMIC_RELAXED);
+    REQUIRE(__nv_atomic_fetch_max(cell, rank, __NV_ATOMIC_RELAXED) == 4);
+    REQUIRE(__nv_atomic_load_n(cell, __NV_ATOMIC_ACQUIRE) == max(rank, 4U));
+  });
+}
+
 TEST(Atomics, EveryThreadOfAWarpMayTakeOneLock) {
   const Managed<Totals> totals(1);
   run(4, 64, [all = totals.data()] __device__(unsigned) {
