@@ -4,11 +4,10 @@ set(WEFT_CUDA_HOME ${PROJECT_BINARY_DIR}/cuda)
 set(lib64 ${WEFT_CUDA_HOME}/lib64)
 
 # CMake knows a toolkit by nvvm/libdevice, and Makefiles name lib64/stubs.
-file(MAKE_DIRECTORY ${WEFT_CUDA_HOME}/bin ${WEFT_CUDA_HOME}/nvvm/libdevice ${lib64})
+file(MAKE_DIRECTORY ${WEFT_CUDA_HOME}/bin ${WEFT_CUDA_HOME}/nvvm/libdevice ${lib64}/stubs)
 file(CREATE_LINK ../../bin/weftcc ${WEFT_CUDA_HOME}/bin/nvcc SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/cuda ${WEFT_CUDA_HOME}/include SYMBOLIC)
 file(CREATE_LINK lib64 ${WEFT_CUDA_HOME}/lib SYMBOLIC)
-file(CREATE_LINK . ${lib64}/stubs SYMBOLIC)
 file(CREATE_LINK ../../lib/libweft-cuda.so.${PROJECT_VERSION_MAJOR} ${lib64}/libweft-cuda.so SYMBOLIC)
 
 # Makes lib64/libNAME.so, with empty functions in place of those in `library`.
@@ -49,6 +48,7 @@ if(WEFT_OPENMP_RUNTIME)
 endif()
 
 # NVIDIA's names are linker scripts, so no program records them.
+file(CONFIGURE OUTPUT ${lib64}/stubs/libcuda.so CONTENT "INPUT(../libcuda.so)\n")
 foreach(name IN ITEMS libcudart.so libcudart_static.a libcuda.so libnvToolsExt.so)
   file(CONFIGURE OUTPUT ${lib64}/${name} CONTENT "INPUT(AS_NEEDED(${stub_libraries} ))\n")
 endforeach()

@@ -280,6 +280,11 @@ class BuildSystems(WeftccTest):
         self.run_command(nvcc, PROJECT / "host_only.cpp")
         self.assertEqual(self.output_of("a.out"), "12080\n")
 
+    def test_the_drivers_stub_links_from_its_own_folder(self):
+        flags = [f"-I{HOME}/include", f"-L{HOME}/lib64/stubs", "-lcuda"]
+        self.run_command("g++", PROJECT / "host_only.cpp", *flags)
+        self.assertEqual(self.output_of("a.out"), "12080\n")
+
 
 @unittest.skipUnless(platform.machine() == "x86_64", "the stored objects are for x86-64")
 class StoredFiles(WeftccTest):
