@@ -14,11 +14,9 @@ SAME_UNARY(asinh)
 SAME_UNARY(atan)
 SAME_UNARY(atanh)
 SAME_UNARY(cbrt)
-SAME_UNARY(cosh)
 SAME_UNARY(cospi)
 SAME_UNARY(erf)
 SAME_UNARY(erfc)
-SAME_UNARY(exp)
 SAME_UNARY(exp10)
 SAME_UNARY(exp2)
 SAME_UNARY(expm1)
@@ -29,7 +27,6 @@ SAME_UNARY(logb)
 SAME_UNARY(rsqrt)
 SAME_UNARY(sinh)
 SAME_UNARY(sinpi)
-SAME_UNARY(tgamma)
 SAME_BINARY(fdim)
 SAME_BINARY(fmax)
 SAME_BINARY(fmin)
@@ -56,6 +53,30 @@ UNARY(cos, BY_TYPE(cos, PRECISE(cos))(x))
 UNARY(sin, BY_TYPE(sin, PRECISE(sin))(x))
 UNARY(tan, BY_TYPE(tan, PRECISE(tan))(x))
 BINARY(atan2, BY_TYPE(atan2, PRECISE(atan2))(x, y))
+
+// Near overflow and underflow, OpenCL's functions lose more than CUDA allows.
+#define RARELY(condition) __builtin_expect(condition, 0)
+#if REAL_BITS == 32
+SAME_UNARY(cosh)
+SAME_UNARY(exp)
+UNARY(tgamma, RARELY(x < -30) ? (float)tgamma((double)x) : tgamma(x))
+#else
+// The subtraction of nearly log(16) is exact.
+HELPER double sixteenth_of_exp(double x) {
+  const double rough = exp(x - 0x1.62e5p+1);
+  return fma(rough, 0x1.a0220af7fee47p-16, rough);
+}
+
+HELPER double gamma_by_recurrence(double x) {
+  Pair factors = {1, 0};
+  for (int step = 0; step < 48; ++step) factors = multiply(factors, (Pair){x + step, 0});
+  return tgamma(x + 48) / (factors.high + factors.low);
+}
+
+UNARY(cosh, RARELY(fabs(x) > 709) ? 8 * sixteenth_of_exp(fabs(x)) : cosh(x))
+UNARY(exp, RARELY(x > 709) ? 16 * sixteenth_of_exp(x) : exp(x))
+UNARY(tgamma, RARELY(x<-160 && x> - 200) ? gamma_by_recurrence(x) : tgamma(x))
+#endif
 
 #if REAL_BITS == 32
 // Neural networks call this too often to leave it to SLEEF.
