@@ -39,7 +39,8 @@ constexpr std::tuple fields<NativeKernel>{&NativeKernel::symbol,
                                           &NativeKernel::fuses_groups,
                                           &NativeKernel::stack_bytes,
                                           &NativeKernel::strides_over_grid,
-                                          &NativeKernel::library_local_bytes};
+                                          &NativeKernel::library_local_bytes,
+                                          &NativeKernel::runs_on_fibres};
 template <>
 constexpr std::tuple fields<NativeCode>{&NativeCode::abi_version, &NativeCode::target,
                                         &NativeCode::shared_object, &NativeCode::kernels};

@@ -65,6 +65,7 @@ struct NativeKernel {
   bool strides_over_grid = false;
   /// The part of `local_bytes` that Weft's own headers use, which no limit counts.
   std::uint64_t library_local_bytes = 0;
+  bool runs_on_fibres = false;  ///< Its groups are slow, and may wait for each other.
 };
 
 /// Code for one CPU target. It is disposable: the IR beside it can always rebuild it.

@@ -19,13 +19,14 @@ constexpr wire::Kind image_kind{"WFTI", "kernel image"};
 // tests also notice one that the encoding has not been told about.
 Image sample_image() {
   const Argument argument{ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true};
-  return {Stage::library,
-          std::string("B\0C", 3),
-          {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint", 64}},
-          NativeCode{
-              7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true, 9, true, 11}}},
-          {{"table", VariableKind::managed, 12, "abc"}},
-          86};
+  return {
+      Stage::library,
+      std::string("B\0C", 3),
+      {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint", 64}},
+      NativeCode{
+          7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true, 9, true, 11, true}}},
+      {{"table", VariableKind::managed, 12, "abc"}},
+      86};
 }
 
 auto is_sample_image() {
@@ -36,7 +37,7 @@ auto is_sample_image() {
                                          "hint", Optional(64))),
                    Optional(FieldsAre(7, CpuTarget::neon, "elf",
                                       ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true,
-                                                            Optional(9), true, 11)))),
+                                                            Optional(9), true, 11, true)))),
                    ElementsAre(FieldsAre("table", VariableKind::managed, 12, "abc")), 86);
 }
 

@@ -226,7 +226,8 @@ image::NativeKernel describe_entry_point(const spmd::Kernel& kernel) {
           .private_bytes = frame,
           .fuses_groups = !kernel.observes_groups,
           .strides_over_grid = kernel.strides_over_grid,
-          .library_local_bytes = kernel.library_local_bytes};
+          .library_local_bytes = kernel.library_local_bytes,
+          .runs_on_fibres = kernel.needs_fibres.has_value()};
 }
 
 }  // namespace weft::cpu

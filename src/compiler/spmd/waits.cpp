@@ -55,7 +55,14 @@ const Instruction* find_wait(const Loop& loop, const DominatorTree& dominators) 
   SmallVector<BasicBlock*> exiting;
   loop.getExitingBlocks(exiting);
   SetVector<const Value*> causes;
-  for (const BasicBlock* block : exiting) causes.insert(condition_of(*block));
+  // Adds what decides whether control gets from `top` to the end of `block`, and where it goes on.
+  const auto add_branches = [&](const BasicBlock* top, const BasicBlock* block) {
+    for (const auto* node = dominators.getNode(block); node; node = node->getIDom()) {
+      causes.insert(condition_of(*node->getBlock()));
+      if (node->getBlock() == top) break;
+    }
+  };
+  for (const BasicBlock* block : exiting) add_branches(loop.getHeader(), block);
 
   const bool is_fenced = any_of(
       loop.blocks(), [](const BasicBlock* block) { return any_of(*block, IsaPred<FenceInst>); });
@@ -67,7 +74,9 @@ const Instruction* find_wait(const Loop& loop, const DominatorTree& dominators) 
     if (may_poll(*cause, is_fenced)) poll = cause;
     causes.insert_range(cause->operand_values());
     if (const auto* phi = dyn_cast<PHINode>(cause)) {
-      for (const BasicBlock* from : phi->blocks()) causes.insert(condition_of(*from));
+      const BasicBlock* fork = dominators.getNode(phi->getParent())->getIDom()->getBlock();
+      const bool is_header = phi->getParent() == loop.getHeader();
+      for (const BasicBlock* from : phi->blocks()) add_branches(is_header ? from : fork, from);
     }
   }
   return poll;

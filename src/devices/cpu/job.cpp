@@ -25,7 +25,7 @@ Job::Job(std::shared_ptr<core::Task> task, const Load& load, unsigned threads)
       most_threads_(std::clamp<std::uint64_t>(units_, 1, threads)) {
   // Whatever the guess says, there is a chunk for each thread, in case it is wrong.
   const std::uint64_t share = units_ > threads ? units_ / threads : 1;
-  if (threads == 1 || load.is_even) {
+  if (threads == 1 || load.chunking == Chunking::longest) {
     smallest_chunk_ = share;
   } else if (load.time) {
     smallest_chunk_ =
@@ -40,6 +40,9 @@ Job::Job(std::shared_ptr<core::Task> task, const Load& load, unsigned threads)
                              : static_cast<double>(share) / tuning::chunks_to_give_way;
     largest_chunk_ = whole_up_to(units, largest_chunk_);
     smallest_chunk_ = std::min(smallest_chunk_, largest_chunk_);
+  }
+  if (load.chunking == Chunking::single) {
+    smallest_chunk_ = largest_chunk_ = 1;
   }
   wanted_threads_ =
       load.time ? whole_up_to(*load.time / tuning::work_per_thread, most_threads_) : most_threads_;

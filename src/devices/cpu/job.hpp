@@ -19,6 +19,12 @@ struct Chunk {
   std::uint64_t count = 0;
 };
 
+enum class Chunking : std::uint8_t {
+  balanced,
+  longest,  ///< The units take equal times, and the longer a chunk the faster they run.
+  single,   ///< A unit may wait for another, which must not be stuck in the same chunk.
+};
+
 /// How much there is to do.
 struct Load {
   std::uint64_t units = 1;
@@ -26,8 +32,7 @@ struct Load {
   std::optional<tuning::Nanoseconds> time;
   /// Chunks run faster if they end at a multiple of this.
   std::uint64_t row_units = 1;
-  /// The units take equal times, and the longer a chunk the faster they run.
-  bool is_even = false;
+  Chunking chunking = Chunking::balanced;
 
   [[nodiscard]] bool is_brief() const { return time && *time < 2 * tuning::work_per_thread; }
 };

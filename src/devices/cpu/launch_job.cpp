@@ -25,6 +25,16 @@ double items_of(const core::Grid& grid) {
   return static_cast<double>(grid.groups()) * static_cast<double>(grid.group_items());
 }
 
+Chunking chunking_of(const core::Launch& launch) {
+  const image::NativeKernel& native = kernel_of(launch).native();
+  if (native.runs_on_fibres) {
+    return Chunking::single;
+  }
+  return native.strides_over_grid && items_of(launch.grid) <= tuning::most_items_shared_evenly
+             ? Chunking::longest
+             : Chunking::balanced;
+}
+
 /// Each thread's scratch memory holds the exchange, the arguments, local memory and the frame.
 class LaunchJob final : public Job {
  public:
@@ -32,7 +42,8 @@ class LaunchJob final : public Job {
       : Job(std::move(task), load_of(launch), threads),
         launch_(launch),
         kernel_(kernel_of(launch)),
-        running_{launch, kernel_},
+        running_{launch, kernel_, [this] { return start_later_groups(); }},
+        spare_threads_(static_cast<int>(threads * tuning::resident_groups_per_thread)),
         is_timed_(!launch.is_cooperative && (!is_brief() || kernel_.is_due_for_timing())),
         local_bytes_(place_local_arguments(nullptr) + aligned(launch.dynamic_local_bytes)) {}
 
@@ -89,6 +100,16 @@ class LaunchJob final : public Job {
     for (std::optional<Chunk> chunk = first; chunk; chunk = job.claim()) {
       entry(&turn, arguments, local, frame, chunk->first, chunk->count);
     }
+  }
+
+  std::future<void> start_later_groups() {
+    if (launch_.is_cooperative || spare_threads_-- <= 0) {
+      return {};
+    }
+    return std::async(std::launch::async, [this] {
+      Workspace own;
+      run_chunks(own);
+    });
   }
 
   /// The pool cannot promise a thread for each group, so the launch starts its own.
@@ -167,6 +188,7 @@ class LaunchJob final : public Job {
   const core::Launch& launch_;
   const CpuKernel& kernel_;
   RunningLaunch running_;
+  std::atomic<int> spare_threads_;
   bool is_timed_;
   std::uint64_t local_bytes_;
   std::atomic<core::Clock::rep> time_ = 0;  ///< Of all threads together.
@@ -182,9 +204,7 @@ Load load_of(const core::Launch& launch) {
   return {.units = launch.grid.groups(),
           .time = kernel.expected_time(items_of(launch.grid)),
           .row_units = kernel.native().fuses_groups ? launch.grid.group_count[0] : 1,
-          .is_even =
-              kernel.native().strides_over_grid &&
-              launch.grid.groups() * launch.grid.group_items() <= tuning::most_items_shared_evenly};
+          .chunking = chunking_of(launch)};
 }
 
 std::unique_ptr<Job> make_job(std::shared_ptr<core::Task> task, const core::Launch& launch,

@@ -33,6 +33,12 @@ inline constexpr std::uint64_t most_items_shared_evenly = 1 << 17;
 /// that is cheap enough to read at every step.
 inline constexpr std::chrono::milliseconds longest_brief_step{5};
 
+/// A group that has polled for this long may be waiting for one that has no thread yet, so it
+/// starts one. A GPU holds up to so many groups on each of its processors, and programs count on
+/// that.
+inline constexpr std::chrono::microseconds stall_time{2000};
+inline constexpr unsigned resident_groups_per_thread = 64;
+
 /// How long a thread looks for more work before it sleeps: about twice the cost of a sleep and a
 /// wake-up in a virtual machine.
 inline constexpr std::chrono::microseconds spin_time{100};

@@ -109,7 +109,8 @@ struct Services {
       }
       return;
     } catch (const std::exception&) {
-      turn.record_failure(Cause::out_of_resources, "has no memory for its work-items' stacks");
+      turn.record_failure(Cause::out_of_resources,
+                          "has no memory or threads for its waiting work-items");
     }
     abandon_kernel();
   }
@@ -140,6 +141,9 @@ void Turn::conclude(const std::optional<Fault>& fault) {
   }
   if (failure_) {
     std::rethrow_exception(failure_);
+  }
+  if (later_groups_ && later_groups_->valid()) {
+    later_groups_->get();
   }
 }
 
@@ -182,6 +186,14 @@ void Turn::await_grid() {
   give_up_after_failure();
 }
 
+void Turn::let_others_run(core::Clock::time_point since) {
+  give_up_after_failure();
+  if (!later_groups_ && core::Clock::now() - since > tuning::stall_time) {
+    later_groups_ = running_.start_later_groups();
+  }
+  std::this_thread::yield();
+}
+
 void Turn::run_on_fibres(image::CpuFibre fibre) {
   if (!fibres_) {
     prepare_for_stack_overflow();
@@ -191,12 +203,13 @@ void Turn::run_on_fibres(image::CpuFibre fibre) {
   // Most waits are for a work-item of the same group, and end within a round or two.
   constexpr unsigned rounds_per_yield = 64;
   unsigned rounds = 0;
+  std::optional<core::Clock::time_point> since;
   for (Fibres::Stop stop{}; (stop = fibres_->run()) != Fibres::Stop::finished;) {
     if (stop == Fibres::Stop::grid_barrier) {
       await_grid();
     } else if (++rounds % rounds_per_yield == 0) {
-      give_up_after_failure();
-      std::this_thread::yield();
+      since = since.value_or(core::Clock::now());
+      let_others_run(*since);
     }
   }
 }

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <barrier>
 #include <exception>
+#include <functional>
+#include <future>
 #include <optional>
 #include <string_view>
 
@@ -19,6 +21,8 @@ namespace weft::cpu {
 struct RunningLaunch {
   const core::Launch& launch;
   const CpuKernel& kernel;
+  /// Runs groups that have not started yet on a new thread, if the launch may have another.
+  std::function<std::future<void>()> start_later_groups;
   std::barrier<>* grid = nullptr;  ///< Of a cooperative launch.
   std::atomic<bool> has_printed = false;
   std::atomic<bool> has_failed = false;
@@ -41,12 +45,15 @@ class Turn : public image::CpuLaunch {
   /// For a thread that waits for others, which will never come after a failure.
   void give_up_after_failure() const;
   void await_grid();
+  /// For a group that has done nothing but poll since then.
+  void let_others_run(core::Clock::time_point since);
   void run_on_fibres(image::CpuFibre fibre);
 
   RunningLaunch& running_;
   Workspace& workspace_;
   // What outlives a service lies here and not on the stack, which a fault abandons.
   std::optional<Fibres> fibres_;
+  std::optional<std::future<void>> later_groups_;
   std::exception_ptr failure_;
 };
 

@@ -212,6 +212,37 @@ TEST(Waiting, ABlockMayWaitForAnEarlierOne) {
             words_of(300, [](unsigned i) { return 2 * i + 3; }));
 }
 
+__global__ void take_turns_in_branches(unsigned* out) {
+  volatile unsigned* turn = &out[blockDim.x];
+  for (bool is_done = false; !is_done;) {
+    if (*turn == blockDim.x - 1 - threadIdx.x) {
+      out[threadIdx.x] = *turn;
+      *turn = *turn + 1;
+      is_done = true;
+    } else {
+      __nanosleep(10);
+    }
+  }
+}
+
+TEST(Waiting, APollMayOnlyChooseTheBranchThatEndsItsLoop) {
+  EXPECT_EQ(words_after(41, [](unsigned* out) { take_turns_in_branches<<<1, 40>>>(out); }),
+            words_of(41, [](unsigned i) { return i == 40 ? 40 : 39 - i; }));
+}
+
+__global__ void await_all_blocks(unsigned* out) {
+  if (threadIdx.x == 0) {
+    atomicAdd(&out[gridDim.x], 1);
+    while ((out[blockIdx.x] = atomicAdd(&out[gridDim.x], 0)) < gridDim.x) {
+    }
+  }
+}
+
+TEST(Waiting, TheBlocksOfASmallGridMayAllWaitForEachOther) {
+  EXPECT_EQ(words_after(25, [](unsigned* out) { await_all_blocks<<<24, 32>>>(out); }),
+            Words(25, 24));
+}
+
 template <bool on_fibres>
 __global__ void rotate(unsigned* words) {
   choose_execution<on_fibres>();
