@@ -12,6 +12,7 @@
 #include "compiler/spmd/bind_work_item.hpp"
 #include "compiler/spmd/collectives.hpp"
 #include "compiler/spmd/cuts.hpp"
+#include "compiler/spmd/delays.hpp"
 #include "compiler/spmd/execution.hpp"
 #include "compiler/spmd/grid_strides.hpp"
 #include "compiler/spmd/implicit_waits.hpp"
@@ -58,6 +59,7 @@ Pipeline fibre_pipeline() {
 Pipeline vector_pipeline(Optimiser& optimiser, const Machine& machine, unsigned lanes) {
   return {
       {"lower-collectives", [](Kernel& kernel) { lower_to_cuts(*kernel.function); }},
+      {"overlap-delays", overlap_delays},
       {"order-grid-strides", order_grid_strides},
       {"rejoin-loops", [&](Kernel& kernel) { rejoin_loops(*kernel.function, optimiser); }},
       // Before the cut, so that the addresses of private arrays are recomputed and not saved.

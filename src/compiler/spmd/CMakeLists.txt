@@ -8,6 +8,7 @@ add_library(weft_compiler_spmd STATIC
   cost.cpp
   crossing_values.cpp
   cuts.cpp
+  delays.cpp
   divergence.cpp
   execution.cpp
   frame.cpp

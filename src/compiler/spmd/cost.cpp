@@ -73,7 +73,7 @@ double once(const Instruction& instruction) {
 
 /// What is uniform and outside the region's loops is done once, ahead of the loop over the row.
 bool is_hoisted(const Instruction& instruction, const Shapes& shapes) {
-  return shapes.of(&instruction).is_uniform() && !isa<LoadInst>(instruction) &&
+  return shapes.of(&instruction).is_uniform() && !instruction.mayReadFromMemory() &&
          !instruction.isTerminator() &&
          !shapes.schedule().loops().getLoopFor(instruction.getParent());
 }

@@ -27,6 +27,11 @@ void emit_cut(IRBuilderBase& builder, std::uint32_t site) {
                                                ConstantAsMetadata::get(builder.getInt32(site))));
 }
 
+void cut_edge(BasicBlock& from, BasicBlock& to) {
+  IRBuilder<> builder(SplitEdge(&from, &to)->getTerminator());
+  emit_cut(builder);
+}
+
 std::optional<std::uint32_t> cut_site(const Instruction& instruction) {
   const MDNode* note =
       isa<CallInst>(instruction) ? instruction.getMetadata(site_metadata) : nullptr;
@@ -50,10 +55,7 @@ void rejoin_loops(Function& item, Optimiser& optimiser) {
       back_edges.insert({loop->getLoopLatch(), loop->getHeader()});
     }
   }
-  for (const auto& [latch, header] : back_edges) {
-    IRBuilder<> builder(SplitEdge(latch, header)->getTerminator());
-    emit_cut(builder);
-  }
+  for (const auto& [latch, header] : back_edges) cut_edge(*latch, *header);
 }
 
 }  // namespace weft::spmd

@@ -13,6 +13,7 @@ namespace weft::spmd {
 
 /// Those who wait there get the results of the meeting at `site` before they go on, unless it is 0.
 void emit_cut(llvm::IRBuilderBase& builder, std::uint32_t site = 0);
+void cut_edge(llvm::BasicBlock& from, llvm::BasicBlock& to);
 std::optional<std::uint32_t> cut_site(const llvm::Instruction& instruction);
 
 /// Keeps a group in one trip of a loop.

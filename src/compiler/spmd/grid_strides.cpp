@@ -1,7 +1,6 @@
 #include "compiler/spmd/grid_strides.hpp"
 
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/spmd/access.hpp"
 #include "compiler/spmd/cuts.hpp"
@@ -105,8 +104,7 @@ std::vector<StridingLoop> find_striding_loops(Function& item) {
 void order_grid_strides(Kernel& kernel) {
   for (const StridingLoop& loop : find_striding_loops(*kernel.function)) {
     for (const Index& index : loop.indices) count_from_start(loop, index);
-    IRBuilder<> builder(SplitEdge(loop.latch, loop.header)->getTerminator());
-    emit_cut(builder);
+    cut_edge(*loop.latch, *loop.header);
     kernel.strides_over_grid = true;
   }
 }

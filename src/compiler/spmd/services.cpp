@@ -23,7 +23,7 @@ Service service_for(ir::Intrinsic intrinsic) {
     case ir::Intrinsic::release:
       return {offsetof(CpuServices, release), "free"};
     case ir::Intrinsic::clock:
-      return {offsetof(CpuServices, clock), "clock"};
+      return service::clock;
     case ir::Intrinsic::pause:
       return {offsetof(CpuServices, pause), "sleep"};
     case ir::Intrinsic::assert_failed:
@@ -78,6 +78,11 @@ CallInst* serve(CallInst& call, ir::Intrinsic intrinsic) {
 std::optional<StringRef> service_called(const CallInst& call) {
   const Attribute name = call.getAttributes().getFnAttr(service_attribute);
   return name.isValid() ? std::optional(name.getValueAsString()) : std::nullopt;
+}
+
+bool calls(const Instruction& instruction, Service service) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  return call && service_called(*call) == service.name;
 }
 
 }  // namespace weft::spmd

@@ -17,6 +17,7 @@ struct Service {
 };
 
 namespace service {
+inline constexpr Service clock{offsetof(image::CpuServices, clock), "clock"};
 inline constexpr Service meet{offsetof(image::CpuServices, meet), "meeting"};
 inline constexpr Service run_fibres{offsetof(image::CpuServices, run_fibres), "fibres"};
 inline constexpr Service suspend{offsetof(image::CpuServices, suspend), "wait"};
@@ -31,5 +32,10 @@ llvm::CallInst* serve(llvm::CallInst& call, ir::Intrinsic intrinsic);
 
 /// The name of the service, if that is what `call` calls.
 std::optional<llvm::StringRef> service_called(const llvm::CallInst& call);
+bool calls(const llvm::Instruction& instruction, Service service);
+
+inline bool reads_clock(const llvm::Instruction& instruction) {
+  return calls(instruction, service::clock);
+}
 
 }  // namespace weft::spmd

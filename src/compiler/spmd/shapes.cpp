@@ -8,6 +8,7 @@
 #include <llvm/IR/Operator.h>
 
 #include "compiler/spmd/parameters.hpp"
+#include "compiler/spmd/services.hpp"
 #include "image/cpu_abi.hpp"
 
 namespace weft::spmd {
@@ -135,6 +136,7 @@ bool Shapes::update(const Instruction& instruction) {
 Shape Shapes::infer(const Instruction& instruction) const {
   if (const auto* phi = dyn_cast<PHINode>(&instruction)) return infer_phi(*phi);
   if (const auto* load = dyn_cast<LoadInst>(&instruction)) return infer_load(*load);
+  if (reads_clock(instruction) && scope_ != Scope::group) return Shape::uniform();
   if (!depends_only_on_operands(instruction)) return Shape::varying();
 
   Shape operands = Shape::uniform();

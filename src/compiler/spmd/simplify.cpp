@@ -84,9 +84,7 @@ void narrow_index_arithmetic(Function& function) {
 /// A failed assertion ends the whole launch, so where its branch leads afterwards does not matter.
 /// Leading it back in keeps it from counting as a way for some lanes to leave a loop or a barrier.
 void rejoin_after_traps(Function& function) {
-  const auto is_trap = [](const Instruction& each) {
-    return isa<CallInst>(each) && service_called(cast<CallInst>(each)) == service::trap.name;
-  };
+  const auto is_trap = [](const Instruction& each) { return calls(each, service::trap); };
   SmallVector<std::pair<BasicBlock*, BasicBlock*>> edges;
   for (BasicBlock& block : function) {
     if (!isa<UnreachableInst>(block.getTerminator()) || none_of(block, is_trap)) continue;

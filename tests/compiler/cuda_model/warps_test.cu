@@ -285,6 +285,17 @@ TEST(Grid, AStridingLoopVisitsEachElementOnce) {
   }
 }
 
+__global__ void wait_for_clock(unsigned* out) {
+  const long long start = clock64();
+  long long waited = 0;
+  while (waited < 100 * threadIdx.x) waited = clock64() - start;
+  out[rank_in_grid()] = waited >= 100 * threadIdx.x && clock64() - start >= waited;
+}
+
+TEST(Block, EachThreadWaitsOutItsOwnDelay) {
+  EXPECT_EQ(words_after(150, [](unsigned* out) { wait_for_clock<<<2, 75>>>(out); }), Words(150, 1));
+}
+
 __global__ void sum_reals(float* sum) {
   if (threadIdx.x % 3 != 0) atomicAdd(sum, 1.0f / threadIdx.x);
 }
