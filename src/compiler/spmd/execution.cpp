@@ -26,14 +26,14 @@ std::optional<Reason> find_uncuttable(const Kernel& kernel) {
   return std::nullopt;
 }
 
-/// A warp collective that only some lanes reach.
+/// A collective that only some lanes reach.
 struct Site {
   const CallInst* call;
   const BasicBlock* branch;  ///< Where the lanes that come here last became fewer.
   const CallInst* barrier;   ///< The last one that all of them have passed.
 };
 
-std::vector<Site> partial_sites(const Shapes& shapes) {
+std::vector<Site> partial_sites(const Shapes& shapes, bool (*is_wanted)(ir::Intrinsic)) {
   const Schedule& schedule = shapes.schedule();
   std::vector<Site> sites;
   DenseMap<const BasicBlock*, Site> at_end;
@@ -45,7 +45,7 @@ std::vector<Site> partial_sites(const Shapes& shapes) {
       if (!intrinsic || intrinsic == ir::Intrinsic::warp_active) continue;
       site.call = cast<CallInst>(&instruction);
       if (is_group_collective(*intrinsic)) site.barrier = site.call;
-      if (is_warp_collective(*intrinsic) && site.branch) sites.push_back(site);
+      if (is_wanted(*intrinsic) && site.branch) sites.push_back(site);
     }
     at_end[block] = site;
   }
@@ -55,7 +55,7 @@ std::vector<Site> partial_sites(const Shapes& shapes) {
 /// In `if (lane < 16) shuffle(all, a); else shuffle(all, b);` the two calls are one meeting.
 std::optional<Reason> find_split_meeting(const Shapes& shapes) {
   const DominatorTree& dominators = shapes.schedule().dominators();
-  const std::vector<Site> sites = partial_sites(shapes);
+  const std::vector<Site> sites = partial_sites(shapes, ir::is_warp_collective);
   for (const auto [index, one] : enumerate(sites)) {
     for (const Site& other : drop_begin(sites, index + 1)) {
       if (one.call->getCalledFunction() == other.call->getCalledFunction() &&
@@ -69,14 +69,30 @@ std::optional<Reason> find_split_meeting(const Shapes& shapes) {
   return std::nullopt;
 }
 
+/// Warps that produce and warps that consume each have barriers of their own, which GPUs pair up.
+std::optional<Reason> find_split_barrier(const Shapes& shapes) {
+  DenseMap<const BasicBlock*, const BasicBlock*> arm_of;
+  for (const Site& site : partial_sites(shapes, ir::is_group_collective)) {
+    const BasicBlock* fork = site.branch->getSinglePredecessor();
+    if (fork && arm_of.try_emplace(fork, site.branch).first->second != site.branch) {
+      return Reason{site.call, "work-items here may meet those at a barrier in another branch"};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void choose_execution(Kernel& kernel, Optimiser& optimiser) {
   normalise_loops(*kernel.function, optimiser);
   kernel.needs_fibres = find_uncuttable(kernel);
-  if (!kernel.needs_fibres && kernel.has_warps) {
-    kernel.needs_fibres = find_split_meeting(Shapes(Schedule(*kernel.function), Scope::warp));
-  }
+  const auto waits = [](const Instruction& each) { return ir::suspends(each); };
+  if (kernel.needs_fibres || !kernel.has_warps || none_of(instructions(*kernel.function), waits))
+    return;
+  const Schedule schedule(*kernel.function);
+  kernel.needs_fibres = find_split_meeting(Shapes(schedule, Scope::warp));
+  if (!kernel.needs_fibres)
+    kernel.needs_fibres = find_split_barrier(Shapes(schedule, Scope::group));
 }
 
 }  // namespace weft::spmd

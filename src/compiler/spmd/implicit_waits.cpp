@@ -28,9 +28,11 @@ void yield_in_polling_loops(Function& function) {
   SmallVector<std::tuple<BasicBlock*, BasicBlock*, DebugLoc>> back_edges;
   for (const Loop* loop : schedule.loops().getLoopsInPreorder()) {
     const Instruction* poll = find_wait(*loop, schedule.dominators());
-    if (poll && !has_barrier_in_each_trip(*loop, schedule.dominators())) {
-      back_edges.emplace_back(loop->getLoopLatch(), loop->getHeader(), poll->getDebugLoc());
+    if (!poll) continue;
+    if (is_volatile_local_access(*poll) && has_barrier_in_each_trip(*loop, schedule.dominators())) {
+      continue;
     }
+    back_edges.emplace_back(loop->getLoopLatch(), loop->getHeader(), poll->getDebugLoc());
   }
   for (const auto& [latch, header, place] : back_edges) {
     IRBuilder<> builder(SplitEdge(latch, header)->getTerminator());
@@ -39,28 +41,29 @@ void yield_in_polling_loops(Function& function) {
   }
 }
 
-void keep_volatile_stores_in_step(BasicBlock& block) {
+void keep_volatile_accesses_in_step(BasicBlock& block) {
   const auto gather_at = [](Instruction& access, BasicBlock::iterator point) {
     IRBuilder<> builder(access.getParent(), point);
     builder.SetCurrentDebugLocation(access.getDebugLoc());
     ir::call_intrinsic(builder, ir::Intrinsic::warp_active);
   };
-  bool is_in_step = false;       // Nothing has been read since the lanes last came together.
-  Instruction* store = nullptr;  // The last one, if they have not come together since.
+  // Lanes that have come by another way may have read or written anything.
+  bool may_have_read = true;
+  bool may_have_written = true;
+  Instruction* store = nullptr;  // The last one, if the lanes have not come together since.
   for (Instruction& instruction : block) {
-    if (ir::suspends(instruction)) {
-      is_in_step = true;
+    const bool is_store = isa<StoreInst>(instruction);
+    const bool is_access = is_volatile_local_access(instruction);
+    const bool must_gather = is_access && (is_store ? may_have_read : may_have_written);
+    if (must_gather) gather_at(instruction, instruction.getIterator());
+    if (must_gather || ir::suspends(instruction)) {
+      may_have_read = may_have_written = false;
       store = nullptr;
-    } else if (!is_volatile_local_access(instruction)) {
-      continue;
-    } else if (isa<StoreInst>(instruction)) {
-      if (!std::exchange(is_in_step, true)) gather_at(instruction, instruction.getIterator());
-      store = &instruction;
-    } else {
-      if (store) gather_at(*std::exchange(store, nullptr), instruction.getIterator());
-      is_in_step = false;
     }
+    if (is_access) (is_store ? may_have_written : may_have_read) = true;
+    if (is_access && is_store) store = &instruction;
   }
+  // What follows may read the same memory through a pointer that is not volatile.
   if (store) gather_at(*store, block.getTerminator()->getIterator());
 }
 
@@ -73,7 +76,7 @@ void mark_implicit_waits(Module& module, Optimiser& optimiser) {
     expose_local_variables(function);
     normalise_loops(function, optimiser);
     yield_in_polling_loops(function);
-    for (BasicBlock& block : function) keep_volatile_stores_in_step(block);
+    for (BasicBlock& block : function) keep_volatile_accesses_in_step(block);
     drop_volatile_on_local_memory(function);
   }
 }

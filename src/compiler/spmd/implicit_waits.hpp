@@ -10,7 +10,7 @@ namespace weft::spmd {
 ///
 /// In:  inlined functions of a program with warps.
 /// Out: a yield in each loop that polls memory, and a point where the warp's lanes come together
-///      on either side of each volatile store to local memory.
+///      between volatile reads and writes of local memory.
 /// Why: on a GPU a thread may spin on a lock that its neighbour holds, and a great deal of code
 ///      exchanges values through volatile memory because a warp happens to run in step.
 void mark_implicit_waits(llvm::Module& module, Optimiser& optimiser);

@@ -14,13 +14,27 @@ using namespace llvm;
 
 namespace {
 
+bool any_in(const Loop& loop, function_ref<bool(const Instruction&)> holds) {
+  return any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, holds); });
+}
+
+/// A count that only goes one way hands out work. One that the loop takes back is a semaphore.
+bool only_counts(const AtomicRMWInst& update, const Loop& loop) {
+  return is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, update.getOperation()) &&
+         !PatternMatch::match(update.getValOperand(), PatternMatch::m_Zero()) &&
+         !any_in(loop, [&](const Instruction& each) {
+           const auto* other = dyn_cast<AtomicRMWInst>(&each);
+           return other && other != &update &&
+                  other->getPointerOperand() == update.getPointerOperand() &&
+                  (other->getOperation() != update.getOperation() ||
+                   other->getValOperand() != update.getValOperand());
+         });
+}
+
 /// What tells a loop that another work-item has got somewhere.
-bool may_poll(const Instruction& instruction, bool is_fenced) {
-  if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
-    const bool counts =
-        is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, update->getOperation());
-    return !counts || PatternMatch::match(update->getValOperand(), PatternMatch::m_Zero());
-  }
+bool may_poll(const Instruction& instruction, const Loop& loop, bool is_fenced) {
+  if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction))
+    return !only_counts(*update, loop);
   return isa<LoadInst, AtomicCmpXchgInst>(instruction) &&
          (is_fenced || instruction.isAtomic() || instruction.isVolatile());
 }
@@ -30,22 +44,25 @@ const Value* without_bit_casts(const Value* value) {
   return value;
 }
 
-/// Whether `value` is what the loop last found in memory, unchanged.
-bool is_last_seen(const Value* value, const Loop& loop) {
-  value = without_bit_casts(value);
+/// Whether the swap expects what the loop last found at its address, unchanged.
+bool expects_last_seen(const AtomicCmpXchgInst& swap, const Loop& loop) {
+  const Value* value = without_bit_casts(swap.getCompareOperand());
   if (loop.isLoopInvariant(value)) return false;
   const auto* phi = dyn_cast<PHINode>(value);
   if (phi && phi->getParent() == loop.getHeader()) {
     value = without_bit_casts(phi->getIncomingValueForBlock(loop.getLoopLatch()));
   }
-  return isa<LoadInst, ExtractValueInst>(value);
+  if (const auto* part = dyn_cast<ExtractValueInst>(value))
+    return part->getAggregateOperand() == &swap;
+  return isa<LoadInst>(value) && getLoadStorePointerOperand(value)->stripPointerCasts() ==
+                                     swap.getPointerOperand()->stripPointerCasts();
 }
 
 /// A swap that each trip tries with the latest value fails only when another one has succeeded.
 bool is_lock_free(const Instruction& instruction, const Loop& loop,
                   const DominatorTree& dominators) {
   const auto* swap = dyn_cast<AtomicCmpXchgInst>(&instruction);
-  return swap && is_last_seen(swap->getCompareOperand(), loop) &&
+  return swap && expects_last_seen(*swap, loop) &&
          dominators.dominates(swap->getParent(), loop.getLoopLatch());
 }
 
@@ -64,14 +81,13 @@ const Instruction* find_wait(const Loop& loop, const DominatorTree& dominators) 
   };
   for (const BasicBlock* block : exiting) add_branches(loop.getHeader(), block);
 
-  const bool is_fenced = any_of(
-      loop.blocks(), [](const BasicBlock* block) { return any_of(*block, IsaPred<FenceInst>); });
+  const bool is_fenced = any_in(loop, IsaPred<FenceInst>);
   const Instruction* poll = nullptr;
   for (std::size_t i = 0; i < causes.size(); ++i) {
     const auto* cause = dyn_cast_or_null<Instruction>(causes[i]);
     if (!cause || !loop.contains(cause)) continue;
     if (is_lock_free(*cause, loop, dominators)) return nullptr;
-    if (may_poll(*cause, is_fenced)) poll = cause;
+    if (may_poll(*cause, loop, is_fenced)) poll = cause;
     causes.insert_range(cause->operand_values());
     if (const auto* phi = dyn_cast<PHINode>(cause)) {
       const BasicBlock* fork = dominators.getNode(phi->getParent())->getIDom()->getBlock();

@@ -6,6 +6,7 @@
 #include <array>
 #include <csignal>
 #include <cstdint>
+#include <mutex>
 #include <utility>
 
 #include "devices/cpu/stack_switch.hpp"
@@ -34,6 +35,7 @@ void abandon_on_return(mcontext_t& context, void* way_out) {
 constexpr std::size_t signal_stack_bytes = std::size_t{256} << 10;
 
 std::array<struct sigaction, NSIG> earlier_actions;
+void (*first_displaced)(int) = nullptr;
 /// A handler must not touch a thread_local, whose first use in a thread allocates.
 pthread_key_t recovery_key;
 
@@ -76,15 +78,17 @@ void on_fault(int signal, siginfo_t* info, void* context) {
                     std::exchange(recovery->way_out, nullptr));
 }
 
-bool install_handlers() {
-  pthread_key_create(&recovery_key, nullptr);
+void install_handlers() {
   struct sigaction action{};
   action.sa_sigaction = on_fault;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int signal : fault_signals) {
-    sigaction(signal, &action, &earlier_actions[signal]);
+    struct sigaction earlier{};
+    sigaction(signal, &action, &earlier);
+    if (earlier.sa_sigaction != on_fault) {
+      earlier_actions[signal] = earlier;
+    }
   }
-  return true;
 }
 
 /// Gives a thread a stack for signals, unless it has one.
@@ -119,8 +123,23 @@ Recovery& Recovery::of_this_thread() {
 }
 
 Recovery::Recovery() {
-  [[maybe_unused]] static const bool is_installed = install_handlers();
+  static std::once_flag once;
+  std::call_once(once, [] {
+    pthread_key_create(&recovery_key, nullptr);
+    install_handlers();
+    first_displaced = earlier_actions[SIGSEGV].sa_handler;
+  });
   pthread_setspecific(recovery_key, this);
+}
+
+void restore_fault_handlers() {
+  Recovery::of_this_thread();
+  struct sigaction current{};
+  sigaction(SIGSEGV, nullptr, &current);
+  // Any other handler may pass signals on to Weft's, which must not pass them back.
+  if (current.sa_handler == SIG_DFL || current.sa_handler == first_displaced) {
+    install_handlers();
+  }
 }
 
 void prepare_for_stack_overflow() { thread_local const SignalStack stack; }

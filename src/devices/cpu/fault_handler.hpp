@@ -23,6 +23,10 @@ class Recovery {
   Recovery();
 };
 
+/// Test frameworks put back the handlers that they found, which removes Weft's. This undoes that,
+/// for the cost of a system call.
+void restore_fault_handlers();
+
 /// Makes sure that the handler has a stack when a kernel on this thread has used up its own.
 void prepare_for_stack_overflow();
 

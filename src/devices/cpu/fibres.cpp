@@ -79,11 +79,17 @@ bool Fibres::advance(Warp& warp) {
       warp.meeting |= only(lane);
     }
   });
-  if (warp.meeting != 0 && !release_complete_parties(warp)) {
-    release_earliest_party(warp, those_of(warp.meeting, [&](unsigned lane) {
-                             return meeting_at(exchange_.site[warp.first + lane]) ==
-                                    Meeting::warp_active;
-                           }));
+  const bool has_released = release_complete_parties(warp);
+  const Lanes gathering = those_of(warp.meeting, [&](unsigned lane) {
+    return meeting_at(exchange_.site[warp.first + lane]) == Meeting::warp_active;
+  });
+  if (yielded != 0) {
+    // Lanes that poll come round to an early site again and again, and would starve the later ones.
+    while ((gathering & warp.meeting) != 0) {
+      release_earliest_party(warp, gathering & warp.meeting);
+    }
+  } else if (!has_released) {
+    release_earliest_party(warp, gathering);
   }
   warp.ready |= yielded;
   return yielded == 0 && running != 0;

@@ -62,6 +62,9 @@ class LaunchJob final : public Job {
     if (!first) {
       return;
     }
+    if (first->first == 0 && !is_brief()) {
+      restore_fault_handlers();
+    }
     if (launch_.is_cooperative) {
       run_all_groups_at_once(workspace);
     } else {

@@ -117,6 +117,15 @@ TEST(Faults, AGridBarrierNeedsACooperativeLaunch) {
               HasSubstr("not cooperative"));
 }
 
+__global__ void store_once(unsigned* address) { *address = 1; }
+
+TEST(Faults, RecoveryOutlivesAFrameworkThatResetsTheHandlers) {
+  words_after(1, [](unsigned* out) { store_at<<<1, 1>>>(out); });
+  std::signal(SIGSEGV, SIG_DFL);
+
+  expect_failure(cudaErrorIllegalAddress, [] { store_once<<<1, 1>>>(nullptr); });
+}
+
 void fault_on_the_host_after_a_kernel() {
   std::signal(SIGSEGV, [](int) { std::_Exit(42); });
   words_after(1, [](unsigned* out) { store_at<<<1, 1>>>(out); });

@@ -148,6 +148,42 @@ TEST(Warp, VolatileSharedMemoryIsWrittenInStep) {
       [](unsigned rank, unsigned) { return (rank % 32 + 1) * (rank + (rank & ~31U)) / 2; });
 }
 
+TEST(Warp, LanesThatSkipAVolatileStoreStillSeeIt) {
+  expect_in_whole_warps(
+      [] __device__(unsigned rank) {
+        __shared__ volatile unsigned leaders[5];
+        unsigned sum = 0;
+        for (unsigned trip = 0; trip < blockDim.x % 2 + 2; ++trip) {
+          if (rank % 32 == 7 + trip) leaders[rank / 32] = rank;
+          sum += leaders[rank / 32] == rank / 32 * 32 + 7 + trip ? 0 : 1;
+        }
+        return sum;
+      },
+      [](unsigned, unsigned) { return 0; });
+}
+
+TEST(Block, BarriersInTwoBranchesPairUp) {
+  const auto body = [] __device__(unsigned rank) {
+    __shared__ unsigned slot;
+    unsigned sum = 0;
+    if (rank < 32) {
+      for (unsigned trip = 1; trip <= 4; ++trip) {
+        if (rank == 0) slot = trip;
+        __syncthreads();
+        __syncthreads();
+      }
+    } else {
+      for (unsigned trip = 1; trip <= 4; ++trip) {
+        __syncthreads();
+        sum = 10 * sum + slot;
+        __syncthreads();
+      }
+    }
+    return sum;
+  };
+  expect_in_blocks({96}, body, [](unsigned rank, unsigned) { return rank < 32 ? 0 : 1234; });
+}
+
 TEST(Block, ACountingBarrierCanEndALoop) {
   expect_in_blocks(
       {1, 45, {5, 15}},
@@ -194,6 +230,26 @@ __global__ void count_under_lock(unsigned* out) {
 TEST(Waiting, ThreadsOfAWarpShareALock) {
   EXPECT_EQ(words_after(2, [](unsigned* out) { count_under_lock<<<20, 96>>>(out); }),
             (Words{0, 20 * 96}));
+}
+
+__global__ void count_under_semaphore(int* out) {
+  while (atomicAdd(&out[0], 1) != 0) atomicSub(&out[0], 1);
+  out[1] = *static_cast<volatile int*>(&out[1]) + 1;
+  atomicSub(&out[0], 1);
+}
+
+__global__ void swap_in_order(unsigned* out) {
+  out[1 + threadIdx.x] = blockDim.x - 1 - threadIdx.x;
+  while (atomicCAS(out, out[1 + threadIdx.x], out[1 + threadIdx.x] + 1) != out[1 + threadIdx.x]) {
+  }
+}
+
+TEST(Waiting, CountsAndSwapsMayBeWaitsToo) {
+  EXPECT_EQ(
+      words_after(
+          2, [](unsigned* out) { count_under_semaphore<<<1, 64>>>(reinterpret_cast<int*>(out)); }),
+      (Words{0, 64}));
+  EXPECT_EQ(words_after(65, [](unsigned* out) { swap_in_order<<<1, 64>>>(out); })[0], 64);
 }
 
 __global__ void chain(unsigned* sums) {
