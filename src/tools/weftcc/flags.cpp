@@ -110,6 +110,13 @@ Words host_flags_for_clang(const Session& session) {
   std::erase_if(flags, [](const std::string& flag) {
     return starts_with_any(flag, {"-flto", "-ffat-lto", "-fno-fat-lto", "-specs", "-fpermissive"});
   });
+  const auto counts_lines = [](const std::string& flag) {
+    return starts_with_any(flag, {"--coverage", "-coverage", "-fprofile-arcs", "-ftest-coverage"});
+  };
+  if (std::erase_if(flags, counts_lines) > 0) {
+    fmt::print(stderr,
+               "weftcc: warning: coverage is measured in C and C++ files, not CUDA files\n");
+  }
   Words question = {session.toolkit.clang, "-###", "-c", "-x", "c++", "/dev/null"};
   const std::size_t known = question.size();
   std::ranges::copy_if(flags, std::back_inserter(question), [](const std::string& flag) {
@@ -167,7 +174,7 @@ Words part_for_device(const Words& host_flags) {
                                                   "-fmacro-prefix-map",
                                                   "-fdiagnostics-"});
     is_value = is_shared || (is_value && !flag.starts_with('-'));
-    if (is_value && !flag.starts_with("-mcmodel")) flags.push_back(flag);
+    if (is_value && !starts_with_any(flag, {"-mcmodel", "-mfpmath"})) flags.push_back(flag);
   }
   return flags;
 }
