@@ -48,6 +48,9 @@ class Task final : public Event {
             queued.number_ < later.number_);
   }
 
+  /// Its queue runs nothing more, so a command that waits for another should give up.
+  [[nodiscard]] bool is_halted() const;
+
   void flush() override;
 
   /// For the device. The command is dropped when the task ends.
@@ -70,7 +73,6 @@ class Task final : public Event {
   static bool gather_buffers(const std::shared_ptr<Task>& task);
   /// Returns false while the call is pending. Its end will start the task again.
   static bool make_call(const std::shared_ptr<Task>& task);
-  [[nodiscard]] bool is_halted() const;
   void rethrow_failure_of_transfers() const;
   void end(Outcome outcome, ReadyTasks& ready);
   void end(const std::exception_ptr& reason, ReadyTasks& ready);

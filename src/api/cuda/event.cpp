@@ -16,6 +16,7 @@ void Event::record(Stream& stream) {
     captured_.swap(point);
     return;
   }
+  stream.capture().refuse_to("record an event in");  // Before a shared event counts the record.
   stand_for(stream.submit(shared_ ? core::Command(shared_->record()) : core::Marker{is_timed()}));
 }
 
@@ -40,6 +41,7 @@ void Event::hold_back(Stream& stream) {
 
 bool Event::query() {
   refuse_if_captured();
+  refuse_if_unsafe_to("query an event");
   const std::shared_ptr<core::Task> last = marker();
   if (last) {
     last->flush();
@@ -54,6 +56,7 @@ bool Event::query() {
 
 void Event::synchronize() {
   refuse_if_captured();
+  refuse_if_unsafe_to("wait for an event");
   context_.check();
   if (const std::shared_ptr<core::Task> last = marker()) {
     last->wait();

@@ -24,8 +24,8 @@ core::Graph* find_graph(std::uint64_t id) {
 
 }  // namespace
 
-std::mutex& graph_mutex() {
-  static auto* const mutex = new std::mutex;  // Static destructors destroy graphs too.
+std::recursive_mutex& graph_mutex() {
+  static auto* const mutex = new std::recursive_mutex;  // Static destructors destroy graphs too.
   return *mutex;
 }
 

@@ -18,7 +18,7 @@ class GraphMemory;
 
 using Links = std::vector<core::Graph::Link>;
 
-std::mutex& graph_mutex();
+std::recursive_mutex& graph_mutex();
 
 /// The boundary of an entry point that holds the lock.
 template <class Body>

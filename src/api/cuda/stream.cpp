@@ -114,6 +114,7 @@ bool Stream::is_clear() const {
 
 bool Stream::query() {
   capture_.refuse_to("query");
+  refuse_if_unsafe_to("query a stream");
   const bool is_idle = unfinished_work().empty();
   if (!is_idle) {
     queue_->flush();

@@ -127,7 +127,10 @@ cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return boundary(__func__, [&] {
-    stream_of(stream).synchronize();
+    Stream& awaited = stream_of(stream);
+    awaited.capture().refuse_to("wait for");
+    refuse_if_unsafe_to("wait for a stream");
+    awaited.synchronize();
     settle_pools();
   });
 }

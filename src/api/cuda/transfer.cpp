@@ -105,6 +105,26 @@ void stage(core::Copy& copy) {
   copy.from = {.buffer = std::move(snapshot), .row_pitch = width, .slice_pitch = width * height};
 }
 
+/// A copy comes after the work of each device whose memory it names. Returns whether there is any
+/// but the stream's own.
+bool await_other_devices(const Stream& stream, const Transfer& transfer) {
+  const auto* const copy = std::get_if<core::Copy>(&transfer.command);
+  if (copy == nullptr || contexts().size() == 1) {
+    return false;
+  }
+  bool has_waited = false;
+  for (const auto& [region, memory] :
+       {std::pair(copy->from, transfer.from), {copy->to, transfer.to}}) {
+    const std::shared_ptr<core::Block> block = find_block(region.address_in(core::host));
+    if (memory == Memory::device && block && block->device != nullptr &&
+        &context_of(*block->device) != &stream.context()) {
+      context_of(*block->device).legacy_stream().synchronize();
+      has_waited = true;
+    }
+  }
+  return has_waited;
+}
+
 }  // namespace
 
 Transfer make_copy(const cudaMemcpy3DParms& copy) {
@@ -167,6 +187,10 @@ Transfer make_fill(const cudaPitchedPtr& to, unsigned value, unsigned element_by
 }
 
 void transfer_now(Stream& stream, Transfer transfer) {
+  if (await_other_devices(stream, transfer)) {
+    stream.run(std::move(transfer.command));
+    return;
+  }
   // Within device memory CUDA promises no wait. Many programs count on a short one all the same.
   if (transfer.from == Memory::device && transfer.to == Memory::device && !stream.is_clear()) {
     stream.submit(std::move(transfer.command));

@@ -42,7 +42,7 @@ class LaunchJob final : public Job {
       : Job(std::move(task), load_of(launch), threads),
         launch_(launch),
         kernel_(kernel_of(launch)),
-        running_{launch, kernel_, [this] { return start_later_groups(); }},
+        running_{this->task(), launch, kernel_, [this] { return start_later_groups(); }},
         spare_threads_(static_cast<int>(threads * tuning::resident_groups_per_thread)),
         is_timed_(!launch.is_cooperative && (!is_brief() || kernel_.is_due_for_timing())),
         local_bytes_(place_local_arguments(nullptr) + aligned(launch.dynamic_local_bytes)) {}

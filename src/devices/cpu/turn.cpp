@@ -172,7 +172,7 @@ void Turn::record_failure(Cause cause, std::string_view what) noexcept {
 }
 
 void Turn::give_up_after_failure() const {
-  if (running_.has_failed.load(std::memory_order_relaxed)) {
+  if (running_.has_failed.load(std::memory_order_relaxed) || running_.task.is_halted()) {
     abandon_kernel();
   }
 }

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "base/error.hpp"
-#include "core/command.hpp"
+#include "core/task.hpp"
 #include "devices/cpu/cpu_kernel.hpp"
 #include "devices/cpu/fault_handler.hpp"
 #include "devices/cpu/fibres.hpp"
@@ -19,6 +19,7 @@ namespace weft::cpu {
 
 /// What the threads of one launch share.
 struct RunningLaunch {
+  const core::Task& task;
   const core::Launch& launch;
   const CpuKernel& kernel;
   /// Runs groups that have not started yet on a new thread, if the launch may have another.

@@ -108,6 +108,8 @@ TEST_F(Cuda, EachIllegalCallHasItsCodeAndInvalidatesTheCapture) {
   const std::pair<cudaError_t, std::function<cudaError_t()>> calls[] = {
       {cudaErrorStreamCaptureUnsupported, [&] { return cudaStreamSynchronize(stream); }},
       {cudaErrorStreamCaptureUnsupported, [&] { return cudaStreamQuery(stream); }},
+      {cudaErrorStreamCaptureUnsupported, [&] { return cudaStreamSynchronize(other); }},
+      {cudaErrorStreamCaptureUnsupported, [&] { return cudaEventQuery(outside); }},
       {cudaErrorStreamCaptureUnsupported, cudaDeviceSynchronize},
       {cudaErrorStreamCaptureUnsupported, allocate},
       {cudaErrorStreamCaptureUnsupported, [&] { return cudaFree(number); }},
@@ -167,6 +169,25 @@ TEST_F(Cuda, TheLegacyStreamWorksBesideANonBlockingCapture) {
   int* const number = upload({4});
   capture(make_stream(cudaStreamNonBlocking),
           [&] { EXPECT_THAT(download(number), ElementsAre(4)); });
+}
+
+TEST_F(Cuda, GraphMemoryWorksInTheLegacyStreamBesideANonBlockingCapture) {
+  cudaGraph_t graph = make_graph();
+  cudaMemAllocNodeParams block{};
+  block.poolProps.allocType = cudaMemAllocationTypePinned;
+  block.poolProps.location.type = cudaMemLocationTypeDevice;
+  block.bytesize = 64;
+  cudaGraphNode_t node = nullptr;
+  EXPECT_OK(cudaGraphAddMemAllocNode(&node, graph, nullptr, 0, &block));
+  cudaGraphExec_t executable = instantiate(graph);
+  cudaStream_t stream = nullptr;
+  EXPECT_OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  EXPECT_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+
+  EXPECT_OK(cudaGraphLaunch(executable, nullptr));
+  EXPECT_OK(cudaFreeAsync(block.dptr, nullptr));
+
+  EXPECT_OK(end_capture(stream));
 }
 
 TEST_F(Cuda, AForkMustBeJoinedEvenIfItsStreamIsGone) {

@@ -112,6 +112,34 @@ TEST(Faults, NoBlockGoesOnWaitingForOneThatHasFailed) {
   });
 }
 
+TEST(Faults, NoKernelGoesOnWaitingAfterAFaultInAnotherStream) {
+  expect_failure(cudaErrorIllegalAddress, [] {
+    cudaStream_t streams[2];
+    for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
+    wait_for_the_fallen<<<1, 1, 0, streams[0]>>>(managed);
+    store_at<<<1, 1, 0, streams[1]>>>(nullptr);
+  });
+}
+
+__global__ void store_late(unsigned* address) {
+  __nanosleep(20'000'000);
+  *address = 7;
+}
+
+TEST(Devices, ACopyWaitsForTheDeviceThatOwnsItsSource) {
+  ASSERT_EQ(cudaSetDevice(1), cudaSuccess) << "this test needs WEFT_CPU_DEVICES=2";
+  unsigned* remote = nullptr;
+  cudaMalloc(&remote, sizeof *remote);
+  store_late<<<1, 1>>>(remote);
+  cudaSetDevice(0);
+  const auto fetch = [&](unsigned* out) {
+    cudaMemcpy(out, remote, sizeof *out, cudaMemcpyDefault);
+  };
+
+  EXPECT_EQ(words_after(1, fetch), Words{7});
+  cudaFree(remote);
+}
+
 TEST(Faults, AGridBarrierNeedsACooperativeLaunch) {
   EXPECT_THAT(expect_failure(cudaErrorLaunchFailure, [] { meet_the_fallen<<<2, 8>>>(nullptr); }),
               HasSubstr("not cooperative"));

@@ -94,7 +94,7 @@ class Compiling(WeftccTest):
             *(
                 "-Werror",
                 "all-warnings",
-                "-Xcompiler=-Wall,-Wno-psabi,-Wlogical-op,-fipa-pta,-flto",
+                "-Xcompiler=-Wall,-Wno-psabi,-Wlogical-op,-fipa-pta,-flto,-mfpmath=sse,--coverage",
             ),
             *("-run", "--run-args", "a,b"),
             status=3,
