@@ -58,12 +58,13 @@ TEST(Encoding, ARequestComesBackWhole) {
                         CpuTarget::avx2,
                         8,
                         Listing::ir,
-                        true};
+                        true,
+                        CudaUnit{"bc", 80}};
 
   EXPECT_THAT(decode_request(encode(request)),
               FieldsAre(Optional(FieldsAre("a.cl", "x")), ElementsAre(FieldsAre("b.h", "y")),
                         ElementsAre(is_sample_image()), "-w", Stage::object, CpuTarget::avx2, 8,
-                        Listing::ir, true));
+                        Listing::ir, true, Optional(FieldsAre("bc", 80))));
 }
 
 TEST(Encoding, AReplyComesBackWhole) {
@@ -109,8 +110,9 @@ TEST(Encoding, FieldsThatAnEarlierReleaseLackedHaveTheirDefaults) {
   wire::put_number(fields, static_cast<unsigned>(Stage::object));
   wire::put_blob(fields, "ir");
 
-  EXPECT_THAT(decode_image(wire::seal(image_kind, format_version, fields)),
-              FieldsAre(Stage::object, "ir", ElementsAre(), testing::Eq(std::nullopt)));
+  EXPECT_THAT(
+      decode_image(wire::seal(image_kind, format_version, fields)),
+      FieldsAre(Stage::object, "ir", ElementsAre(), testing::Eq(std::nullopt), ElementsAre(), 0));
 }
 
 TEST(Encoding, AGoodChecksumDoesNotExcuseImpossibleValues) {

@@ -122,7 +122,7 @@ TEST(Build, WhatCannotRunIsAnErrorAtItsLine) {
   EXPECT_THAT(errors_of("kernel void k() { __asm__ volatile(\"bar.sync 0;\"); }"),
               HasSubstr("test.cl:1:19: error: inline assembly is not supported"));
   EXPECT_THAT(errors_of("kernel void k(global int* r) { *r = __nvvm_read_ptx_sreg_tid_x(); }"),
-              HasSubstr("undefined function"));
+              HasSubstr("test.cl:1:37: error: the GPU's built-in function"));
   EXPECT_THAT(errors_of("kernel void k(read_only image2d_t picture) {}"), HasSubstr("images"));
 }
 
