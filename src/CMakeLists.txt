@@ -5,6 +5,7 @@ add_subdirectory(image)
 add_subdirectory(core)
 add_subdirectory(devices)
 add_subdirectory(runtime)
+add_subdirectory(comm)
 add_subdirectory(api)
 
 # LTO is for the runtime alone. The compiler's time goes on LLVM's code, which it cannot reach.

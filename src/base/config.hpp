@@ -9,6 +9,8 @@ namespace weft {
 
 enum class LogLevel : std::uint8_t { off, error, warning, info, debug };
 
+enum class WaitMode : std::uint8_t { poll_then_sleep, poll, sleep };
+
 /// What users can set, with the defaults. settings.cpp names and explains each field.
 /// A count of 0 and an empty text stand for `auto`.
 struct Config {
@@ -22,6 +24,10 @@ struct Config {
   Size cache_size = gibibytes(1);
   Duration build_time_limit = std::chrono::minutes(5);
   std::string compiler;
+  std::string comm_transports;
+  Duration comm_deadline = unlimited_time;
+  WaitMode comm_wait = WaitMode::poll_then_sleep;
+  std::uint32_t comm_lanes = 0;
 };
 
 /// The process's settings, read from its environment at the first call. A bad one is reported on

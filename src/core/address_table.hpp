@@ -11,6 +11,7 @@
 namespace weft::core {
 
 class Device;
+class SharedPages;
 
 /// Memory that the application knows by its address. What owns the storage derives from this.
 struct Block {
@@ -37,6 +38,10 @@ struct Block {
   [[nodiscard]] std::size_t bytes_from(const void* address) const {
     return start + size - static_cast<const std::byte*>(address);
   }
+
+  /// Lets other processes map the block, for as long as it lasts. Null if that cannot be done.
+  /// It may wait for the device.
+  virtual const SharedPages* share() { return nullptr; }
 
   Kind kind;
   std::byte* start;

@@ -107,9 +107,16 @@ struct Marker {
 
 /// Work that the core knows nothing of. While it is pending, it holds no thread of the device.
 struct Call {
+  struct Use {
+    std::shared_ptr<Buffer> buffer;
+    Range range;
+    Access access = Access::read;
+  };
+
   /// Runs when the command's turn comes, on any thread, and must not block. Returns the event whose
   /// end and outcome are the command's, or null if the work is already done.
   std::function<std::shared_ptr<Event>()> start;
+  std::vector<Use> uses;  ///< In the memory of the queue's device.
 };
 
 /// Launches, copies and fills, none with a buffer, that one device runs one after another.
@@ -160,6 +167,10 @@ void for_each_use(const Command& command, Place place, Use use) {
   } else if (const auto* migrate = std::get_if<Migrate>(&command)) {
     for (const Migrate::Part& part : migrate->parts) {
       use(*part.buffer, part.range, migrate->access, migrate->to_host ? host : place);
+    }
+  } else if (const auto* call = std::get_if<Call>(&command)) {
+    for (const Call::Use& part : call->uses) {
+      use(*part.buffer, part.range, part.access, place);
     }
   }
 }

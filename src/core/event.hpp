@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -29,6 +30,10 @@ class Event {
   /// Only for an event that is done.
   [[nodiscard]] Outcome outcome() const { return outcome_; }
 
+  /// Only for an event that is done. A failure that spreads also fails the commands which merely
+  /// come after it in a queue, until a wait for that queue has reported it. Null for any other end.
+  [[nodiscard]] const std::exception_ptr& spreading_failure() const { return spreading_failure_; }
+
   Outcome wait();
 
   /// Makes sure that the event is on its way, for a caller who will poll and not wait.
@@ -44,6 +49,8 @@ class Event {
   void advance_to(Status status);
   /// Finishes the event, and adds to `ready` the tasks that had nothing else to wait for.
   void conclude(Outcome outcome, ReadyTasks& ready);
+  /// For an event that is about to conclude with a failure.
+  void spread(std::exception_ptr failure) { spreading_failure_ = std::move(failure); }
 
  private:
   friend class Task;
@@ -68,6 +75,7 @@ class Event {
   SpinLock lock_;
   std::atomic<Status> status_;
   Outcome outcome_ = Outcome::succeeded;
+  std::exception_ptr spreading_failure_;
   bool has_sleepers_ = false;
   Signal done_;
   Dependant first_dependant_;  ///< Most events have just one, which then costs no allocation.

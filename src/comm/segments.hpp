@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace weft::core {
+class Device;
+}
+
+namespace weft::comm {
+
+/// Contiguous memory. In a list, none is empty.
+struct Segment {
+  std::byte* start = nullptr;
+  std::size_t size = 0;
+  core::Device* device = nullptr;  ///< In whose own memory it lies. Null if the host reaches it.
+};
+
+/// Memory that counts as if it lay end to end.
+using Segments = std::span<const Segment>;
+using SegmentList = std::vector<Segment>;
+
+inline std::size_t size_of(Segments segments) {
+  std::size_t size = 0;
+  for (const Segment& segment : segments) {
+    size += segment.size;
+  }
+  return size;
+}
+
+inline bool is_on_host(Segments segments) {
+  for (const Segment& segment : segments) {
+    if (segment.device != nullptr) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Ends early if `segments` do.
+SegmentList slice(Segments segments, std::size_t offset, std::size_t size);
+SegmentList segments_of(std::span<const std::byte> host_memory);
+
+/// These two are for memory that the host reaches, and copy size_of(segments) bytes.
+void gather(Segments from, std::byte* into);
+void scatter(const std::byte* from, Segments into);
+
+}  // namespace weft::comm
