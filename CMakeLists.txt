@@ -15,6 +15,7 @@ endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(WeftTargets)
+include(WeftRanks)
 
 add_subdirectory(src)
 if(WEFT_BUILD_TOOLS)

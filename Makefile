@@ -2,6 +2,8 @@
 
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
+# With MPI=no, Weft is built without communication between ranks.
+MPI ?= yes
 
 # Every goal shares this build, so that the compiler is only compiled once.
 BUILD := build/release
@@ -10,10 +12,15 @@ NEED := @scripts/install-packages.sh
 PRODUCT := weft-opencl weft-toolkit weft_command
 # Tests and examples need more packages, so they are off until a goal turns them on.
 BARE = $(if $(wildcard $(BUILD)/build.ninja),,-DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=OFF)
+NO_MPI = $(filter no,$(MPI))
+WITH_MPI = -DCMAKE_DISABLE_FIND_PACKAGE_MPI=$(if $(NO_MPI),ON,OFF)
+# An MPI that is there already is kept, and one from outside Debian is left to bring its own UCX.
+MPICC = $(shell command -v mpicc)
+RANKS = $(if $(NO_MPI),,$(if $(MPICC),$(if $(filter /usr/bin/% /bin/%,$(MPICC)),ucx),mpi ucx))
 CXX_FILES = $(shell find src include tests examples -name '*.[ch]pp' -o -name '*.h' -o -name '*.cu')
 
 # $(call configure,PRESET,OPTIONS) and $(call compile,PRESET[,TARGETS])
-configure = @cmake --preset $(1) $(2) --log-level=WARNING >/dev/null
+configure = @cmake --preset $(1) $(2) $(WITH_MPI) --log-level=NOTICE >/dev/null
 compile = cmake --build --preset $(1) --parallel $(JOBS) $(if $(2),--target $(2))
 
 .NOTPARALLEL:
@@ -37,8 +44,8 @@ test-long: everything ## Run sanitizers, fuzzers, outside suites and package tes
 	$(NEED) long package
 	@failed=; ctest --preset long || failed=long; \
 	for preset in asan tsan fuzz; do \
-	  cmake --preset $$preset --log-level=WARNING >/dev/null && $(call compile,$$preset) && \
-	  ctest --preset $$preset --parallel $(JOBS) || failed="$$failed $$preset"; \
+	  cmake --preset $$preset $(WITH_MPI) --log-level=WARNING >/dev/null && \
+	  $(call compile,$$preset) && ctest --preset $$preset --parallel $(JOBS) || failed="$$failed $$preset"; \
 	done; \
 	test -z "$$failed" || { echo "These presets failed:" $$failed; exit 1; }
 
@@ -68,11 +75,12 @@ clean: ## Remove all that was built
 
 product:
 	$(NEED) build
+	$(NEED) $(RANKS) || echo "Carrying on without those packages, which only ranks need."
 	$(call configure,release,$(BARE))
 	$(call compile,release,$(PRODUCT))
 
 everything:
-	$(NEED) build examples test
+	$(NEED) build examples test $(RANKS)
 	$(call configure,release,-DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_EXAMPLES=ON)
 	$(call compile,release)
 

@@ -18,19 +18,34 @@ MAY_INCLUDE = {
     "core": {"base", "image"},
     "devices": {"base", "image", "core"},
     "runtime": {"base", "image", "core", "devices"},
-    "api": {"base", "image", "core", "runtime", "CL"},
+    "comm": {"base", "image", "core", "runtime"},
+    "api": {"base", "image", "core", "runtime", "comm", "CL"},
     "tools": {"base", "image", "core", "runtime"},
 }
 GUARDED = {*MAY_INCLUDE, *LLVM, "CL", ".."}
 
+# Headers of optional libraries, and the only parts of src/ that may see them.
+CONFINED = {
+    "mpi.h": ("comm/mpi/", "comm/job.", "tools/comm/"),
+    "comm": ("comm/", "api/comm/"),
+    **dict.fromkeys(("ucp", "ucs", "uct"), ("comm/ucx/",)),
+}
+
+
+def may_include(file: Path, first: str) -> bool:
+    path = file.relative_to(SOURCES)
+    layer = path.parts[0]
+    if first in CONFINED and not path.as_posix().startswith(CONFINED[first]):
+        return False
+    return first not in GUARDED - MAY_INCLUDE[layer] - {layer}
+
 
 def faults_in(file: Path) -> list[str]:
-    layer = file.relative_to(SOURCES).parts[0]
-    forbidden = GUARDED - MAY_INCLUDE[layer] - {layer}
     return [
-        f"{file}:{number}: {layer} may not include {match[1]}/"
+        f"{file}:{number}: this part of Weft may not include {match[1]}"
         for number, line in enumerate(file.read_text().splitlines(), 1)
-        if (match := re.match(r'#include [<"]([^/>"]+)/', line)) and match[1] in forbidden
+        if (match := re.match(r'#include [<"](([^/>"]+)[^>"]*)', line))
+        and not may_include(file, match[2])
     ]
 
 

@@ -11,6 +11,9 @@ while read -r group line; do
   fi
 done <"$(dirname "$0")/packages.txt"
 
+if ((${#wanted[@]} == 0)); then
+  exit 0
+fi
 if ! command -v apt-get >/dev/null; then
   echo "This system has no apt. Weft needs its equivalents of Debian's ${wanted[*]}"
   exit 0

@@ -5,7 +5,9 @@ add_subdirectory(image)
 add_subdirectory(core)
 add_subdirectory(devices)
 add_subdirectory(runtime)
-add_subdirectory(comm)
+if(WEFT_HAS_MPI)
+  add_subdirectory(comm)
+endif()
 add_subdirectory(api)
 
 # LTO is for the runtime alone. The compiler's time goes on LLVM's code, which it cannot reach.

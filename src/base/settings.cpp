@@ -9,6 +9,7 @@
 #include <bit>
 #include <charconv>
 #include <numeric>
+#include <span>
 #include <tuple>
 
 #include "base/error.hpp"
@@ -47,6 +48,10 @@ constexpr Rule<Size> local_memory_size{
     "a size from 32KiB to 1GiB"};
 constexpr Rule<Duration> some_time{[](const Duration& time) { return time.count() > 0; },
                                    "at least 1ms, or inf for no limit"};
+constexpr Rule<std::string> transport_list{
+    [](const std::string& list) { return parse_transports(list).has_value(); }, transport_choices};
+constexpr Rule<std::uint32_t> comm_lane_count{[](const std::uint32_t& n) { return n <= 64; },
+                                              "at most 64"};
 
 constexpr std::tuple settings{
     Setting{"WEFT_LOG", &Config::log,
@@ -80,6 +85,19 @@ constexpr std::tuple settings{
             "Time after which a build of a program is stopped and fails.", some_time},
     Setting{"WEFT_COMPILER", &Config::compiler,
             "Path of weft-compiler. With auto it is the one installed beside the library."},
+    Setting{"WEFT_COMM_TRANSPORTS", &Config::comm_transports,
+            "How ranks reach each other: a list of shm, ucx and mpi. With auto it is shm inside a "
+            "node, with UCX if every rank can use it and plain MPI if not.",
+            transport_list},
+    Setting{"WEFT_COMM_DEADLINE", &Config::comm_deadline,
+            "Time after which a peer that does not answer counts as lost.", some_time},
+    Setting{"WEFT_COMM_WAIT", &Config::comm_wait,
+            "How a thread waits for communication: poll or sleep. With auto it polls briefly and "
+            "then sleeps."},
+    Setting{"WEFT_COMM_LANES", &Config::comm_lanes,
+            "Threads that can send through UCX at once, each on its own lane, up to 64. With auto "
+            "Weft chooses.",
+            comm_lane_count},
 };
 
 void for_each_setting(const auto& visit) {
@@ -89,6 +107,16 @@ void for_each_setting(const auto& visit) {
 constexpr std::string_view prefix = "WEFT_";
 constexpr auto log_levels =
     std::to_array<std::string_view>({"off", "error", "warning", "info", "debug"});
+constexpr auto wait_modes = std::to_array<std::string_view>({"auto", "poll", "sleep"});
+
+template <class Enum>
+Enum parse_choice(std::string_view text, std::span<const std::string_view> names) {
+  const auto name = std::ranges::find(names, text);
+  if (name == names.end()) {
+    fail(Cause::invalid_value, "expected one of {}", fmt::join(names, ", "));
+  }
+  return static_cast<Enum>(name - names.begin());
+}
 
 void parse(std::string_view text, std::string& value) { value = text; }
 void parse(std::string_view text, Size& value) { value = parse_size(text); }
@@ -106,11 +134,11 @@ void parse(std::string_view text, LogLevel& value) {
     value = text == "1" ? LogLevel::info : LogLevel::off;
     return;
   }
-  const auto* level = std::ranges::find(log_levels, text);
-  if (level == log_levels.end()) {
-    fail(Cause::invalid_value, "expected one of {}", fmt::join(log_levels, ", "));
-  }
-  value = static_cast<LogLevel>(level - log_levels.begin());
+  value = parse_choice<LogLevel>(text, log_levels);
+}
+
+void parse(std::string_view text, WaitMode& value) {
+  value = parse_choice<WaitMode>(text, wait_modes);
 }
 
 std::string show(const std::string& text) { return text.empty() ? "auto" : text; }
@@ -119,6 +147,9 @@ std::string show(Duration time) { return to_string(time); }
 std::string show(std::uint32_t count) { return count == 0 ? "auto" : std::to_string(count); }
 std::string show(LogLevel level) {
   return std::string(log_levels.at(static_cast<std::size_t>(level)));
+}
+std::string show(WaitMode mode) {
+  return std::string(wait_modes.at(static_cast<std::size_t>(mode)));
 }
 
 template <class T>
@@ -187,6 +218,26 @@ Config read_process_settings() {
 }
 
 }  // namespace
+
+std::optional<Transports> parse_transports(std::string_view list) {
+  if (list.empty() || list == "auto") {
+    return Transports{.shm = true, .ucx = true, .mpi = true};
+  }
+  Transports named;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    std::string_view name = list.substr(start, end - start);
+    name.remove_prefix(std::min(name.find_first_not_of(' '), name.size()));
+    name = name.substr(0, name.find_last_not_of(' ') + 1);
+    if (name != "shm" && name != "ucx" && name != "mpi") {
+      return std::nullopt;
+    }
+    (name == "shm" ? named.shm : name == "ucx" ? named.ucx : named.mpi) = true;
+    start = end + 1;
+  }
+  // Shared memory carries no messages, so it cannot serve alone.
+  return named.ucx || named.mpi ? named : parse_transports("auto");
+}
 
 ParsedSettings parse_settings(const char* const* environment) {
   ParsedSettings result;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,19 @@ struct ParsedSettings {
 
 /// Reads a null-terminated list of NAME=VALUE, such as `environ`.
 ParsedSettings parse_settings(const char* const* environment);
+
+/// The transports that a list such as WEFT_COMM_TRANSPORTS allows.
+struct Transports {
+  bool shm = false;
+  bool ucx = false;
+  bool mpi = false;
+
+  bool operator==(const Transports&) const = default;
+};
+
+inline constexpr std::string_view transport_choices = "a list of shm, ucx and mpi, such as shm,ucx";
+
+std::optional<Transports> parse_transports(std::string_view list);
 
 struct SettingDescription {
   std::string_view name;

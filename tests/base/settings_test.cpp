@@ -66,6 +66,33 @@ TEST(Settings, EachReachesItsField) {
   EXPECT_EQ(config.compiler, "/c");
 }
 
+TEST(Settings, ThoseOfCommunicationReachTheirFields) {
+  const ParsedSettings parsed = parse({"WEFT_COMM_TRANSPORTS=shm,mpi", "WEFT_COMM_DEADLINE=5s",
+                                       "WEFT_COMM_WAIT=sleep", "WEFT_COMM_LANES=3"});
+
+  EXPECT_THAT(parsed.bad_values, IsEmpty());
+  EXPECT_EQ(parsed.config.comm_transports, "shm,mpi");
+  EXPECT_EQ(parsed.config.comm_deadline, 5s);
+  EXPECT_EQ(parsed.config.comm_wait, WaitMode::sleep);
+  EXPECT_EQ(parsed.config.comm_lanes, 3);
+  EXPECT_THAT(parse({"WEFT_COMM_TRANSPORTS=tcp", "WEFT_COMM_DEADLINE=0", "WEFT_COMM_WAIT=spin",
+                     "WEFT_COMM_LANES=65"})
+                  .bad_values,
+              ElementsAre(HasSubstr("shm, ucx and mpi"), HasSubstr("at least 1ms"),
+                          HasSubstr("auto, poll, sleep"), HasSubstr("at most 64")));
+}
+
+TEST(Settings, AListOfTransportsAlwaysAllowsOneThatCarriesMessages) {
+  const Transports all{.shm = true, .ucx = true, .mpi = true};
+  EXPECT_EQ(parse_transports(""), all);
+  EXPECT_EQ(parse_transports("shm"), all);
+  EXPECT_EQ(parse_transports("mpi"), Transports{.mpi = true});
+  EXPECT_EQ(parse_transports("ucx, shm"), (Transports{.shm = true, .ucx = true}));
+  for (const char* list : {",", "ucx,", "shm ucx", "shm,auto", " "}) {
+    EXPECT_EQ(parse_transports(list), std::nullopt) << list;
+  }
+}
+
 TEST(Settings, EveryDefaultAsShownAndAutoMeanTheDefault) {
   for (const SettingDescription& setting : describe_settings({})) {
     for (const std::string& value : {setting.default_value, std::string("auto"), std::string()}) {
