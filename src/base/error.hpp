@@ -22,6 +22,7 @@ enum class Cause : std::uint8_t {
   illegal_address,   ///< A kernel touched memory that is not there, or ran out of stack.
   failed_assertion,  ///< In a kernel.
   trapped,           ///< A kernel gave up, or did what its launch does not allow.
+  external,          ///< A command that relies on the outside, as a message does, has failed.
 };
 
 /// The one exception that Weft throws. Its message is for users: the cause, then the remedy.

@@ -117,6 +117,10 @@ struct Call {
   /// end and outcome are the command's, or null if the work is already done.
   std::function<std::shared_ptr<Event>()> start;
   std::vector<Use> uses;  ///< In the memory of the queue's device.
+  /// It starts in a moment, so brief commands before it can still be left for a host that waits.
+  bool is_brief = false;
+  /// Something outside counts on it, so it runs even behind a failure that spreads.
+  bool is_owed = false;
 };
 
 /// Launches, copies and fills, none with a buffer, that one device runs one after another.

@@ -1,13 +1,33 @@
 #include "core/event.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
 #include "base/error.hpp"
 #include "core/callback_thread.hpp"
+#include "core/poller.hpp"
+#include "core/spreading_failure.hpp"
 #include "core/task.hpp"
 
 namespace weft::core {
+namespace {
+
+/// For a thread that nothing can wake. The first costs little more than the system's timer slack,
+/// and the last leaves an idle rank under one percent of a core.
+constexpr Clock::duration shortest_nap = std::chrono::microseconds(20);
+constexpr Clock::duration longest_nap = std::chrono::milliseconds(1);
+
+}  // namespace
+
+const std::exception_ptr& Event::spreading_failure() const {
+  static const std::exception_ptr none;
+  return spread_ ? spread_->reason() : none;
+}
+
+void Event::spread(std::exception_ptr failure) {
+  spread_ = failure ? std::make_shared<SpreadingFailure>(std::move(failure)) : nullptr;
+}
 
 // A thread may still hold the lock of an event that is done, and be lost in a fork. So the lock is
 // only ever taken after seeing that the event is not done.
@@ -17,17 +37,48 @@ Outcome Event::wait() {
     help();
   }
   while (!is_done()) {
-    std::unique_lock hold(lock_);
-    if (is_done()) {
-      break;
+    Poller* const poller = Poller::current();
+    if (poller != nullptr && poller->needs_this_thread()) {
+      nap_and_poll(*poller);
+      continue;
     }
-    has_sleepers_ = true;
-    const std::uint32_t seen = done_.value();
-    hold.unlock();
-    done_.wait(seen);
+    if (poller != nullptr) {
+      poller->hand_over();
+    }
+    sleep();
   }
   let_callbacks_finish();
   return outcome_;
+}
+
+void Event::sleep(std::optional<Clock::duration> limit) {
+  if (is_done()) {
+    return;
+  }
+  std::unique_lock hold(lock_);
+  if (is_done()) {
+    return;
+  }
+  has_sleepers_ = true;
+  const std::uint32_t seen = done_.value();
+  hold.unlock();
+  if (limit) {
+    done_.wait_for(seen, *limit);
+  } else {
+    done_.wait(seen);
+  }
+}
+
+void Event::nap_and_poll(Poller& poller) {
+  for (Clock::duration nap = shortest_nap; !poller.poll(); nap = std::min(2 * nap, longest_nap)) {
+    sleep(nap);
+    if (is_done()) {
+      return;
+    }
+  }
+  if (!is_done()) {
+    help();
+  }
 }
 
 void Event::on(Status status, std::function<void()> callback) {
@@ -97,6 +148,9 @@ void Event::conclude(Outcome outcome, ReadyTasks& ready) {
     done_.wake();
   }
   const auto tell = [&](Dependant& dependant) {
+    if (spread_) [[unlikely]] {
+      dependant.task->inherit(spread_);
+    }
     const bool doomed = dependant.needs_success && outcome != Outcome::succeeded;
     ready.unblock(std::move(dependant.task), doomed);
   };

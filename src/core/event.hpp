@@ -5,13 +5,16 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/sync.hpp"
 
 namespace weft::core {
 
+class Poller;
 class ReadyTasks;
+class SpreadingFailure;
 class Task;
 
 enum class Status : std::uint8_t { queued, submitted, running, done };
@@ -32,7 +35,7 @@ class Event {
 
   /// Only for an event that is done. A failure that spreads also fails the commands which merely
   /// come after it in a queue, until a wait for that queue has reported it. Null for any other end.
-  [[nodiscard]] const std::exception_ptr& spreading_failure() const { return spreading_failure_; }
+  [[nodiscard]] const std::exception_ptr& spreading_failure() const;
 
   Outcome wait();
 
@@ -50,7 +53,7 @@ class Event {
   /// Finishes the event, and adds to `ready` the tasks that had nothing else to wait for.
   void conclude(Outcome outcome, ReadyTasks& ready);
   /// For an event that is about to conclude with a failure.
-  void spread(std::exception_ptr failure) { spreading_failure_ = std::move(failure); }
+  void spread(std::exception_ptr failure);
 
  private:
   friend class Task;
@@ -68,6 +71,10 @@ class Event {
   /// Gives the waiting thread something better to do than sleep.
   virtual void help() {}
 
+  /// These two may also return early.
+  void sleep(std::optional<Clock::duration> limit = {});
+  void nap_and_poll(Poller& poller);
+
   /// Returns false if the event is already done.
   bool add(Dependant dependant);
   void publish(Status status);
@@ -75,9 +82,9 @@ class Event {
   SpinLock lock_;
   std::atomic<Status> status_;
   Outcome outcome_ = Outcome::succeeded;
-  std::exception_ptr spreading_failure_;
   bool has_sleepers_ = false;
   Signal done_;
+  std::shared_ptr<SpreadingFailure> spread_;
   Dependant first_dependant_;  ///< Most events have just one, which then costs no allocation.
   std::vector<Dependant> more_dependants_;
   std::vector<Callback> callbacks_;

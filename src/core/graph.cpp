@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <queue>
 #include <utility>
 
 #include "base/error.hpp"
@@ -99,16 +100,19 @@ Graph::Order Graph::order() const {
   Order order;
   order.nodes.reserve(nodes_.size());
   std::vector<std::size_t> unmet(last_number_ + 1);
+  std::priority_queue<Number, std::vector<Number>, std::greater<>> ready;
   for (const auto& [number, node] : nodes_) {
     unmet[number] = node.before_.size();
     if (node.is_root()) {
-      order.nodes.push_back(number);
+      ready.push(number);
     }
   }
-  for (std::size_t done = 0; done < order.nodes.size(); ++done) {
-    for (const auto& [later, edge] : at(order.nodes[done]).after_) {
+  while (!ready.empty()) {
+    order.nodes.push_back(ready.top());
+    ready.pop();
+    for (const auto& [later, edge] : at(order.nodes.back()).after_) {
       if (--unmet[later] == 0) {
-        order.nodes.push_back(later);
+        ready.push(later);
       }
     }
   }

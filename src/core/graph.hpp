@@ -22,6 +22,8 @@ struct Operation {
   virtual ~Operation() = default;
 
   Command command;
+  /// Makes a call to run in place of `command`, at each launch and in the order of Graph::order.
+  std::function<Call()> make_call;
   Device* device = nullptr;  ///< Null for that of the queue which launches the graph.
   std::optional<Priority> priority;
   /// Sees the node's task at each launch, before it can start and after those of the nodes that it
@@ -73,7 +75,8 @@ class Graph : public std::enable_shared_from_this<Graph> {
     Edges after_;
   };
 
-  /// Every node after those that it depends on, unless there is a cycle.
+  /// Every node after those that it depends on, unless there is a cycle, and otherwise in the order
+  /// of their making.
   struct Order {
     std::vector<Number> nodes;
     Number on_cycle = 0;

@@ -37,7 +37,10 @@ Plan::Plan(const Graph& graph, bool uses_node_priorities)
     const auto operation = vertex.node != nullptr ? vertex.node->operation : nullptr;
     const bool is_unbranched =
         vertex.after.size() == 1 && vertices[vertex.after[0]].dependants == 1;
-    if (is_unbranched && try_to_extend(stages_[stage_of[vertex.after[0]]], operation)) {
+    // Joining an earlier stage, even an empty one, would have a call made out of turn.
+    const bool makes_call = operation && operation->make_call;
+    if (is_unbranched && !makes_call &&
+        try_to_extend(stages_[stage_of[vertex.after[0]]], operation)) {
       stage_of.push_back(stage_of[vertex.after[0]]);
     } else {
       Stage stage;
@@ -63,6 +66,7 @@ std::shared_ptr<const Plan> Plan::revised() const {
 
 bool Plan::bind() {
   retained_.clear();
+  makes_calls_ = false;
   for (const Graph* const graph : graphs_) {
     for (const auto& [object, count] : graph->retained) {
       retained_.push_back(object);
@@ -76,6 +80,7 @@ bool Plan::bind() {
         return false;
       }
     }
+    makes_calls_ |= stage.first && stage.first->make_call;
   }
   return true;
 }
@@ -158,8 +163,9 @@ void Plan::unfold(Task& entry, const std::shared_ptr<Task>& whole,
   tasks.reserve(stages_.size());
   for (const Stage& stage : stages_) {
     const Operation* const first = stage.first.get();
-    const std::shared_ptr<Task>& task = tasks.emplace_back(
-        std::make_shared<Task>(device_of(first, whole->device_), command_of(stage), whole->queue_));
+    Command command = first != nullptr && first->make_call ? first->make_call() : command_of(stage);
+    const std::shared_ptr<Task>& task = tasks.emplace_back(std::make_shared<Task>(
+        device_of(first, whole->device_), std::move(command), whole->queue_));
     task->whole_ = whole.get();
     if (stage.is_leaf) {
       Task::follow(whole, *task, Task::Link::result);

@@ -31,6 +31,7 @@ class Plan {
               std::vector<std::shared_ptr<Task>>& tasks) const;
 
   [[nodiscard]] std::size_t stage_count() const { return stages_.size(); }
+  [[nodiscard]] bool makes_calls() const { return makes_calls_; }
 
  private:
   using Index = std::size_t;
@@ -61,6 +62,7 @@ class Plan {
   static Command command_of(const Stage& stage);
 
   bool uses_node_priorities_;
+  bool makes_calls_ = false;
   std::vector<Stage> stages_;  ///< Each after those that it depends on.
   std::vector<const Graph*> graphs_;
   std::vector<std::shared_ptr<const void>> retained_;

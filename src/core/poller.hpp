@@ -11,6 +11,8 @@ class Poller {
   /// Null until one is installed.
   static Poller* current() { return installed.load(std::memory_order_acquire); }
   static void install(Poller& poller) { installed.store(&poller, std::memory_order_release); }
+  /// For a thread that asks how its commands are doing, and will ask again rather than wait.
+  static void poll_in_passing();
 
   /// Whether it is worth spinning for its sake.
   [[nodiscard]] virtual bool has_pending_work() const = 0;

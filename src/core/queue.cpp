@@ -3,9 +3,12 @@
 #include <mutex>
 #include <utility>
 
+#include "base/error.hpp"
 #include "base/log.hpp"
 #include "core/callback_thread.hpp"
 #include "core/plan.hpp"
+#include "core/poller.hpp"
+#include "core/spreading_failure.hpp"
 
 namespace weft::core {
 namespace {
@@ -23,8 +26,9 @@ bool admit(const Command& command, Device& device) {
   if (const auto* replay = std::get_if<Replay>(&command)) {
     return replay->plan->admit(device);
   }
+  const auto* const call = std::get_if<Call>(&command);
   const bool is_brief =
-      needs_device(command) ? device.admit(command) : !std::holds_alternative<Call>(command);
+      needs_device(command) ? device.admit(command) : call == nullptr || call->is_brief;
   for_each_use(command, device.place(),
                [](Buffer& buffer, Range, Access, Place place) { buffer.address_in(place); });
   return is_brief;
@@ -57,6 +61,11 @@ std::shared_ptr<Task> Queue::run(Command&& command, Events after) {
   return task;
 }
 
+void Queue::flush() {
+  device_.flush();
+  Poller::poll_in_passing();
+}
+
 void Queue::finish() {
   if (const std::shared_ptr<Task> task = last()) {
     task->wait();
@@ -77,6 +86,11 @@ std::shared_ptr<Task> Queue::last() {
 Queue::Position Queue::position() {
   const std::scoped_lock hold(lock_);
   return {id_, count_, barrier_ && !barrier_->is_done() ? barrier_ : nullptr};
+}
+
+std::shared_ptr<Task> Queue::last_to_follow() {
+  const std::scoped_lock hold(lock_);
+  return barrier_ && (!barrier_->is_done() || !unreported_.empty()) ? barrier_ : nullptr;
 }
 
 bool Queue::has_followed(const Position& other) {
@@ -124,7 +138,7 @@ std::shared_ptr<Task> Queue::add(Command&& command, Events after, Ordering order
 /// which the stages then follow.
 void Queue::add_replay(const std::shared_ptr<Task>& whole, Events after, Ordering ordering,
                        Urgency urgency) {
-  const auto entry = std::make_shared<Task>(device_, Marker{});
+  const auto entry = std::make_shared<Task>(device_, Marker{}, whole->queue_);
   std::vector<std::shared_ptr<Task>> stages;
   const auto release_all = [&] {
     Task::release(entry, urgency);
@@ -160,6 +174,9 @@ void Queue::follow_earlier(const std::shared_ptr<Task>& task, Ordering ordering)
       Task::follow(task, *earlier, Task::Link::order);
     }
     unordered_.clear();
+    if (!unreported_.empty()) {
+      task->inherit(unreported_.front());  // Its task may have been swept from the list.
+    }
   }
 }
 
@@ -205,13 +222,46 @@ void Queue::record_failure(const std::exception_ptr& reason) {
   }
 }
 
+void Queue::record_spread(const std::shared_ptr<SpreadingFailure>& failure) {
+  {
+    const std::scoped_lock hold(lock_);
+    if (!unreported_.empty() && unreported_.back() == failure) {
+      return;
+    }
+    unreported_.push_back(failure);
+    is_stopped_ = true;
+  }
+  if (options_.on_spread) {
+    options_.on_spread(*this, *failure);
+  }
+  if (failure->take_news()) {
+    log(LogLevel::error, "a command failed on {}: {}", device_.name(), failure->message());
+  }
+}
+
 void Queue::report_failure() {
+  if (is_stopped_) {
+    report_spread();
+  }
   if (!has_failure_) {
     return;
   }
   const std::scoped_lock hold(lock_);
   if (has_failure_.exchange(false)) {
     std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+}
+
+void Queue::report_spread() {
+  std::unique_lock hold(lock_);
+  const auto failures = std::exchange(unreported_, {});
+  is_stopped_ = false;
+  for (const std::shared_ptr<SpreadingFailure>& failure : failures) {
+    failure->note_report_by(id_);
+  }
+  hold.unlock();
+  if (!failures.empty()) {
+    throw Error(Cause::external, failures.front()->message());
   }
 }
 

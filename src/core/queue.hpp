@@ -29,7 +29,7 @@ bool admit(const Command& command, Device& device);
 /// Puts commands in order and hands them to one device. Commands outlive their queue's owner.
 ///
 /// A command does not run if an event that it names has failed. The order of the queue itself
-/// passes on no failure, so the queue stays usable.
+/// passes on only a failure that spreads, and only until it is reported, so the queue stays usable.
 class Queue : public std::enable_shared_from_this<Queue> {
  public:
   struct Options {
@@ -39,6 +39,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
     Priority priority = 0;
     /// Hears of each failure of the device, on any thread, before the command is seen to end.
     std::function<void(const std::exception_ptr&)> on_failure;
+    /// Hears in the same way when a failure spreads to the queue.
+    std::function<void(Queue&, SpreadingFailure&)> on_spread;
     /// While this is true, work for the device does not run when its turn comes, as if it depended
     /// on a command that had failed.
     const std::atomic<bool>* halted = nullptr;
@@ -77,19 +79,24 @@ class Queue : public std::enable_shared_from_this<Queue> {
   /// Enqueues and waits. Like `finish`, it then reports a failure of the device.
   std::shared_ptr<Task> run(Command&& command, Events after = {});
 
-  void flush() { device_.flush(); }
+  void flush();
 
-  /// Waits for all commands so far. If the device has failed one since the last report, throws why.
+  /// Waits for all commands so far. If one has failed since the last report, throws why. A failure
+  /// that spread has Cause::external.
   void finish();
   /// The second half of `finish`.
   void report_failure();
+  /// Whether a failure has spread to the queue since the last report.
+  [[nodiscard]] bool is_stopped() const { return is_stopped_; }
 
   /// A task that ends after all commands so far, or null if they have ended.
   std::shared_ptr<Task> last();
   [[nodiscard]] bool is_idle() { return last() == nullptr; }
 
-  /// These two are for a queue that is in order.
+  /// These three are for a queue that is in order.
   Position position();
+  /// As `last`, but also a task that has ended, if it has a failure to pass on.
+  std::shared_ptr<Task> last_to_follow();
   /// True only if every later command will come after `other`.
   bool has_followed(const Position& other);
 
@@ -104,6 +111,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
   void follow_earlier(const std::shared_ptr<Task>& task, Ordering ordering);
   void note_followed(Events after);
   void record_failure(const std::exception_ptr& reason);
+  void record_spread(const std::shared_ptr<SpreadingFailure>& failure);
+  void report_spread();
 
   struct Followed {
     std::uint64_t queue_id = 0;
@@ -120,7 +129,9 @@ class Queue : public std::enable_shared_from_this<Queue> {
   std::vector<std::shared_ptr<Task>> unordered_;  ///< Commands that no later one follows yet.
   std::array<Followed, 8> followed_{};  ///< How far, for some of the queues that this one waits on.
   std::atomic<bool> has_failure_ = false;
+  std::atomic<bool> is_stopped_ = false;
   std::exception_ptr failure_;
+  std::vector<std::shared_ptr<SpreadingFailure>> unreported_;
 };
 
 }  // namespace weft::core

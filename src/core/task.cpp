@@ -1,7 +1,9 @@
 #include "core/task.hpp"
 
 #include "base/error.hpp"
+#include "core/poller.hpp"
 #include "core/queue.hpp"
+#include "core/spreading_failure.hpp"
 
 namespace weft::core {
 namespace {
@@ -46,6 +48,16 @@ void Task::follow(const std::shared_ptr<Task>& task, Event& earlier, Link link) 
   if (needs_success && earlier.outcome() != Outcome::succeeded) {
     task->doomed_ = true;
   }
+  if (earlier.spread_ && !(task->queue_ && earlier.spread_->was_reported_by(task->queue_->id()))) {
+    task->inherit(earlier.spread_);
+  }
+}
+
+void Task::inherit(const std::shared_ptr<SpreadingFailure>& failure) {
+  const std::scoped_lock hold(lock_);
+  if (!spread_) {
+    spread_ = failure;
+  }
 }
 
 void Task::follow_transfer(const std::shared_ptr<Task>& task, std::shared_ptr<Task> transfer) {
@@ -63,7 +75,11 @@ void Task::release(const std::shared_ptr<Task>& task, Urgency urgency) {
 
 void Task::start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks& ready) {
   try {
-    if (task->is_halted()) {
+    if (task->pending_call_) {
+      task->end_call(ready);
+      return;
+    }
+    if (task->is_skipped()) {
       task->doomed_ = true;
     }
     if (!task->doomed_ && task->transfers_.empty() && !gather_buffers(task)) {
@@ -76,9 +92,7 @@ void Task::start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks&
     }
     if (std::holds_alternative<Call>(task->command_)) {
       if (make_call(task)) {
-        const bool failed =
-            task->pending_call_ && task->pending_call_->outcome() != Outcome::succeeded;
-        task->end(failed ? Outcome::failed : Outcome::succeeded, ready);
+        task->end_call(ready);
       }
       return;
     }
@@ -107,9 +121,6 @@ bool Task::gather_buffers(const std::shared_ptr<Task>& task) {
 }
 
 bool Task::make_call(const std::shared_ptr<Task>& task) {
-  if (task->pending_call_) {
-    return true;
-  }
   task->record_time_of(Status::submitted);
   task->begin();
   task->pending_call_ = std::get<Call>(task->command_).start();
@@ -119,6 +130,25 @@ bool Task::make_call(const std::shared_ptr<Task>& task) {
   task->blockers_.store(1, std::memory_order_relaxed);
   follow(task, *task->pending_call_, Link::order);
   return --task->blockers_ == 0;
+}
+
+void Task::end_call(ReadyTasks& ready) {
+  if (!pending_call_ || pending_call_->outcome() == Outcome::succeeded) {
+    end(spread_ ? Outcome::dependency_failed : Outcome::succeeded, ready);
+    return;
+  }
+  if (pending_call_->spread_) {
+    spread(pending_call_->spreading_failure());  // Anew, as other calls may return the same event.
+  }
+  end(Outcome::failed, ready);
+}
+
+bool Task::is_skipped() const {
+  if (spread_) [[unlikely]] {
+    const auto* const call = std::get_if<Call>(&command_);
+    return call == nullptr || !call->is_owed;
+  }
+  return is_halted();
 }
 
 bool Task::is_halted() const {
@@ -163,6 +193,12 @@ void Task::end(const std::exception_ptr& reason, ReadyTasks& ready) {
 
 void Task::end(Outcome outcome, ReadyTasks& ready) {
   record_time_of(Status::done);
+  if (spread_ && queue_) [[unlikely]] {
+    if (std::shared_ptr<SpreadingFailure> renewed = spread_->renewed()) {
+      spread_ = std::move(renewed);
+    }
+    queue_->record_spread(spread_);
+  }
   // First, so that a thread which sees the end and drops a buffer is the one that frees it.
   command_.emplace<Marker>();
   transfers_.clear();
@@ -183,6 +219,7 @@ void Task::flush() {
   }
   if (!is_done()) {
     device_.flush();
+    Poller::poll_in_passing();
   }
 }
 

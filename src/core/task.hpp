@@ -23,7 +23,7 @@ class Queue;
 class Task final : public Event {
  public:
   enum class Link : std::uint8_t {
-    order,   ///< Comes after the other event, however that ends.
+    order,   ///< Comes after the other event, and is stopped only by a failure that spreads.
     result,  ///< Also does not run if the other event fails.
   };
 
@@ -62,6 +62,7 @@ class Task final : public Event {
   void fail(const std::exception_ptr& reason);
 
  private:
+  friend class Event;
   friend class Plan;
   friend class Queue;
   friend class ReadyTasks;
@@ -73,6 +74,9 @@ class Task final : public Event {
   static bool gather_buffers(const std::shared_ptr<Task>& task);
   /// Returns false while the call is pending. Its end will start the task again.
   static bool make_call(const std::shared_ptr<Task>& task);
+  void end_call(ReadyTasks& ready);
+  void inherit(const std::shared_ptr<SpreadingFailure>& failure);
+  [[nodiscard]] bool is_skipped() const;
   void rethrow_failure_of_transfers() const;
   void end(Outcome outcome, ReadyTasks& ready);
   void end(const std::exception_ptr& reason, ReadyTasks& ready);

@@ -1,14 +1,19 @@
 #include "runtime/runtime.hpp"
 
+#include <algorithm>
+
 #include "base/config.hpp"
 #include "base/log.hpp"
 #include "devices/cpu/cpu_device.hpp"
+#include "runtime/node_share.hpp"
 
 namespace weft::runtime {
 namespace {
 
-std::vector<std::unique_ptr<core::Device>> find_devices(const Config& config) {
-  std::vector<std::unique_ptr<core::Device>> devices = cpu::make_cpu_devices(config);
+std::vector<std::unique_ptr<core::Device>> select_devices(const Config& config,
+                                                          const NodeShare& share) {
+  std::vector<std::unique_ptr<core::Device>> devices =
+      cpu::make_cpu_devices(config, {share.local_ranks, share.ranks_on_same_cores});
   if (config.device.empty()) {
     return devices;
   }
@@ -19,6 +24,16 @@ std::vector<std::unique_ptr<core::Device>> find_devices(const Config& config) {
   });
   if (devices.empty()) {
     tell_user(fmt::format("there is no device '{}'. The devices are: {}", config.device, names));
+  }
+  return devices;
+}
+
+/// Ranks are dealt the devices in turn. Programs take the first one, and CUDA promises that it is
+/// the default, so each rank's list starts at its own.
+std::vector<std::unique_ptr<core::Device>> find_devices(const Config& config) {
+  std::vector<std::unique_ptr<core::Device>> devices = select_devices(config, node_share());
+  if (!devices.empty()) {
+    std::ranges::rotate(devices, devices.begin() + (node_share().local_rank % devices.size()));
   }
   return devices;
 }

@@ -13,9 +13,7 @@
 namespace weft::cpu {
 namespace {
 
-core::DeviceLimits find_limits(const Config& config, const CpuSet& cpus) {
-  const CgroupLimits cgroup = read_cgroup_limits();
-  const unsigned cores = std::min(cpus.size(), cgroup.cores.value_or(cpus.size()));
+core::DeviceLimits find_limits(const Config& config, const CgroupLimits& cgroup, unsigned cores) {
   const std::uint64_t physical = physical_memory_bytes();
   const std::uint64_t memory =
       std::min(physical, cgroup.memory_bytes.value_or(physical)) / config.cpu_devices;
@@ -106,11 +104,14 @@ class CpuDevice final : public core::Device {
 
 }  // namespace
 
-std::vector<std::unique_ptr<core::Device>> make_cpu_devices(const Config& config) {
+std::vector<std::unique_ptr<core::Device>> make_cpu_devices(const Config& config,
+                                                            Neighbours neighbours) {
   const CpuSet cpus = CpuSet::allowed();
-  const core::DeviceLimits limits = find_limits(config, cpus);
+  const CgroupLimits cgroup = read_cgroup_limits();
+  const unsigned cores = share_of_cores(cpus.size(), cgroup.cores, neighbours);
+  const core::DeviceLimits limits = find_limits(config, cgroup, std::max(cores, 1U));
   // With one pool, a device that works alone has all the cores, and several never overfill them.
-  const auto pool = std::make_shared<ThreadPool>(limits.compute_units, cpus);
+  const auto pool = std::make_shared<ThreadPool>(limits.compute_units, cpus, cores == 0);
   std::vector<std::unique_ptr<core::Device>> devices(config.cpu_devices);
   for (unsigned index = 0; index < devices.size(); ++index) {
     devices[index] = std::make_unique<CpuDevice>(index, limits, pool);

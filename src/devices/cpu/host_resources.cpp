@@ -100,14 +100,22 @@ std::optional<unsigned> cores_for(std::string_view quota_text, std::string_view 
 }  // namespace
 
 CpuSet CpuSet::allowed() {
+  std::optional<CpuSet> set = of(0);
+  if (!set) {
+    fail_with_errno("read the affinity mask of", "this thread");
+  }
+  return std::move(*set);
+}
+
+std::optional<CpuSet> CpuSet::of(pid_t process) {
   CpuSet set;
   do {
     set.words_.resize((2 * set.words_.size()) + 1);
-    if (sched_getaffinity(0, set.bytes(), set.words_.data()) == 0) {
+    if (sched_getaffinity(process, set.bytes(), set.words_.data()) == 0) {
       return set;
     }
   } while (errno == EINVAL);  // The system has more CPUs than the set has bits.
-  fail_with_errno("read the affinity mask of", "this thread");
+  return std::nullopt;
 }
 
 unsigned CpuSet::size() const { return CPU_COUNT_S(bytes(), words_.data()); }
@@ -133,6 +141,11 @@ CgroupLimits read_cgroup_limits(const std::string& root) {
             leading_number(read_if_present(folder + "/memory.limit_in_bytes")));
   }
   return limits;
+}
+
+unsigned share_of_cores(unsigned allowed, std::optional<unsigned> quota, Neighbours neighbours) {
+  const unsigned share = allowed / neighbours.on_same_cores;
+  return quota ? std::min(share, *quota / neighbours.on_node) : share;
 }
 
 std::uint64_t physical_memory_bytes() {

@@ -14,6 +14,8 @@ class CpuSet {
  public:
   /// The calling thread's affinity mask.
   static CpuSet allowed();
+  /// Empty if there is no such process.
+  static std::optional<CpuSet> of(pid_t process);
 
   [[nodiscard]] unsigned size() const;
 
@@ -34,6 +36,15 @@ struct CgroupLimits {
 /// The tightest limits, of version 1 or 2, on this process's control groups and their ancestors.
 /// A file that is missing or makes no sense sets no limit. All paths are taken below `root`.
 CgroupLimits read_cgroup_limits(const std::string& root = "");
+
+/// The ranks with which this process shares them, itself included.
+struct Neighbours {
+  unsigned on_node = 1;  ///< These share the quota.
+  unsigned on_same_cores = 1;
+};
+
+/// The whole cores that fall to each rank. It is 0 if there are more ranks than cores.
+unsigned share_of_cores(unsigned allowed, std::optional<unsigned> quota, Neighbours neighbours);
 
 std::uint64_t physical_memory_bytes();
 

@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "base/log.hpp"
+#include "core/poller.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -14,9 +15,18 @@ constexpr std::size_t search_depth = 64;
 /// `a - b`, or 0.
 constexpr unsigned excess(unsigned a, unsigned b) { return a > b ? a - b : 0; }
 
+/// Null unless there is something to poll for.
+core::Poller* busy_poller() {
+  core::Poller* const poller = core::Poller::current();
+  return poller != nullptr && poller->has_pending_work() ? poller : nullptr;
+}
+
 }  // namespace
 
-ThreadPool::ThreadPool(unsigned threads, CpuSet cpus) : threads_(threads), cpus_(std::move(cpus)) {}
+ThreadPool::ThreadPool(unsigned threads, CpuSet cpus, bool is_crowded)
+    : threads_(threads),
+      cpus_(std::move(cpus)),
+      time_between_yields_(is_crowded ? core::Clock::duration() : tuning::time_between_yields) {}
 
 ThreadPool::~ThreadPool() {
   Hold hold(lock_);
@@ -77,7 +87,8 @@ void ThreadPool::help(const core::Task& awaited) {
     }
     open_deferred_jobs();  // One of them may be in its way.
     const bool has_core = free_cores() > state.spinning_hosts;
-    if (!has_core || threads_ == 1 || !spin(hold, state.spinning_hosts, &awaited)) {
+    const bool is_of_use = threads_ > 1 || busy_poller() != nullptr;
+    if (!has_core || !is_of_use || !spin(hold, state.spinning_hosts, &awaited)) {
       state.host_is_away = true;
       break;
     }
@@ -100,9 +111,10 @@ void ThreadPool::serve() {
       continue;
     }
     const unsigned awake = state.busy_workers + state.spinning_workers;
-    const bool has_core = awake < (state.host_is_away ? threads_ : threads_ - 1) &&
-                          free_cores() > state.spinning_workers + state.spinning_hosts;
-    if (may_spin && has_core) {
+    const unsigned spinners = state.spinning_workers + state.spinning_hosts;
+    const bool is_of_use = awake < (state.host_is_away ? threads_ : threads_ - 1) ||
+                           (spinners == 0 && busy_poller() != nullptr);
+    if (may_spin && is_of_use && free_cores() > spinners) {
       may_spin = spin(hold, state.spinning_workers, nullptr);
     } else {
       sleep(hold);
@@ -115,6 +127,8 @@ void ThreadPool::serve() {
 void ThreadPool::sleep(Hold& hold) {
   State& state = *state_;
   ++state.sleeping;
+  core::Poller* unattended =
+      state.spinning_workers + state.spinning_hosts == 0 ? core::Poller::current() : nullptr;
   for (;;) {
     const bool watches =
         !state.has_watcher &&
@@ -125,6 +139,9 @@ void ThreadPool::sleep(Hold& hold) {
         watches ? workspaces_.release_unused_scratch() : std::vector<Mapping>{};
     hold.unlock();
     unused.clear();
+    if (unattended != nullptr) {
+      std::exchange(unattended, nullptr)->hand_over();
+    }
     if (watches) {
       alarm_.wait_for(seen, tuning::watch_interval);
     } else {
@@ -172,30 +189,51 @@ bool ThreadPool::check_on_jobs() {
 }
 
 bool ThreadPool::spin(Hold& hold, unsigned& spinners, const core::Task* awaited) {
-  constexpr int looks_between_clock_reads = 16;
   // A host has just passed over the open jobs, so it must not count as their answer.
   const Summons summons = awaited != nullptr ? plan_summons() : Summons{};
+  if (threads_ == 1 && state_->spinning_workers > 0) {
+    news_.fetch_add(1, std::memory_order_relaxed);  // The worker is to leave the core to the host.
+  }
   const std::uint32_t seen = news_.load(std::memory_order_relaxed);
   ++spinners;
   hold.unlock();
   summon(summons);
+  const bool in_time = await_news(seen, awaited);
+  hold.lock();
+  --spinners;
+  return in_time;
+}
+
+bool ThreadPool::await_news(std::uint32_t seen, const core::Task* awaited) const {
+  constexpr int looks_between_clock_reads = 16;
   const auto has_news = [&] {
-    for (int look = 0; look < looks_between_clock_reads; ++look) {
-      if (news_.load(std::memory_order_relaxed) != seen || (awaited && awaited->is_done())) {
+    return news_.load(std::memory_order_relaxed) != seen || (awaited && awaited->is_done());
+  };
+  core::Clock::time_point since{};  // The clock is not read until the first look has failed.
+  core::Clock::time_point last_yield{};
+  for (;;) {
+    core::Poller* const poller = busy_poller();
+    if (poller != nullptr && poller->poll()) {
+      return true;
+    }
+    for (int look = 0; look < (poller != nullptr ? 1 : looks_between_clock_reads); ++look) {
+      if (has_news()) {
         return true;
       }
       core::relax();
     }
-    return false;
-  };
-  const core::Clock::time_point deadline = core::Clock::now() + tuning::spin_time;
-  bool in_time = true;
-  while (in_time && !has_news()) {
-    in_time = core::Clock::now() < deadline;
+    const core::Clock::time_point now = core::Clock::now();
+    if (since == core::Clock::time_point{}) {
+      since = last_yield = now;
+    }
+    if (now - since >= tuning::spin_time) {
+      return poller != nullptr && poller->is_tireless();
+    }
+    if (poller != nullptr && now - last_yield >= time_between_yields_) {
+      std::this_thread::yield();
+      last_yield = now;
+    }
   }
-  hold.lock();
-  --spinners;
-  return in_time;
 }
 
 void ThreadPool::take_part(Job& job, Role role, Hold& hold) {

@@ -25,9 +25,13 @@ namespace weft::cpu {
 /// core for the host thread, and leaves a brief job to it altogether, so such a job wakes nobody.
 /// In case the bet is lost, one sleeping worker keeps watch, and steps in within two milliseconds.
 /// Workers start when first needed, and an idle pool uses no CPU.
+///
+/// Threads that spin also serve the core::Poller, and one spins for its sake where none would. So
+/// the thread that waits for a kernel, a message and another kernel can do all three itself.
 class ThreadPool {
  public:
-  ThreadPool(unsigned threads, CpuSet cpus);
+  /// `is_crowded` if other ranks need the same cores.
+  ThreadPool(unsigned threads, CpuSet cpus, bool is_crowded = false);
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
   /// All jobs must have ended.
@@ -78,6 +82,7 @@ class ThreadPool {
   bool check_on_jobs();
   /// Returns false if the time ran out with no news, and with `awaited`, if any, not done.
   bool spin(Hold& hold, unsigned& spinners, const core::Task* awaited);
+  bool await_news(std::uint32_t seen, const core::Task* awaited) const;
   void take_part(Job& job, Role role, Hold& hold);
 
   Job* job_for_worker();
@@ -98,6 +103,7 @@ class ThreadPool {
 
   unsigned threads_;
   CpuSet cpus_;
+  core::Clock::duration time_between_yields_;
   core::SpinLock lock_;
   std::unique_ptr<State> state_ = std::make_unique<State>();
   std::vector<const State*> inherited_;

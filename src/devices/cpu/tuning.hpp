@@ -43,6 +43,11 @@ inline constexpr unsigned resident_groups_per_thread = 64;
 /// wake-up in a virtual machine.
 inline constexpr std::chrono::microseconds spin_time{100};
 
+/// A thread that polls in vain offers its core this often, as the peer may be waiting for it. That
+/// is longer than a round trip over TCP, because a busy process would keep the core for a whole
+/// time slice. Where ranks outnumber cores, it does so after every poll.
+inline constexpr std::chrono::microseconds time_between_yields{40};
+
 /// How often one sleeping worker checks on work that was left for a host thread.
 inline constexpr std::chrono::microseconds watch_interval{1000};
 
