@@ -16,6 +16,13 @@ struct LibraryCall {
   /// Makes the command for one run: at once on a queue, and at each launch of a graph, on the
   /// launching thread and after the same for the nodes that it depends on.
   std::function<core::Call()> make;
+
+  /// What a queue takes. A library only starts its work, which is never worth waking a device for.
+  [[nodiscard]] core::Call make_brief() const {
+    core::Call call = make();
+    call.is_brief = true;
+    return call;
+  }
 };
 
 /// An API's handles, as the libraries that are not that API see them. A bad handle, or a call that

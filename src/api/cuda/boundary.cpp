@@ -30,6 +30,8 @@ cudaError_t code_for(Cause cause) {
       return cudaErrorAssert;
     case Cause::trapped:
       return cudaErrorLaunchFailure;
+    case Cause::external:
+      return cudaErrorExternalDevice;
     default:
       return cudaErrorUnknown;
   }

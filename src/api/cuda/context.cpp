@@ -12,10 +12,12 @@
 #include "api/cuda/pool.hpp"
 #include "api/cuda/registry.hpp"
 #include "api/cuda/stream.hpp"
+#include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/units.hpp"
 #include "core/address_table.hpp"
 #include "core/host_call.hpp"
+#include "core/spreading_failure.hpp"
 #include "runtime/runtime.hpp"
 
 namespace weft::cuda {
@@ -110,6 +112,42 @@ void Context::record_fault(const std::exception_ptr& reason) {
   }
 }
 
+void Context::record_stop(core::Queue& queue, const StreamOptions& options,
+                          core::SpreadingFailure& failure) {
+  if (failure.take_news()) {
+    tell_user(failure.message());
+  }
+  const std::scoped_lock hold(mutex_);
+  std::erase_if(stopped_, [](const auto& entry) { return !entry.first->is_stopped(); });
+  stopped_.emplace(queue.shared_from_this(), (options.flags & cudaStreamNonBlocking) != 0
+                                                 ? Awaited::all_streams
+                                                 : Awaited::legacy_and_blocking_streams);
+  has_stops_ = true;
+}
+
+void Context::report_stops(Awaited awaited) {
+  if (!has_stops_) {
+    return;
+  }
+  std::exception_ptr first;
+  const std::scoped_lock hold(mutex_);
+  std::erase_if(stopped_, [&](const auto& entry) {
+    const auto& [queue, narrowest] = entry;
+    try {
+      if (narrowest <= awaited) {
+        queue->report_failure();
+      }
+    } catch (const Error&) {
+      first = first ? first : std::current_exception();
+    }
+    return !queue->is_stopped();
+  });
+  has_stops_ = !stopped_.empty();
+  if (first) {
+    std::rethrow_exception(first);
+  }
+}
+
 std::shared_ptr<Stream> Context::make_stream(const StreamOptions& options) {
   auto stream = std::make_shared<Stream>(*this, options);
   const std::scoped_lock hold(mutex_);
@@ -152,6 +190,18 @@ Tasks Context::pending_work() {
 void Context::synchronize() {
   wait_for(pending_work());
   check();
+}
+
+bool Context::drain_until(core::Clock::time_point deadline) {
+  for (const std::shared_ptr<core::Task>& task : pending_work()) {
+    for (task->flush(); !task->is_done(); task->flush()) {
+      if (core::Clock::now() > deadline) {
+        return false;
+      }
+      std::this_thread::sleep_for(200us);
+    }
+  }
+  return true;
 }
 
 bool Context::charge(std::size_t bytes) {
@@ -205,6 +255,7 @@ void Context::reset() {
   const auto callbacks = reset_callbacks_;
   const auto streams = std::exchange(streams_, {});
   orphans_.clear();
+  stopped_.clear();
   preferences_ = {};
   fault_ = cudaSuccess;
   reported_fault_ = cudaSuccess;
@@ -276,19 +327,13 @@ void let_work_finish() {
   }
   const core::Clock::time_point deadline = core::Clock::now() + patience;
   for (const std::unique_ptr<Context>& context : contexts()) {
-    context->device().flush();
-    for (const std::shared_ptr<core::Task>& task : context->pending_work()) {
-      while (!task->is_done()) {
-        if (core::Clock::now() > deadline) {
-          has_given_up = true;
-          tell_user(
-              fmt::format("no longer waiting for the unfinished work of device {}. Call "
-                          "cudaDeviceSynchronize first if it has to finish",
-                          context->ordinal()));
-          return;
-        }
-        std::this_thread::sleep_for(200us);
-      }
+    if (!context->drain_until(deadline)) {
+      has_given_up = true;
+      tell_user(
+          fmt::format("no longer waiting for the unfinished work of device {}. Call "
+                      "cudaDeviceSynchronize first if it has to finish",
+                      context->ordinal()));
+      return;
     }
   }
 }

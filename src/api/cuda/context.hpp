@@ -14,7 +14,7 @@
 #include "api/cuda/boundary.hpp"
 #include "core/device.hpp"
 #include "core/host_heap.hpp"
-#include "core/task.hpp"
+#include "core/queue.hpp"
 
 namespace weft::cuda {
 
@@ -34,6 +34,8 @@ class Context {
     /// By cudaLimit.
     std::array<std::size_t, 7> limits{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
   };
+
+  enum class Awaited : std::uint8_t { legacy_and_blocking_streams, all_streams };
 
   Context(int ordinal, core::Device& device);
 
@@ -59,6 +61,12 @@ class Context {
   /// While it is true, the streams skip their work.
   [[nodiscard]] const std::atomic<bool>& halted() const { return halted_; }
 
+  /// A failure has spread to a stream's queue. Unlike a fault, it leaves the device usable.
+  void record_stop(core::Queue& queue, const StreamOptions& options,
+                   core::SpreadingFailure& failure);
+  /// Throws if any of those streams has been stopped, and lets them all go on.
+  void report_stops(Awaited awaited);
+
   std::shared_ptr<Stream> make_stream(const StreamOptions& options);
   /// Work that is left in the stream goes on, and still counts as the device's.
   void retire(Stream& stream);
@@ -68,7 +76,10 @@ class Context {
 
   /// The last unfinished task of each stream.
   Tasks pending_work();
+  /// Reports a fault, but leaves stopped streams as they are.
   void synchronize();
+  /// Waits for all work so far, but not past `deadline`. Returns whether it has ended.
+  bool drain_until(core::Clock::time_point deadline);
 
   /// Device memory that counts as used, but that is in no table.
   core::Allocation allocate(std::size_t bytes);
@@ -97,6 +108,7 @@ class Context {
   std::atomic<cudaError_t> fault_ = cudaSuccess;
   mutable std::atomic<cudaError_t> reported_fault_ = cudaSuccess;
   std::atomic<bool> halted_ = false;
+  std::atomic<bool> has_stops_ = false;
   std::vector<std::atomic<bool>> peers_;
   std::shared_ptr<Stream> legacy_stream_;
 
@@ -108,6 +120,8 @@ class Context {
   Preferences preferences_;
   std::map<const Stream*, std::shared_ptr<Stream>> streams_;
   Tasks orphans_;  ///< The last tasks of retired streams.
+  /// With the narrowest wait that covers each. A queue stays here when its stream is destroyed.
+  std::map<std::shared_ptr<core::Queue>, Awaited> stopped_;
   std::vector<std::function<void()>> reset_callbacks_;
 };
 

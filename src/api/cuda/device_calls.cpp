@@ -104,6 +104,7 @@ cudaError_t cudaDeviceSynchronize() {
     refuse_if_capturing(context);
     context.synchronize();
     settle_pools();
+    context.report_stops(Context::Awaited::all_streams);
   });
 }
 

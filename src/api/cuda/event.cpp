@@ -5,6 +5,16 @@
 #include <thread>
 
 namespace weft::cuda {
+namespace {
+
+/// The stream stays stopped, since a wait for it has yet to report what came after the event.
+void refuse_if_skipped(const std::shared_ptr<core::Task>& marker) {
+  if (marker && marker->is_done() && marker->spreading_failure()) {
+    refuse(cudaErrorExternalDevice, "{}", as_refusal(marker->spreading_failure()).what());
+  }
+}
+
+}  // namespace
 
 void Event::record(Stream& stream) {
   require(&stream.context() == &context_, cudaErrorInvalidResourceHandle,
@@ -51,6 +61,7 @@ bool Event::query() {
     std::this_thread::yield();  // A host that polls must not keep a core from the kernel.
   }
   context_.check();
+  refuse_if_skipped(last);
   return is_complete;
 }
 
@@ -58,13 +69,15 @@ void Event::synchronize() {
   refuse_if_captured();
   refuse_if_unsafe_to("wait for an event");
   context_.check();
-  if (const std::shared_ptr<core::Task> last = marker()) {
+  const std::shared_ptr<core::Task> last = marker();
+  if (last) {
     last->wait();
   }
   if (shared_) {
     shared_->wait();
   }
   context_.check();
+  refuse_if_skipped(last);
 }
 
 void Event::refuse_if_captured() const {

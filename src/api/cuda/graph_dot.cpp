@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "api/cuda/graph_node.hpp"
+#include "api/cuda/library_node.hpp"
 #include "api/cuda/registry.hpp"
 
 namespace weft::cuda {
@@ -61,6 +62,9 @@ std::string label_for(const core::Graph::Node& node, unsigned flags) {
                                          width, height, element_bytes, value, start, pitch));
     }
     case cudaGraphNodeTypeHost:
+      if (const std::shared_ptr<const LibraryNode> call = LibraryNode::find(own.host)) {
+        return "HOST\n" + call->name();
+      }
       return "HOST" +
              with(cudaGraphDebugDotFlagsHostNodeParams,
                   fmt::format("{}({})", reinterpret_cast<void*>(own.host.fn), own.host.userData));

@@ -6,6 +6,7 @@
 #include "api/cuda/event.hpp"
 #include "api/cuda/graph_memory.hpp"
 #include "api/cuda/handle.hpp"
+#include "api/cuda/library_node.hpp"
 #include "api/cuda/registry.hpp"
 #include "core/host_call.hpp"
 
@@ -78,6 +79,17 @@ void make_transfer(NodeOperation& operation, Transfer transfer) {
   operation.command = std::move(transfer.command);
   operation.from = transfer.from;
   operation.to = transfer.to;
+}
+
+void make_host_call(NodeOperation& operation) {
+  const cudaHostNodeParamsV2 host = operation.parameters.host;
+  require(host.fn != nullptr, cudaErrorInvalidValue, "the function is null");
+  if (std::shared_ptr<const LibraryNode> node = LibraryNode::find(host)) {
+    operation.command = core::Call{.is_brief = true};
+    operation.make_call = [node = std::move(node)] { return node->make_call(); };
+  } else {
+    operation.command = core::host_call([host] { host.fn(host.userData); });
+  }
 }
 
 std::shared_ptr<Event> event_for_node(cudaEvent_t handle) {
@@ -190,8 +202,7 @@ std::shared_ptr<NodeOperation> make_operation(const cudaGraphNodeParams& paramet
       break;
     }
     case cudaGraphNodeTypeHost:
-      require(parameters.host.fn != nullptr, cudaErrorInvalidValue, "the function is null");
-      operation->command = core::host_call([host = parameters.host] { host.fn(host.userData); });
+      make_host_call(*operation);
       break;
     case cudaGraphNodeTypeEventRecord:
       make_event_record(*operation);

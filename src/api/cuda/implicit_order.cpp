@@ -27,7 +27,7 @@ void ImplicitOrder::before_legacy_command() {
 
 void ImplicitOrder::before_command(core::Queue& blocking, Member& member) {
   if (const std::uint64_t count = legacy_commands_; count != member.legacy_commands) {
-    if (std::shared_ptr<core::Task> last = legacy_->last()) {
+    if (std::shared_ptr<core::Task> last = legacy_->last_to_follow()) {
       follow(blocking, {std::move(last)});
     }
     member.legacy_commands = count;
@@ -49,14 +49,16 @@ void ImplicitOrder::after_command(const std::shared_ptr<core::Queue>& blocking, 
 
 Tasks ImplicitOrder::unfollowed_work() {
   const std::scoped_lock hold(mutex_);
-  return last_tasks();
+  Tasks tasks = last_tasks();
+  std::erase_if(tasks, [](const auto& task) { return task->is_done(); });
+  return tasks;
 }
 
 Tasks ImplicitOrder::last_tasks() const {
   Tasks tasks;
   for (const std::weak_ptr<core::Queue>& entry : listed_) {
     const std::shared_ptr<core::Queue> queue = entry.lock();
-    if (std::shared_ptr<core::Task> last = queue ? queue->last() : nullptr) {
+    if (std::shared_ptr<core::Task> last = queue ? queue->last_to_follow() : nullptr) {
       tasks.push_back(std::move(last));
     }
   }

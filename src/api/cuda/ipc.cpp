@@ -110,18 +110,11 @@ class Imports {
 };
 
 const Name& export_block(DeviceBlock& block) {
-  const std::scoped_lock hold(block.export_mutex);
-  if (!block.exported) {
-    // Nothing may write to the block while its pages are replaced.
-    const int owner = context_of(*block.device).ordinal();
-    for (const std::unique_ptr<Context>& context : contexts()) {
-      if (context->ordinal() == owner || context->can_access(owner)) {
-        context->synchronize();
-      }
-    }
-    block.exported.emplace(block.start, block.size);
-  }
-  return block.exported->name();
+  const auto drain = [](Context& context) {
+    context.synchronize();
+    return true;
+  };
+  return block.share_after(drain)->name();
 }
 
 }  // namespace

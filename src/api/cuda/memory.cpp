@@ -116,6 +116,30 @@ cudaPointerAttributes attributes_of(void* pointer) {
 
 }  // namespace
 
+const core::SharedPages* DeviceBlock::share() {
+  // A stream may be waiting for a message that is sent only once this call has returned.
+  constexpr std::chrono::seconds patience{2};
+  if (device->place() != core::host) {
+    return nullptr;
+  }
+  const core::Clock::time_point deadline = core::Clock::now() + patience;
+  return share_after([&](Context& context) { return context.drain_until(deadline); });
+}
+
+const core::SharedPages* DeviceBlock::share_after(const std::function<bool(Context&)>& drain) {
+  const std::scoped_lock hold(export_mutex);
+  if (!exported) {
+    const int owner = context_of(*device).ordinal();
+    for (const std::unique_ptr<Context>& context : contexts()) {
+      if ((context->ordinal() == owner || context->can_access(owner)) && !drain(*context)) {
+        return nullptr;
+      }
+    }
+    exported.emplace(start, size);
+  }
+  return &*exported;
+}
+
 std::shared_ptr<core::Block> find_block(const void* address) {
   return narrow_to_allocation(core::AddressTable::instance().find(address), address);
 }

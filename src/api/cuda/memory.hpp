@@ -17,6 +17,11 @@ struct DeviceBlock final : core::Block {
       : Block(Kind::device, allocation.get(), bytes, &context.device()),
         storage(std::move(allocation)) {}
 
+  const core::SharedPages* share() override;
+  /// Nothing may write to the block while its pages are replaced, so this first calls `drain` for
+  /// each device that could. Null if that returns false.
+  const core::SharedPages* share_after(const std::function<bool(Context&)>& drain);
+
   core::Allocation storage;
   std::mutex export_mutex;
   std::optional<core::SharedPages> exported;

@@ -42,14 +42,15 @@ SharedEvent::Counters& SharedEvent::counters() const {
 
 core::Call SharedEvent::record() {
   counters().recorder = getpid();
-  return {[self = shared_from_this(), record = ++counters().recorded] {
+  const auto reach = [self = shared_from_this(), record = ++counters().recorded] {
     std::atomic<std::uint32_t>& reached = self->counters().reached;
     std::uint32_t seen = reached;
     while (is_before(seen, record) && !reached.compare_exchange_weak(seen, record)) {
     }
     syscall(SYS_futex, &reached, FUTEX_WAKE, INT_MAX);
     return nullptr;
-  }};
+  };
+  return {.start = reach, .is_owed = true};
 }
 
 core::Call SharedEvent::await() {

@@ -13,6 +13,11 @@ namespace {
 /// sooner, so no program can depend on more.
 constexpr std::uint64_t backlog_limit = std::uint64_t{128} << 20;
 
+/// A rank that runs ahead of its peers would only pile up memory, so a library's call counts for
+/// more than it holds. That still lets a host get 16,384 calls or 1,024 graphs ahead.
+constexpr std::uint64_t library_call_weight = backlog_limit / 16'384;
+constexpr std::uint64_t library_graph_weight = backlog_limit / 1'024;
+
 thread_local cudaStream_t default_handle = cudaStreamLegacy;
 
 /// About what a pending command holds.
@@ -22,7 +27,11 @@ std::uint64_t footprint(const core::Command& command) {
     return task_bytes + launch->arguments.size();
   }
   if (const auto* replay = std::get_if<core::Replay>(&command)) {
-    return task_bytes * (replay->plan->stage_count() + 2);
+    return std::max(task_bytes * (replay->plan->stage_count() + 2),
+                    replay->plan->makes_calls() ? library_graph_weight : 0);
+  }
+  if (const auto* call = std::get_if<core::Call>(&command); call != nullptr && call->is_brief) {
+    return library_call_weight;
   }
   const auto* const copy = std::get_if<core::Copy>(&command);
   return task_bytes + (copy != nullptr && copy->from.buffer ? copy->from.buffer->size() : 0);
@@ -37,6 +46,10 @@ Stream::Stream(Context& context, const StreamOptions& options)
           context.device(),
           core::Queue::Options{
               .on_failure = [&context](const auto& reason) { context.record_fault(reason); },
+              .on_spread =
+                  [&context, options](core::Queue& queue, core::SpreadingFailure& failure) {
+                    context.record_stop(queue, options, failure);
+                  },
               .halted = &context.halted()})),
       order_(options.is_legacy ? std::make_shared<ImplicitOrder>(queue_)
                                : context.legacy_stream().order_) {}
@@ -57,7 +70,7 @@ void Stream::run(core::Command&& command) {
   try {
     queue_->run(std::move(command));
   } catch (...) {
-    context_.check();  // The failure of a kernel is reported in one way, whoever sees it first.
+    report_failure();  // The failure of a kernel is reported in one way, whoever sees it first.
     throw;
   }
   context_.check();
@@ -116,12 +129,14 @@ bool Stream::query() {
   capture_.refuse_to("query");
   refuse_if_unsafe_to("query a stream");
   const bool is_idle = unfinished_work().empty();
-  if (!is_idle) {
-    queue_->flush();
-    std::this_thread::yield();  // A host that polls must not keep a core from the kernel.
+  if (is_idle) {
+    report_failure();
+    return true;
   }
+  queue_->flush();
+  std::this_thread::yield();  // A host that polls must not keep a core from the kernel.
   context_.check();
-  return is_idle;
+  return false;
 }
 
 void Stream::synchronize() {
@@ -129,7 +144,16 @@ void Stream::synchronize() {
   for (const std::shared_ptr<core::Task>& task : unfinished_work()) {
     task->wait();
   }
+  report_failure();
+}
+
+void Stream::report_failure() {
   context_.check();
+  if (options_.is_legacy) {
+    context_.report_stops(Context::Awaited::legacy_and_blocking_streams);
+  } else if (queue_->is_stopped()) {
+    queue_->report_failure();
+  }
 }
 
 Stream& stream_of(cudaStream_t handle) {

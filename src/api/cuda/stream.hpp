@@ -47,6 +47,7 @@ class Stream {
 
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] const StreamOptions& options() const { return options_; }
+  [[nodiscard]] std::shared_ptr<const core::Queue> queue() const { return queue_; }
   [[nodiscard]] std::uint64_t id() const { return queue_->id(); }
   [[nodiscard]] int priority() const { return -queue_->priority(); }
   void set_priority(int priority) { queue_->set_priority(to_core_priority(priority)); }
@@ -85,6 +86,8 @@ class Stream {
   void note_command();
   void limit_backlog(const std::shared_ptr<core::Task>& task, std::uint64_t bytes);
   [[nodiscard]] Tasks unfinished_work() const;
+  /// For the end of a wait.
+  void report_failure();
 
   Context& context_;
   StreamOptions options_;

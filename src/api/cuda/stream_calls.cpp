@@ -173,8 +173,12 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t call
     Stream& stream = stream_of(handle);
     require(callback != nullptr, cudaErrorInvalidValue, "the callback is null");
     require_flags(flags, 0);
-    stream.submit(core::host_call([&context = stream.context(), handle, callback, user_data] {
-      callback(handle, context.fault(), user_data);
-    }));
+    core::Call call = core::host_call(
+        [&context = stream.context(), queue = stream.queue(), handle, callback, user_data] {
+          const bool is_skipped = context.fault() == cudaSuccess && queue->is_stopped();
+          callback(handle, is_skipped ? cudaErrorExternalDevice : context.fault(), user_data);
+        });
+    call.is_owed = true;  // Unlike a host function, it is told of a failure.
+    stream.submit(std::move(call));
   });
 }

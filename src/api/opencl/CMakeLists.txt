@@ -2,8 +2,8 @@ find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 
 add_library(weft-opencl SHARED
   absent.cpp boundary.cpp context.cpp device_info.cpp dispatch.cpp enqueue_kernel.cpp
-  enqueue_memory.cpp enqueue_rectangle.cpp event.cpp kernel.cpp kernel_info.cpp memory.cpp
-  platform.cpp program.cpp program_build.cpp queue.cpp submission.cpp)
+  enqueue_memory.cpp enqueue_rectangle.cpp event.cpp kernel.cpp kernel_info.cpp language.cpp
+  memory.cpp platform.cpp program.cpp program_build.cpp queue.cpp submission.cpp)
 target_include_directories(weft-opencl SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_link_libraries(weft-opencl PRIVATE weft)
 target_precompile_headers(weft-opencl PRIVATE

@@ -1,7 +1,6 @@
 #include "api/opencl/boundary.hpp"
 
 #include <new>
-#include <stdexcept>
 #include <string>
 
 #include "api/opencl/context.hpp"
@@ -15,16 +14,6 @@
 
 namespace weft::opencl {
 namespace {
-
-class Refusal : public std::runtime_error {
- public:
-  Refusal(cl_int code, const std::string& reason) : std::runtime_error(reason), code_(code) {}
-
-  [[nodiscard]] cl_int code() const { return code_; }
-
- private:
-  cl_int code_;
-};
 
 cl_int code_for(Cause cause) {
   switch (cause) {

@@ -3,12 +3,24 @@
 #include <fmt/core.h>
 
 #include <cstddef>
+#include <stdexcept>
+#include <string>
 #include <type_traits>
 
 #include "api/opencl/cl.hpp"
 
 /// Inside an entry point, errors are exceptions. Here they become codes and explanations.
 namespace weft::opencl {
+
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(cl_int code, const std::string& reason) : std::runtime_error(reason), code_(code) {}
+
+  [[nodiscard]] cl_int code() const { return code_; }
+
+ private:
+  cl_int code_;
+};
 
 [[noreturn]] void throw_refusal(cl_int code, fmt::string_view format, fmt::format_args arguments);
 

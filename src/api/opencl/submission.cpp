@@ -22,8 +22,11 @@ Memory& Submission::buffer(cl_mem handle) const {
   return memory;
 }
 
-void Submission::enqueue(cl_command_type type, core::Command&& command, core::Ordering ordering) {
-  return_event(type, queue_.core->enqueue(std::move(command), after_, ordering));
+std::shared_ptr<core::Task> Submission::enqueue(cl_command_type type, core::Command&& command,
+                                                core::Ordering ordering) {
+  std::shared_ptr<core::Task> task = queue_.core->enqueue(std::move(command), after_, ordering);
+  return_event(type, task);
+  return task;
 }
 
 void Submission::enqueue_or_run(cl_bool blocking, cl_command_type type, core::Command&& command) {
@@ -32,15 +35,15 @@ void Submission::enqueue_or_run(cl_bool blocking, cl_command_type type, core::Co
     return;
   }
   const Ref<Queue> kept(handle_);  // A callback may release it meanwhile.
-  std::shared_ptr<core::Task> task = queue_.core->run(std::move(command), after_);
+  const std::shared_ptr<core::Task> task = queue_.core->run(std::move(command), after_);
   require(task->outcome() == core::Outcome::succeeded, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
           "an event in the wait list has failed");
-  return_event(type, std::move(task));
+  return_event(type, task);
 }
 
-void Submission::return_event(cl_command_type type, std::shared_ptr<core::Task> task) {
+void Submission::return_event(cl_command_type type, const std::shared_ptr<core::Task>& task) {
   if (event_ != nullptr) {
-    *event_ = create<Event>(Ref<Queue>(handle_), type, std::move(task));
+    *event_ = create<Event>(Ref<Queue>(handle_), type, task);
   }
 }
 

@@ -22,11 +22,12 @@ class Submission {
   /// Refuses a handle that is not a buffer of the queue's context.
   [[nodiscard]] Memory& buffer(cl_mem handle) const;
 
-  void enqueue(cl_command_type type, core::Command&& command, core::Ordering ordering = {});
+  std::shared_ptr<core::Task> enqueue(cl_command_type type, core::Command&& command,
+                                      core::Ordering ordering = {});
   void enqueue_or_run(cl_bool blocking, cl_command_type type, core::Command&& command);
 
  private:
-  void return_event(cl_command_type type, std::shared_ptr<core::Task> task);
+  void return_event(cl_command_type type, const std::shared_ptr<core::Task>& task);
 
   cl_command_queue handle_;
   const Queue& queue_;
