@@ -4,3 +4,4 @@ weft_add_layer(weft_comm
 target_include_directories(weft_comm PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 add_subdirectory(mpi)
+add_subdirectory(ucx)
