@@ -28,7 +28,7 @@ TEST(Communicators, TakeTheRouteThatWasAskedFor) {
   for (int peer = 0; peer < ranks(); ++peer) {
     const Route route = world().route_to(peer);
     EXPECT_THAT(route.messages, StartsWith(setup().network));
-    EXPECT_THAT(route.reason, HasSubstr("WEFT_COMM_TRANSPORTS"));
+    EXPECT_THAT(route.reason, HasSubstr("was asked for"));
     if (peer != rank()) {
       EXPECT_THAT(route.windows, StartsWith(setup().has_shm ? "shm" : setup().network));
       EXPECT_THAT(route.messages, HasSubstr(setup().is_tcp ? "tcp/lo" : ""));

@@ -190,6 +190,7 @@ TEST(Order, HoldsThroughABurstThatFillsEveryQueue) {
   std::vector<int> sent(2000);
   std::iota(sent.begin(), sent.end(), 0);
   std::vector<Event> events;
+  events.reserve(2 * sent.size());
   for (const int& value : sent) {
     events.push_back(world().send(one(value), right(), 0));
   }

@@ -324,6 +324,7 @@ TEST_P(Windows, ServeWhileTheirRankSleepsOutsideWeft) {
 TEST_P(Windows, KeepTheirMemoryAndNoticesApartWhenManyAreAlive) {
   constexpr int count = 24;
   std::vector<Window<int>> windows;
+  windows.reserve(count);
   for (int index = 0; index < count; ++index) {
     windows.push_back(make<int>(1));
   }
