@@ -87,6 +87,10 @@ bool Address::is_wildcard() const {
   return std::ranges::all_of(host(), [](std::byte part) { return part == std::byte{}; });
 }
 
+bool Address::is_ipv6_loopback() const {
+  return std::ranges::equal(host(), std::as_bytes(std::span(&in6addr_loopback, 1)));
+}
+
 bool Address::shares_subnet(const Address& other, const Address& mask) const {
   if (is_ipv6() != other.is_ipv6()) {
     return false;

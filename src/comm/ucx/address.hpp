@@ -24,6 +24,7 @@ class Address {
   /// The 4 or 16 bytes that name the host.
   [[nodiscard]] std::span<const std::byte> host() const;
   [[nodiscard]] bool is_wildcard() const;
+  [[nodiscard]] bool is_ipv6_loopback() const;
   [[nodiscard]] bool shares_subnet(const Address& other, const Address& mask) const;
   /// In the form that `resolve` reads.
   [[nodiscard]] std::string text() const;

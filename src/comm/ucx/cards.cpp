@@ -73,14 +73,9 @@ std::vector<std::string> rdma_ports() {
 }
 
 std::optional<std::string> card_with(const Address& address, std::span<const Card> cards) {
-  auto found = std::ranges::find_if(cards, [&](const Card& card) {
+  const auto found = std::ranges::find_if(cards, [&](const Card& card) {
     return std::ranges::equal(card.address.host(), address.host());
   });
-  if (found == cards.end()) {  // The loopback card has a whole subnet to itself.
-    found = std::ranges::find_if(cards, [&](const Card& card) {
-      return card.name == "lo" && card.address.shares_subnet(address, card.mask);
-    });
-  }
   return found != cards.end() ? std::optional(found->name) : std::nullopt;
 }
 

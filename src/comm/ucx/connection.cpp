@@ -40,6 +40,16 @@ ucs_sock_addr_t for_ucx(const Address& address) { return {address.get(), address
 
 /// Null if the address is not one of this host's.
 std::shared_ptr<Station> station_at(const Address& own) {
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned release = 0;
+  ucp_get_version(&major, &minor, &release);
+  if (own.is_ipv6_loopback() && std::pair(major, minor) < std::pair(1U, 14U)) {
+    refuse(Fault::unsupported,
+           "UCX {}.{} cannot use the address ::1. Use 127.0.0.1, another IPv6 address or UCX 1.14 "
+           "or later",
+           major, minor);
+  }
   const auto card = own.is_wildcard() ? std::string() : card_with(own, ip_cards());
   return card ? Station::get({.is_for_connections = true, .card = *card, .is_ipv6 = own.is_ipv6()})
               : nullptr;
@@ -243,17 +253,18 @@ std::unique_ptr<Listener> listen(const std::string& address, int backlog) {
 }
 
 std::unique_ptr<Transport> connect(const std::string& address, Clock::time_point deadline) {
-  const std::vector<Address> servers = Address::resolve(address);
-  for (const Address& server : std::span(servers).first(servers.size() - 1)) {
+  std::exception_ptr first_failure;
+  for (const Address& server : Address::resolve(address)) {
     try {
       return connect_to(server, deadline);
     } catch (const Error& error) {
-      if (error.fault() != Fault::unreachable || Clock::now() >= deadline) {
+      if (error.fault() == Fault::rejected) {
         throw;
       }
+      first_failure = first_failure ? first_failure : std::current_exception();
     }
   }
-  return connect_to(servers.back(), deadline);
+  std::rethrow_exception(first_failure);
 }
 
 }  // namespace weft::comm::ucx

@@ -54,7 +54,7 @@ class Settings {
 };
 
 void prefer_for_all(Settings& settings) {
-  // Only the keepalive notices a peer that was killed behind shared memory.
+  // Over RDMA, only the keepalive notices that an idle peer was killed.
   settings.prefer("", "KEEPALIVE_INTERVAL", "400ms");
   settings.prefer("", "KEEPALIVE_NUM_EPS", "inf");
   // System V segments are open to the user's whole group.
@@ -69,7 +69,7 @@ void prefer_for_all(Settings& settings) {
 void prefer_for_ranks(Settings& settings) {
   settings.prefer("", "TLS", "^sysv");
   // Without these, endpoints that report failures leave shared memory for TCP, and copy twice.
-  settings.prefer("POSIX_", "ERROR_HANDLING", "y", {"MM_ERROR_HANDLING"});
+  settings.prefer("", "MM_ERROR_HANDLING", "y", {"POSIX_ERROR_HANDLING", "SYSV_ERROR_HANDLING"});
   settings.prefer("CMA_", "MEMORY_INVALIDATE", "y");
   if (const auto cards = nearest_cards(ip_cards()); !cards.empty()) {
     settings.prefer_cards(cards);
@@ -81,6 +81,7 @@ void prefer_for_connections(Settings& settings, const Purpose& purpose) {
   settings.prefer("", "TLS", "^sm");
   // A server that restarts gets its port back at once.
   settings.prefer("TCP_", "CM_REUSEADDR", "y");
+  // UCX 1.13 overruns a buffer if a connection's data would go by the other family.
   settings.prefer("TCP_", "AF_PRIO", purpose.is_ipv6 ? "inet6" : "inet");
   if (!purpose.card.empty()) {
     settings.prefer_cards({purpose.card});

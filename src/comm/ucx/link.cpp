@@ -12,6 +12,12 @@
 namespace weft::comm::ucx {
 namespace {
 
+/// What a rank tells the others, ahead of its station's address.
+struct Introduction {
+  std::uint64_t key;
+  ProcessName name;
+};
+
 /// It is never destroyed, so later communicators find their endpoints ready.
 std::shared_ptr<Station> station_of_the_job() {
   static const auto& station = *new std::shared_ptr(Station::get({}));
@@ -59,14 +65,16 @@ Link::~Link() {
 }
 
 void Link::meet(const Roster& roster) {
-  constexpr std::size_t key_size = sizeof mailbox_.key;
+  Introduction introduction{mailbox_.key, ProcessName::own()};
+  const Bytes first_part = std::as_bytes(std::span(&introduction, 1));
   std::vector<std::byte> own = station_->address();
-  const Bytes key = std::as_bytes(std::span(&mailbox_.key, 1));
-  own.insert(own.begin(), key.begin(), key.end());
+  own.insert(own.begin(), first_part.begin(), first_part.end());
   const auto all = roster.all_gather(own);
   for (int rank = 0; rank < roster.size; ++rank) {
-    std::memcpy(&keys_[rank], all[rank].data(), key_size);
-    mailbox_.peers[rank] = station_->peer_at(Bytes(all[rank]).subspan(key_size));
+    std::memcpy(&introduction, all[rank].data(), sizeof introduction);
+    keys_[rank] = introduction.key;
+    mailbox_.peers[rank] =
+        station_->peer_at(Bytes(all[rank]).subspan(sizeof introduction), introduction.name);
   }
 }
 

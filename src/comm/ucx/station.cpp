@@ -95,13 +95,14 @@ std::vector<std::byte> Station::address() {
   return bytes;
 }
 
-std::shared_ptr<Peer> Station::peer_at(Bytes address) {
+std::shared_ptr<Peer> Station::peer_at(Bytes address, const ProcessName& name) {
   const Lane::Hold hold(home_);
   std::shared_ptr<Peer>& peer =
       ranks_[std::string(reinterpret_cast<const char*>(address.data()), address.size())];
   if (!peer || peer->is_lost) {
     peer = std::make_shared<Peer>(*this, lanes_.size());
     peer->address.assign(address.begin(), address.end());
+    vigil_.watch(peer, name);
   }
   return peer;
 }
@@ -309,6 +310,10 @@ bool Station::poll() {
       has_moved |= lane->progress();
     }
   }
+  if (includes_idle) {
+    const Lane::Hold hold(home_);
+    vigil_.look();
+  }
   if (has_news_.load(std::memory_order_relaxed)) [[unlikely]] {
     attend_to_news();
     has_moved = true;
@@ -330,10 +335,14 @@ Source::Rest Station::prepare_to_rest() {
     is_armed &= ucp_worker_arm(lane->worker()) == UCS_OK;
   }
   const bool is_stuck = std::exchange(was_kept_awake_, !is_armed) && !is_armed;
-  if (has_news_) {
+  const Lane::Hold hold(home_);
+  vigil_.look();
+  if (has_news_ || !(is_armed || is_stuck)) {
     return no_rest;
   }
-  return is_armed ? Rest{.descriptor = descriptor_} : is_stuck ? Rest{.is_light = true} : no_rest;
+  return {.descriptor = is_armed ? descriptor_ : -1,
+          .limit = vigil_.is_idle() ? Clock::duration::max() : Vigil::interval,
+          .is_light = is_stuck};
 }
 
 }  // namespace weft::comm::ucx

@@ -12,6 +12,7 @@
 #include "comm/progress.hpp"
 #include "comm/ucx/lane.hpp"
 #include "comm/ucx/mailbox.hpp"
+#include "comm/ucx/vigil.hpp"
 
 namespace weft::comm::ucx {
 
@@ -32,7 +33,7 @@ class Station final : public Source, public std::enable_shared_from_this<Station
   [[nodiscard]] std::vector<std::byte> address();
 
   /// The peer at that address, which is new unless it is known and alive.
-  std::shared_ptr<Peer> peer_at(Bytes address);
+  std::shared_ptr<Peer> peer_at(Bytes address, const ProcessName& name);
   /// The other end of a connection. The caller holds the home lane.
   std::shared_ptr<Peer> peer_through(const ucp_ep_params_t& parameters);
 
@@ -82,6 +83,7 @@ class Station final : public Source, public std::enable_shared_from_this<Station
   std::unordered_map<Peer*, std::shared_ptr<Peer>> connected_;
   std::unordered_map<std::uint64_t, Mailbox*> mailboxes_;
   std::vector<Mailbox*> behind_;
+  Vigil vigil_;
 
   std::atomic<bool> has_news_ = false;
   std::mutex news_mutex_;
