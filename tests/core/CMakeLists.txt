@@ -1,3 +1,3 @@
 weft_add_test(core_test
-  SOURCES graph_test.cpp placement_test.cpp pool_test.cpp queue_test.cpp
+  SOURCES graph_test.cpp placement_test.cpp pool_test.cpp queue_test.cpp spreading_test.cpp
   LIBRARIES weft)
