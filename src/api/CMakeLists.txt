@@ -1,2 +1,5 @@
 add_subdirectory(cuda)
 add_subdirectory(opencl)
+if(WEFT_HAS_MPI)
+  add_subdirectory(comm)
+endif()

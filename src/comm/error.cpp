@@ -16,6 +16,7 @@ Fault fault_for(Cause cause) {
     case Cause::illegal_address:
     case Cause::failed_assertion:
     case Cause::trapped:
+    case Cause::external:
       return Fault::dependency_failed;
     default:
       return Fault::system;

@@ -6,6 +6,10 @@
 
 #include "core/sync.hpp"
 
+namespace weft::core {
+class Device;
+}
+
 namespace weft::comm {
 
 using core::Clock;
@@ -59,6 +63,18 @@ class Progress {
 
   /// Whether the calling thread is inside a poll, as handlers are.
   static bool is_polling();
+
+  /// Whether this is a forked child of a process that had communicated.
+  static bool is_inherited();
+  static void require_own_process();
+  static void require_may_wait();
+
+  /// While commands of queues are pending, the devices' idle threads poll too.
+  static void count_commands(int change);
+
+  /// A device leaves brief commands to a host that is about to wait for them. This has it flushed
+  /// if the host waits or polls here instead.
+  static void flush_before_waiting(core::Device& device);
 
   static void set_waiting(Waiting waiting);
 };

@@ -88,7 +88,10 @@ class Transport {
   /// Gives up on a peer that no longer answers, and reports that as a loss.
   virtual void abandon(int peer, std::string_view reason) = 0;
 
-  /// Whether segments in that device's own memory can be passed as they are.
+  /// False where a poll on this thread would bring nothing in, so that silence means nothing.
+  [[nodiscard]] virtual bool is_served_by_this_thread() const { return true; }
+
+  /// Whether a lone segment in that device's own memory can be passed as it is.
   [[nodiscard]] virtual bool reaches(const core::Device& /*device*/) const { return false; }
 
   /// Either may return null, and puts and gets then travel as messages.

@@ -15,7 +15,13 @@ namespace weft::comm {
 class On {
  public:
   On() = default;
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+  // The tag keeps this apart from the other, in a program whose files differ in the macro.
+  [[gnu::abi_tag("per_thread")]] On(CUstream_st* stream)
+      : where_{abi::Where::Kind::cuda, stream ? stream : reinterpret_cast<void*>(2), nullptr, 0} {}
+#else
   On(CUstream_st* stream) : where_{abi::Where::Kind::cuda, stream, nullptr, 0} {}
+#endif
   On(_cl_command_queue* queue, std::span<_cl_event* const> after = {})
       : where_{abi::Where::Kind::opencl, queue, reinterpret_cast<void* const*>(after.data()),
                after.size()} {}
@@ -65,6 +71,21 @@ class Event {
  private:
   detail::Owner<abi::Event, abi::weft_comm_release_event> handle_;
 };
+
+/// Waits for all of them, and then throws the first Error, if there is one.
+inline void wait_all(std::span<const Event> events) {
+  std::exception_ptr first;
+  for (const Event& event : events) {
+    try {
+      event.wait();
+    } catch (const Error&) {
+      first = first ? first : std::current_exception();
+    }
+  }
+  if (first) {
+    std::rethrow_exception(first);
+  }
+}
 
 /// Makes one command of the operations to which `add` gives its argument. They start together, so
 /// two ranks can each send to and receive from the other on one stream.

@@ -1,0 +1,224 @@
+#include "comm/channel.hpp"
+
+#include "comm/error.hpp"
+#include "comm/tuning.hpp"
+
+namespace weft::comm {
+namespace {
+
+std::atomic<bool> job_has_lost_a_peer = false;
+
+std::exception_ptr farewell_of(int peer) {
+  return failure(Fault::peer_left, peer, "rank {} has closed its communicator", peer);
+}
+
+}  // namespace
+
+std::shared_ptr<Channel> open_channel(Charter charter) {
+  Progress::require_may_wait();
+  const auto channel = std::make_shared<Channel>(std::move(charter));
+  try {
+    channel->open();
+  } catch (...) {
+    channel->close();
+    throw;
+  }
+  return channel;
+}
+
+void close_channel(Channel& channel) { channel.close(); }
+
+bool has_lost_a_peer() { return job_has_lost_a_peer; }
+
+Channel::Channel(Charter charter)
+    : charter_(std::move(charter)),
+      courier_(size(), std::move(charter_.transport), *this),
+      collectives_(courier_, rank()),
+      peers_(size()) {}
+
+void Channel::open() {
+  courier_.open();
+  if (charter_.deadline != unlimited_time) {
+    liveness_ = std::make_shared<Liveness>(courier_, rank(), charter_.deadline);
+    Progress::add(liveness_);
+  }
+  // With a ring of connections, somebody notices any loss, and the news of it reaches everyone.
+  if (size() > 1) {
+    courier_.watch((rank() + 1) % size());
+    courier_.watch((rank() + size() - 1) % size());
+  }
+  if (charter_.may_share_memory) {
+    neighbours_ = shm::Neighbours(collectives_, rank());
+  } else if (!is_connection()) {
+    collectives_.run(Collectives::Purpose::meeting);  // No deadline runs for a rank not yet here.
+  }
+}
+
+std::shared_ptr<WindowState> Channel::open_window(Contribution contribution,
+                                                  std::uint32_t notices) {
+  auto window = std::make_shared<WindowState>(shared_from_this(), std::move(contribution), notices);
+  const std::scoped_lock hold(mutex_);
+  std::erase_if(windows_, [](const auto& entry) { return entry.expired(); });
+  windows_.push_back(window);
+  return window;
+}
+
+void Channel::watch(int source) {
+  if (source != any_source) {
+    courier_.watch(source);
+  } else if (size() <= tuning::most_ranks_watched && !watches_all_ &&
+             !watches_all_.exchange(true)) {
+    for (int peer = 0; peer < size(); ++peer) {
+      courier_.watch(peer);
+    }
+  }
+}
+
+std::exception_ptr Channel::departure_of(int peer) const {
+  return peers_[peer].has_left ? farewell_of(peer) : nullptr;
+}
+
+void Channel::on_letter(const Header& header, Bytes postscript, Body body) {
+  switch (header.kind) {
+    case Kind::tagged:
+      return tagged_.on_message(static_cast<Tag>(header.label), std::move(body));
+    case Kind::collective:
+      return collectives_.on_message(header, std::move(body));
+    case Kind::active:
+      return handlers_.on_message(static_cast<std::uint32_t>(header.label), postscript,
+                                  std::move(body));
+    case Kind::stream:
+      return streams_.on_piece(std::move(body));
+    case Kind::put:
+    case Kind::notified_put:
+    case Kind::get:
+    case Kind::atomic:
+    case Kind::compare_exchange:
+    case Kind::flush:
+    case Kind::reply:
+    case Kind::refusal:
+      return window_post_.on_letter(header, postscript, std::move(body));
+    case Kind::breakdown:
+      if (const std::exception_ptr news = collectives_.on_breakdown(header);
+          news && as_error(news).fault() == Fault::peer_lost) {
+        note_loss(news);
+      }
+      return;
+    case Kind::farewell:
+      return on_farewell(body.peer());
+    case Kind::parting:
+      return parting_.on_message(static_cast<Tag>(header.label), std::move(body));
+    default:
+      refuse(Fault::invalid_argument, "it is of no known kind");
+  }
+}
+
+void Channel::on_contact(int peer) {
+  if (is_leaving_) {
+    bid_farewell(peer);
+  }
+}
+
+void Channel::on_farewell(int peer) {
+  if (peers_[peer].has_left.exchange(true)) {
+    return;
+  }
+  const std::exception_ptr reason = farewell_of(peer);
+  end_source(peer, reason);
+  if (++peers_left_ == size() - 1) {
+    tagged_.end(any_source, size() == 2 ? reason
+                                        : failure(Fault::peer_left, peer,
+                                                  "every other rank has closed its communicator"));
+  }
+}
+
+void Channel::on_loss(int peer, const std::exception_ptr& failure) {
+  if (!peers_[peer].has_left) {
+    collectives_.break_down(0, failure);
+    note_loss(failure);
+    end_source(peer, failure);
+  }
+  window_post_.on_loss(peer, failure);
+  parting_.end(peer, failure);
+}
+
+void Channel::end_source(int peer, const std::exception_ptr& reason) {
+  tagged_.end(peer, reason);
+  streams_.end(peer, reason);
+  collectives_.on_end(peer, reason);
+  window_post_.end_notices(peer, reason);
+}
+
+void Channel::note_loss(const std::exception_ptr& failure) {
+  if (!is_connection()) {
+    job_has_lost_a_peer = true;
+  }
+  tagged_.end(any_source, failure);
+}
+
+void Channel::close() {
+  if (Progress::is_inherited()) {
+    return;
+  }
+  std::call_once(closing_, [this] {
+    close_windows();
+    users_.close();
+
+    // Dropping what nobody will receive lets the peers' sends end, as theirs does for this rank's.
+    tagged_.stop_keeping();
+    streams_.stop_keeping();
+    collectives_.stop_keeping();
+    handlers_.close();
+    is_leaving_ = true;
+    for (int peer = 0; peer < size(); ++peer) {
+      if (courier_.is_connected(peer)) {
+        bid_farewell(peer);
+      }
+    }
+    courier_.drain();
+    if (!is_connection()) {
+      part();
+    }
+
+    const std::exception_ptr closed =
+        failure(Fault::invalid_state, any_source, "the communicator has been closed");
+    tagged_.end(everyone, closed);
+    streams_.end(everyone, closed);
+    courier_.later([this] { liveness_.reset(); });
+    courier_.shut();
+  });
+}
+
+void Channel::close_windows() {
+  std::unique_lock hold(mutex_);
+  const std::vector<std::weak_ptr<WindowState>> windows = std::move(windows_);
+  hold.unlock();
+  for (auto entry = windows.rbegin(); entry != windows.rend(); ++entry) {
+    if (const std::shared_ptr<WindowState> window = entry->lock()) {
+      window->close();
+    }
+  }
+}
+
+void Channel::bid_farewell(int peer) {
+  if (peer != rank() && !peers_[peer].has_had_farewell.exchange(true)) {
+    courier_.tell(peer, {.kind = Kind::farewell});
+  }
+}
+
+/// A barrier that passes over ranks which are lost. Without it, a rank that had exited would seem
+/// killed to one that only then connected to it.
+void Channel::part() {
+  for (int distance = 1; distance < size(); distance *= 2) {
+    const int source = (rank() + size() - distance) % size();
+    const int peer = (rank() + distance) % size();
+    bid_farewell(source);
+    bid_farewell(peer);
+    const auto heard = std::make_shared<Operation>();
+    parting_.receive(heard, {source, distance}, {});
+    courier_.tell(peer, {.kind = Kind::parting, .label = static_cast<std::uint64_t>(distance)});
+    heard->wait();
+  }
+}
+
+}  // namespace weft::comm

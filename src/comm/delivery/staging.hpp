@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "comm/operation.hpp"
+#include "comm/segments.hpp"
+
+/// Copies between the host and any memory. A device's own goes through its copy commands.
+namespace weft::comm {
+
+/// Host memory that the steps of a transfer share.
+using Scratch = std::shared_ptr<std::byte[]>;
+Scratch make_scratch(std::size_t bytes);
+
+void stage_out(Segments from, std::byte* into, Sequel sequel);
+void stage_in(const std::byte* from, Segments into, Sequel sequel);
+
+/// Keeps `object` until the sequel has run.
+template <class T>
+Sequel keeping(T object, Sequel sequel) {
+  return [object = std::move(object),
+          sequel = std::move(sequel)](const std::exception_ptr& failure) { sequel(failure); };
+}
+
+}  // namespace weft::comm

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <weft/comm/types.hpp>
+
+#include "comm/tally.hpp"
+#include "core/event.hpp"
+
+namespace weft::comm {
+
+/// What follows a step that ends later, or before its call returns. It is called once, with null or
+/// with the step's failure.
+using Sequel = std::function<void(const std::exception_ptr& failure)>;
+
+class Operation;
+using OperationPtr = std::shared_ptr<Operation>;
+
+/// The end of a send, a receive or the like, as an event that commands can follow. Whoever holds a
+/// pending one ends it once, with no lock held.
+class Operation final : public core::Event, public std::enable_shared_from_this<Operation> {
+ public:
+  Operation() : Event(core::Status::running) {}
+
+  /// True for the first of those who would start the operation, cancel it or drop it.
+  bool claim() { return !is_claimed_.exchange(true); }
+
+  /// These two are only for an operation that has not started. It keeps the token until it ends.
+  void then(Sequel sequel) { sequel_ = std::move(sequel); }
+  void keep(Tally::Token token) { token_ = std::move(token); }
+
+  void end(const std::exception_ptr& failure, const Status& result = {});
+  void succeed(const Status& result = {}) { end(nullptr, result); }
+  /// Ends the operation as the step does to which it is given.
+  Sequel ending() {
+    return [self = shared_from_this()](const std::exception_ptr& failure) { self->end(failure); };
+  }
+
+  /// Waits, and throws the failure if there is one.
+  Status result();
+
+ private:
+  void help() override;
+
+  Sequel sequel_;
+  Tally::Token token_;
+  Status result_;
+  std::atomic<bool> is_claimed_ = false;
+};
+
+}  // namespace weft::comm

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <weft/comm/abi.hpp>
+
+#include "comm/channel.hpp"
+
+namespace weft::comm {
+
+using abi::Action;
+
+/// An operation that has been checked, as a value. A graph runs the same one many times.
+struct Request {
+  Action action{};
+  std::shared_ptr<Channel> channel;
+  std::shared_ptr<WindowState> window;
+  int peer = 0;
+  std::int64_t label = 0;
+  std::size_t offset = 0;
+  SegmentList in;
+  SegmentList out;
+  AtomicUpdate change;  ///< An all-reduce uses its scalar and its reduction.
+  std::vector<std::byte> header;
+
+  [[nodiscard]] bool is_collective() const {
+    return action == Action::barrier || action == Action::all_reduce;
+  }
+};
+
+std::string_view name_of(Action action);
+
+/// One run of a request, from its submission to its start. Closing waits for it meanwhile, and a
+/// collective has its place among the others. One that is dropped unstarted fails its operation.
+class Run {
+ public:
+  /// `request` must outlast the run.
+  Run(const Request& request, OperationPtr operation);
+  Run(Run&& other) noexcept = default;
+  Run& operator=(Run&&) = delete;
+  ~Run();
+
+  [[nodiscard]] const OperationPtr& operation() const { return operation_; }
+  /// Failures go to the operation.
+  void start() noexcept;
+
+ private:
+  void dispatch(const OperationPtr& operation);
+  void dispatch_to_window(const OperationPtr& operation);
+
+  const Request& request_;
+  OperationPtr operation_;
+  Tally::Token use_;
+  Collectives::Ticket ticket_ = 0;
+};
+
+/// Ends the operation as cancelled, unless it is too late for that.
+bool cancel(Action action, Channel& channel, const OperationPtr& operation);
+
+}  // namespace weft::comm

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+/// The numbers behind waiting and the protocols, each with its reason.
+namespace weft::comm::tuning {
+
+/// How long a waiting thread polls in vain before it sleeps: about twice the cost of a sleep and a
+/// wake-up in a virtual machine.
+inline constexpr std::chrono::microseconds spin_time{100};
+/// The same for the background thread, which takes its core from the application.
+inline constexpr std::chrono::microseconds background_spin_time{20};
+
+/// A polling thread offers its core this often, in case its peer is waiting for that very core. An
+/// answer through shared memory comes sooner.
+inline constexpr std::chrono::microseconds yield_interval{4};
+/// A yield that takes this long has gone to a thread that computes, and each further one would cost
+/// a time slice, whereas a sleeper gets its core back at once. So for a while threads hardly poll.
+inline constexpr std::chrono::microseconds slow_yield{500};
+inline constexpr std::chrono::milliseconds crowded_time{50};
+
+/// The background thread stays out of the way for as long as others poll this often.
+inline constexpr std::chrono::milliseconds standby_interval{1};
+
+/// For sources that cannot wake a thread. Each nap is a quarter of the time since the last event,
+/// within these bounds, so it adds little to a wait and an idle rank uses well under 1% of a core.
+inline constexpr std::chrono::microseconds shortest_nap{20};
+inline constexpr std::chrono::milliseconds longest_nap{4};
+
+/// A longer body waits until its receiver says how to cut it. That takes one more round trip,
+/// which is a few per cent of the time for this many bytes.
+inline constexpr std::size_t most_uncut_bytes = std::size_t{2} << 20;
+/// The pieces in which device memory is staged, and how many of them are under way: one being
+/// copied out, one on the wire, and one being copied in.
+inline constexpr std::size_t staged_fragment_bytes = std::size_t{1} << 20;
+inline constexpr unsigned fragments_in_flight = 3;
+
+/// A read that takes only part of a write has to hold the rest, so writes are cut to this size.
+inline constexpr std::size_t most_stream_piece_bytes = std::size_t{2} << 20;
+
+/// From this size on, an all-reduce shares out the arithmetic, which takes twice the messages.
+inline constexpr std::size_t least_split_reduction_bytes = std::size_t{32} << 10;
+
+/// A silent peer is pinged this many times within the deadline, and lost at most one interval late.
+inline constexpr unsigned pings_per_deadline = 8;
+/// In a communicator of up to this many ranks, a receive from any source connects to them all, and
+/// so learns when they have all left.
+inline constexpr int most_ranks_watched = 64;
+
+}  // namespace weft::comm::tuning

@@ -1,0 +1,166 @@
+#include "comm/windows/window.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "comm/channel.hpp"
+#include "comm/error.hpp"
+#include "comm/shm/mapped_target.hpp"
+
+namespace weft::comm {
+
+using Purpose = Collectives::Purpose;
+
+WindowState::WindowState(std::shared_ptr<Channel> channel, Contribution contribution,
+                         std::uint32_t notices)
+    : channel_(std::move(channel)),
+      own_(std::make_shared<WindowMemory>(std::move(contribution), channel_->size(), notices)),
+      number_(channel_->window_post().enrol(own_)),
+      parts_(channel_->size()) {
+  try {
+    exchange_listings();
+  } catch (...) {
+    release();
+    throw;
+  }
+}
+
+void WindowState::exchange_listings() {
+  const Segment& memory = own_->memory;
+  // A key would let a stranger's network card write here unchecked.
+  if (!channel_->is_connection() && memory.size > 0 && channel_->courier().reaches({&memory, 1})) {
+    exposure_ = channel_->courier().transport().expose(memory);
+  }
+  const Bytes key = exposure_ ? exposure_->key() : Bytes();
+  Listing own{
+      .bytes = memory.size,
+      .notices = notices().slots(),
+      .is_on_device = memory.device != nullptr,
+      .misalignment = static_cast<std::uint8_t>(reinterpret_cast<std::uintptr_t>(memory.start) % 8),
+      .key_bytes = key.size()};
+  if (own_->pages != nullptr && !channel_->is_connection()) {
+    own.is_shared = true;
+    own.offset_in_pages = memory.start - own_->pages->data();
+    own.pages = own_->pages->name();
+    own.notice_pages = notices().pages().name();
+  }
+
+  Collectives& collectives = channel_->collectives();
+  const std::vector<std::byte> listings =
+      collectives.gather(Purpose::opening_window, bytes_of(own));
+  std::size_t longest_key = 0;
+  for (int peer = 0; peer < channel_->size(); ++peer) {
+    Listing& listing = parts_[peer].listing;
+    std::memcpy(&listing, &listings[peer * sizeof listing], sizeof listing);
+    if (listing.notices != own.notices) {
+      std::rethrow_exception(failure(Fault::mismatch, peer,
+                                     "rank {} asks for a window with {} notices, and this rank for "
+                                     "one with {}",
+                                     peer, listing.notices, own.notices));
+    }
+    listing.key_bytes = channel_->is_connection() ? 0 : listing.key_bytes;
+    longest_key = std::max(longest_key, listing.key_bytes);
+  }
+  parts_[channel_->rank()].listing = own;
+  if (longest_key > 0) {
+    std::vector<std::byte> padded(key.begin(), key.end());
+    padded.resize(longest_key);
+    keys_ = collectives.gather(Purpose::opening_window, padded);
+  }
+}
+
+WindowTarget& WindowState::make_target(int peer) {
+  const std::scoped_lock hold(mutex_);
+  Part& part = parts_[peer];
+  if (WindowTarget* const known = part.target) {
+    return *known;
+  }
+  Courier& courier = channel_->courier();
+  courier.watch(peer);
+  std::unique_ptr<WindowTarget> target = map(peer);
+  if (!target && part.listing.key_bytes > 0 && !courier.is_lost(peer)) {
+    const Bytes key =
+        Bytes(keys_).subspan(peer * (keys_.size() / parts_.size()), part.listing.key_bytes);
+    if (std::unique_ptr<RemoteMemory> remote = courier.transport().attach(peer, key)) {
+      target = std::make_unique<NetworkTarget>(channel_->window_post(), peer, number_, courier,
+                                               std::move(remote));
+    }
+  }
+  if (!target) {
+    target = std::make_unique<WindowTarget>(channel_->window_post(), peer, number_);
+  }
+  part.target = targets_.emplace_back(std::move(target)).get();
+  return *part.target;
+}
+
+std::unique_ptr<WindowTarget> WindowState::map(int peer) const {
+  const Listing& listing = parts_[peer].listing;
+  const int rank = channel_->rank();
+  shm::MappedTarget::Mapping mapping{.doorbell = channel_->neighbours().doorbell_of(peer)};
+  if (mapping.doorbell == nullptr || (peer == rank ? listing.is_on_device : !listing.is_shared)) {
+    return nullptr;
+  }
+  if (peer == rank) {
+    mapping.memory = own_->memory.start;
+    mapping.counts = notices().counts_in(notices().pages(), rank);
+  } else {
+    try {
+      const auto open = [&](const core::SharedPages::Name& name) -> const core::SharedPages& {
+        return *mapping.pages.emplace_back(std::make_unique<core::SharedPages>(name));
+      };
+      mapping.memory = open(listing.pages).data() + listing.offset_in_pages;
+      mapping.counts = notices().counts_in(open(listing.notice_pages), rank);
+    } catch (const weft::Error& error) {
+      // If the peer is gone, a message will find that out.
+      log(LogLevel::warning, "cannot map the window of rank {}: {}", peer, error.what());
+      return nullptr;
+    }
+  }
+  return std::make_unique<shm::MappedTarget>(channel_->window_post(), peer, number_,
+                                             std::move(mapping));
+}
+
+void WindowState::flush_all(Sequel sequel) {
+  const Join join(std::move(sequel));
+  for (std::size_t index = 0;; ++index) {
+    std::unique_lock hold(mutex_);
+    if (index == targets_.size()) {
+      return;
+    }
+    WindowTarget& target = *targets_[index];
+    hold.unlock();
+    target.flush(join.branch());
+  }
+}
+
+void WindowState::close(bool is_orderly) {
+  if (users_.is_closed()) {
+    return;
+  }
+  users_.close();
+  // A failure has been reported to those operations that it concerns, and the window goes anyway.
+  const auto flushed = std::make_shared<Operation>();
+  flush_all(flushed->ending());
+  flushed->wait();
+  Collectives& collectives = channel_->collectives();
+  if (is_orderly) {
+    const auto met = std::make_shared<Operation>();
+    collectives.start(met, collectives.take_ticket(), Purpose::closing_window);
+    met->wait();
+  } else {
+    collectives.skip(collectives.take_ticket());
+  }
+  release();
+}
+
+void WindowState::release() {
+  channel_->window_post().strike_off(number_);
+  own_->visits.close();
+  notices().end(everyone, failure(Fault::invalid_state, any_source, "the window has been closed"));
+  targets_.clear();
+  exposure_.reset();
+}
+
+}  // namespace weft::comm

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <vector>
+
+#include "comm/windows/window_target.hpp"
+
+namespace weft::comm {
+
+class Channel;
+
+/// What <weft/comm.hpp> calls a Window: this rank's memory, and the way to each other rank's.
+class WindowState {
+ public:
+  static constexpr std::uint32_t most_notices = 1 << 16;
+
+  /// What all ranks know of each one's part.
+  struct Listing {
+    std::uint64_t bytes = 0;
+    std::uint32_t notices = 0;
+    bool is_on_device = false;
+    bool is_shared = false;
+    std::uint8_t misalignment = 0;  ///< Of its start, from a multiple of 8.
+    std::uint8_t unused = 0;
+    std::uint64_t key_bytes = 0;
+    std::uint64_t offset_in_pages = 0;
+    core::SharedPages::Name pages;
+    core::SharedPages::Name notice_pages;
+  };
+
+  /// Collective, as is `close`.
+  WindowState(std::shared_ptr<Channel> channel, Contribution contribution, std::uint32_t notices);
+  /// One that is not `orderly` waits for no other rank, and so fails their collectives.
+  void close(bool is_orderly = true);
+
+  [[nodiscard]] Channel& channel() const { return *channel_; }
+  [[nodiscard]] const Segment& memory() const { return own_->memory; }
+  [[nodiscard]] Notices& notices() const { return own_->notices; }
+  [[nodiscard]] const Listing& listing_of(int peer) const { return parts_[peer].listing; }
+  /// Of the operations that `close` waits for.
+  [[nodiscard]] Tally& users() { return users_; }
+
+  /// Made at its first use, so that a rank maps and connects to only those that it talks to.
+  WindowTarget& target(int peer) {
+    WindowTarget* const known = parts_[peer].target.load(std::memory_order_acquire);
+    return known != nullptr ? *known : make_target(peer);
+  }
+  void flush_all(Sequel sequel);
+
+ private:
+  struct Part {
+    Listing listing;
+    std::atomic<WindowTarget*> target = nullptr;
+  };
+
+  void exchange_listings();
+  WindowTarget& make_target(int peer);
+  std::unique_ptr<WindowTarget> map(int peer) const;
+  void release();
+
+  std::shared_ptr<Channel> channel_;
+  std::shared_ptr<WindowMemory> own_;
+  std::uint32_t number_;
+  std::unique_ptr<Exposure> exposure_;
+  std::vector<Part> parts_;
+  std::vector<std::byte> keys_;  ///< Equal room for each rank.
+  Tally users_;
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<WindowTarget>> targets_;
+};
+
+}  // namespace weft::comm
