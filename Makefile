@@ -63,7 +63,7 @@ package: product ## Make a .deb and a tarball in build/packages
 	$(NEED) package
 	cpack --config $(BUILD)/CPackConfig.cmake -B build/packages
 
-bench: product ## Compare with PoCL and Intel's CPU runtime, or with PEERS="NAME=VENDORS_DIR..."
+bench: product ## Compare with MPI, UCX, PoCL and Intel's CPU runtime, or PEERS="NAME=VENDORS_DIR..."
 	$(NEED) bench
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/clbench OUT="$(CURDIR)/build/clbench"
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/cuda WEFT="$(CURDIR)/$(BUILD)" \

@@ -34,5 +34,9 @@ fi
 
 "$root/bench/cuda/run.sh" "$weft" "$cuda_benchmarks" "${peers[@]}"
 echo
-exec "$root/bench/clbench/compare" --bench "$clbench" --rounds 3 \
+status=0
+"$root/bench/comm/run.sh" "$weft" "${peers[@]}" || status=$?
+echo
+"$root/bench/clbench/compare" --bench "$clbench" --rounds 3 \
   "weft=$weft/etc/OpenCL/vendors" "${peers[@]}"
+exit "$status"

@@ -3,6 +3,17 @@
 if(CPACK_GENERATOR STREQUAL "DEB")
   set(CPACK_SET_DESTDIR ON)
   set(CPACK_INSTALL_PREFIX /usr)
+
+  # Only ranks need MPI and UCX, so their packages are recommended and not depended on.
+  set(SHLIBDEPS_EXECUTABLE dpkg-shlibdeps)
+  foreach(file IN LISTS CPACK_WEFT_FILES_FOR_RANKS)
+    get_filename_component(file "${file}" REALPATH)
+    execute_process(COMMAND dpkg-query --search "${file}" OUTPUT_VARIABLE owner ERROR_QUIET)
+    if(owner MATCHES "^([^: ]+):")
+      list(APPEND SHLIBDEPS_EXECUTABLE -x${CMAKE_MATCH_1})
+      string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ${CMAKE_MATCH_1}")
+    endif()
+  endforeach()
 else()
   set(CPACK_CUSTOM_INSTALL_VARIABLES WEFT_PREFIX_IS_UNKNOWN=ON)
 endif()

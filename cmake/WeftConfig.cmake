@@ -1,6 +1,7 @@
 # find_package(Weft) defines:
 #
 #   Weft::weft           the runtime library
+#   Weft::comm           <weft/comm.hpp>, if Weft was built with MPI. COMPONENTS comm asks for it
 #   Weft::command        the weft command, if it was installed
 #   Weft_ICD_LIBRARY     the OpenCL platform, for a loader
 #   Weft_CUDA_HOME       the folder whose bin/nvcc builds CUDA programs
@@ -21,6 +22,24 @@ endif()
 if(NOT TARGET Weft::command AND EXISTS "${_weft_prefix}/bin/weft")
   add_executable(Weft::command IMPORTED)
   set_target_properties(Weft::command PROPERTIES IMPORTED_LOCATION "${_weft_prefix}/bin/weft")
+endif()
+
+set(Weft_comm_FOUND FALSE)
+if(EXISTS "${_weft_prefix}/lib/libweft-comm.so")
+  set(Weft_comm_FOUND TRUE)
+  if(NOT TARGET Weft::comm)
+    add_library(Weft::comm SHARED IMPORTED)
+    set_target_properties(Weft::comm PROPERTIES
+                          IMPORTED_LOCATION "${_weft_prefix}/lib/libweft-comm.so"
+                          INTERFACE_INCLUDE_DIRECTORIES "${_weft_prefix}/include"
+                          INTERFACE_COMPILE_FEATURES cxx_std_20)
+    if(CMAKE_CUDA_COMPILER_LOADED)
+      target_compile_features(Weft::comm INTERFACE cuda_std_20)
+    endif()
+  endif()
+elseif(Weft_FIND_REQUIRED_comm)
+  set(Weft_FOUND FALSE)
+  set(Weft_NOT_FOUND_MESSAGE "The Weft in ${_weft_prefix} was built without MPI, so it has no comm.")
 endif()
 
 unset(_weft_prefix)

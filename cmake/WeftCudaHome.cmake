@@ -29,6 +29,18 @@ endfunction()
 add_custom_target(weft-toolkit)
 add_dependencies(weft-toolkit weftcc weft-compiler)
 
+# Through these, weftcc finds <weft/comm.hpp> and -lweft-comm.
+if(WEFT_HAS_MPI)
+  file(MAKE_DIRECTORY ${WEFT_CUDA_HOME}/extras ${PROJECT_BINARY_DIR}/include)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/weft ${PROJECT_BINARY_DIR}/include/weft SYMBOLIC)
+  file(CREATE_LINK ../../include/weft ${WEFT_CUDA_HOME}/extras/weft SYMBOLIC)
+  file(CREATE_LINK ../../lib/libweft-comm.so ${lib64}/libweft-comm.so SYMBOLIC)
+  add_dependencies(weft-toolkit weft-comm)
+else()
+  file(REMOVE ${PROJECT_BINARY_DIR}/include/weft ${WEFT_CUDA_HOME}/extras/weft
+       ${lib64}/libweft-comm.so)
+endif()
+
 # A program that g++ links with -lcudart has no run path, but must run with no variables set. The
 # linker records the whole path of a library that has no soname. So this is such a library, and a
 # filter: it tells the loader to take its symbols from the real one.

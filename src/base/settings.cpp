@@ -66,7 +66,7 @@ constexpr std::tuple settings{
             device_count},
     Setting{"WEFT_CPU_THREADS", &Config::cpu_threads,
             "Threads that run kernels on the CPU. With auto there is one for each core that the "
-            "process may use.",
+            "process may use, shared among the ranks on those cores.",
             thread_count},
     Setting{"WEFT_CPU_LOCAL_MEMORY", &Config::cpu_local_memory,
             "Local memory that a work-group may use on the CPU. Kernels slow down once it outgrows "

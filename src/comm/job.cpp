@@ -1,5 +1,6 @@
 #include "comm/job.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -36,7 +37,7 @@ class Channels {
   /// The ranks take the latest of their proposals.
   Birth propose() {
     const std::scoped_lock lock(mutex_);
-    return {open_.empty() ? 0 : open_.rbegin()->first.serial + 1, random_()};
+    return {open_.empty() ? 0 : open_.begin()->first.serial + 1, random_()};
   }
 
   void add(Birth birth, const std::shared_ptr<Channel>& channel) {
@@ -45,15 +46,20 @@ class Channels {
     open_.emplace(birth, channel);
   }
 
+  bool are_all_gone() {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::all_of(open_, [](const auto& entry) { return entry.second.expired(); });
+  }
+
   /// The youngest goes first, as with destructors.
   void close_all() noexcept {
     mpi::take_over_transports();
     std::unique_lock lock(mutex_);
     const auto open = std::exchange(open_, {});
     lock.unlock();
-    for (auto entry = open.rbegin(); entry != open.rend(); ++entry) {
+    for (const auto& [birth, entry] : open) {
       try {
-        if (const auto channel = entry->second.lock()) {
+        if (const auto channel = entry.lock()) {
           close_channel(*channel);
         }
       } catch (const std::exception& error) {
@@ -64,7 +70,7 @@ class Channels {
 
  private:
   std::mutex mutex_;
-  std::map<Birth, std::weak_ptr<Channel>> open_;
+  std::map<Birth, std::weak_ptr<Channel>, std::greater<>> open_;
   std::mt19937_64 random_{std::random_device{}()};
 };
 
@@ -76,8 +82,8 @@ int before_mpi_finalizes(MPI_Comm /*self*/, int /*key*/, void* /*value*/, void* 
   return MPI_SUCCESS;
 }
 
-/// MPI_Finalize waits for every rank. So a rank that fails leaves without it, and the launcher ends
-/// the job. So do the survivors of a rank that was lost.
+/// MPI_Finalize waits for every rank. So a rank that fails in the midst of communication leaves
+/// without it, and the launcher ends the job. The survivors of a lost rank leave without it too.
 void finalize_at_exit(int status, void* /*state*/) {
   if (mpi::is_inherited() || mpi::has_finished()) {
     return;
@@ -85,7 +91,8 @@ void finalize_at_exit(int status, void* /*state*/) {
   int size = 0;
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   const bool is_alone = size == 1;
-  const bool can_wait = (status == EXIT_SUCCESS || is_alone) && !Progress::is_polling();
+  const bool is_orderly = status == EXIT_SUCCESS || Channels::instance().are_all_gone();
+  const bool can_wait = (is_orderly || is_alone) && !Progress::is_polling();
   if (can_wait) {
     Channels::instance().close_all();
   }

@@ -1,11 +1,16 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
-add_executable(weft_command build.cpp cache.cpp demangle.cpp info.cpp main.cpp run.cpp)
+add_executable(weft_command build.cpp cache.cpp demangle.cpp info.cpp main.cpp ranks.cpp run.cpp)
 target_link_libraries(weft_command PRIVATE weft CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Optimising CLI11 takes half a minute and saves microseconds.
 target_compile_options(weft_command PRIVATE -O0)
+set_source_files_properties(ranks.cpp PROPERTIES
+                            COMPILE_DEFINITIONS WEFT_HAS_MPI=$<BOOL:${WEFT_HAS_MPI}>)
 set_target_properties(weft_command PROPERTIES
   OUTPUT_NAME weft BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../lib)
 
 add_subdirectory(weftcc)
+if(WEFT_HAS_MPI)
+  add_subdirectory(comm)
+endif()

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "tools/comm/plan.hpp"
+
 /// What the subcommands of `weft` do. Each returns an exit status or fails with an Error.
 namespace weft::tools {
 
@@ -12,6 +14,9 @@ namespace weft::tools {
 int run(std::span<char* const> command);
 
 int print_info(bool as_json);
+
+/// Becomes the benchmark, so it returns only if that cannot be started.
+int bench_comm(const BenchPlan& plan);
 
 int print_cache();
 int clear_cache();

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <nlohmann/json.hpp>
 
 #include "base/settings.hpp"
 #include "base/version.hpp"
@@ -10,11 +9,10 @@
 #include "runtime/kernel_cache.hpp"
 #include "runtime/runtime.hpp"
 #include "tools/commands.hpp"
+#include "tools/ranks.hpp"
 
 namespace weft::tools {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json describe_paths() {
   const runtime::Installation here = runtime::find_installation();
@@ -33,7 +31,7 @@ Json describe_device(const core::Device& device) {
           {"local_memory_bytes", device.limits().local_bytes}};
 }
 
-void print_json() {
+void print_json(const Json& ranks) {
   Json devices = Json::array();
   for (const auto& device : runtime::Runtime::instance().devices()) {
     devices.push_back(describe_device(*device));
@@ -43,15 +41,46 @@ void print_json() {
     settings[std::string(setting.name)] = {
         {"value", setting.value}, {"default", setting.default_value}, {"help", setting.help}};
   }
-  const Json info{{"version", version()},
-                  {"devices", devices},
-                  {"paths", describe_paths()},
-                  {"settings", settings}};
-  // A path need not be UTF-8, but JSON must be.
-  fmt::print("{}\n", info.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace));
+  Json info{{"version", version()}, {"devices", devices}};
+  info.update(ranks);
+  info.update({{"paths", describe_paths()}, {"settings", settings}});
+  fmt::print("{}\n", to_text(info));
 }
 
-void print_text() {
+void print_transports(const Json& ranks) {
+  fmt::print("\nTransports\n");
+  if (ranks["routes"].empty()) {
+    fmt::print("  none      {}\n", ranks["transports"][0]["reason"].get<std::string>());
+    return;
+  }
+  for (const Json& transport : ranks["transports"]) {
+    fmt::print("  {:<9} {}: {}\n", transport["name"].get<std::string>(),
+               transport["chosen"] ? "chosen" : "not chosen",
+               transport["reason"].get<std::string>());
+  }
+}
+
+/// Neighbours with the same route share their lines.
+void print_routes(const Json& routes) {
+  const auto lines_of = [&](std::size_t rank) {
+    return fmt::format(
+        "messages by {}, windows by {}\n  {:<9} {}", routes[rank]["messages"].get<std::string>(),
+        routes[rank]["windows"].get<std::string>(), "", routes[rank]["reason"].get<std::string>());
+  };
+  if (!routes.empty()) {
+    fmt::print("\nRoutes from rank 0 of {}\n", routes.size());
+  }
+  for (std::size_t first = 0, last = 0; first < routes.size(); first = ++last) {
+    while (last + 1 < routes.size() && lines_of(last + 1) == lines_of(first)) {
+      ++last;
+    }
+    fmt::print("  {:<9} {}\n",
+               first == last ? fmt::format("to {}", first) : fmt::format("to {}-{}", first, last),
+               lines_of(first));
+  }
+}
+
+void print_text(const Json& ranks) {
   fmt::print("Weft {}\n", version());
   fmt::print("\nDevices\n");
   for (const auto& device : runtime::Runtime::instance().devices()) {
@@ -61,6 +90,8 @@ void print_text() {
                device->description().architecture, limits.compute_units,
                to_string(Size{limits.memory_bytes}), to_string(Size{limits.local_bytes}));
   }
+  print_transports(ranks);
+  print_routes(ranks["routes"]);
   fmt::print("\nPaths\n");
   const Json paths = describe_paths();
   for (const auto& [name, path] : paths.items()) {
@@ -77,7 +108,9 @@ void print_text() {
 }  // namespace
 
 int print_info(bool as_json) {
-  as_json ? print_json() : print_text();
+  if (const std::optional<Json> ranks = describe_ranks()) {
+    as_json ? print_json(*ranks) : print_text(*ranks);
+  }
   return EXIT_SUCCESS;
 }
 

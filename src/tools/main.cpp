@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/log.hpp"
 #include "base/settings.hpp"
@@ -62,6 +63,64 @@ CLI::App* add_build_command(CLI::App& app, BuildOrder& order) {
   return command;
 }
 
+/// Turns the Error of one of Weft's parsers into CLI11's.
+template <class T>
+T parse_option(const char* option, T (*parse)(std::string_view), const std::string& text, T least,
+               T most) try {
+  const T value = parse(text);
+  if (value < least || value > most) {
+    fail(Cause::invalid_value, "expected from {} to {}", to_string(least), to_string(most));
+  }
+  return value;
+} catch (const Error& error) {
+  throw CLI::ValidationError(fmt::format("{} {}", option, text), error.what());
+}
+
+CLI::App* add_bench_command(CLI::App& app, BenchPlan& plan) {
+  using namespace std::chrono_literals;
+  CLI::App* command =
+      app.add_subcommand("bench", "Measure how fast Weft is on this machine")
+          ->require_subcommand(1)
+          ->add_subcommand("comm", "Latency, bandwidth and message rate between two ranks");
+  command->add_option("--operations", plan.operations, "What to measure (default: all)")
+      ->delimiter(',')
+      ->check(CLI::IsMember(plan.operations))
+      ->type_name("LIST");
+  const auto set_sizes = [&plan](const std::vector<std::string>& sizes) {
+    plan.sizes.clear();
+    for (const std::string& size : sizes) {
+      plan.sizes.push_back(parse_option("--sizes", parse_size, size, Size{}, gibibytes(1)).bytes);
+    }
+  };
+  command
+      ->add_option_function<std::vector<std::string>>(
+          "--sizes", set_sizes, "Such as 8,64KiB (default: six from 8 B to 1 MiB)")
+      ->delimiter(',')
+      ->type_name("LIST");
+  command->add_option("--wait", plan.waits, "How the ranks wait (default: poll,sleep)")
+      ->delimiter(',')
+      ->check(CLI::IsMember({"poll", "sleep", "auto"}))
+      ->envname("WEFT_COMM_WAIT")
+      ->type_name("LIST");
+  command->add_option("--transports", plan.transports, "In place of WEFT_COMM_TRANSPORTS")
+      ->check([](const std::string& list) {
+        return parse_transports(list) ? "" : fmt::format("expected {}", transport_choices);
+      })
+      ->type_name("LIST");
+  command->add_option("--threads", plan.threads, "Threads of each rank that send at once")
+      ->check(CLI::Range(1, 64))
+      ->type_name("COUNT");
+  const auto set_time = [&plan](const std::string& text) {
+    plan.seconds = parse_option<Duration>("--time", parse_duration, text, 1ms, 1min) / 1.0s;
+  };
+  command->add_option_function<std::string>("--time", set_time, "For each figure (default: 30ms)")
+      ->type_name("TIME");
+  command->add_flag("--echo", plan.echoes, "In a ping-pong, send on the bytes that were received");
+  command->add_flag("--json", plan.as_json, "Write JSON");
+  command->footer("Run it under mpirun, or by itself to have it start two ranks on this machine.");
+  return command;
+}
+
 /// A library has to carry on after a bad setting. A command can stop before any work is wasted.
 bool settings_are_good() {
   const std::vector<std::string> bad_values = parse_settings(environ).bad_values;
@@ -82,11 +141,15 @@ int dispatch(int argc, char** argv) {
       "The program and its arguments come last: weft run [--device NAME] PROGRAM...");
 
   bool as_json = false;
-  CLI::App* info_command = app.add_subcommand("info", "Show the devices and the settings");
+  CLI::App* info_command =
+      app.add_subcommand("info", "Show the devices, the transports and the settings");
   info_command->add_flag("--json", as_json, "Write JSON");
 
   BuildOrder order;
   const CLI::App* build_command = add_build_command(app, order);
+
+  BenchPlan plan;
+  const CLI::App* bench_command = add_bench_command(app, plan);
 
   CLI::App* cache_command = app.add_subcommand("cache", "Show or clear the kernel cache");
   const CLI::App* clear_command = cache_command->add_subcommand("clear", "Remove every entry");
@@ -126,6 +189,9 @@ int dispatch(int argc, char** argv) {
   if (*build_command) {
     std::ranges::remove_copy(build_command->remaining(), std::back_inserter(order.options), "--");
     return build(order);
+  }
+  if (*bench_command) {
+    return bench_comm(plan);
   }
   if (*cache_command) {
     return *clear_command ? clear_cache() : print_cache();

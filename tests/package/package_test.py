@@ -10,6 +10,7 @@ from pathlib import Path
 
 BUILD = Path(os.environ["WEFT_BUILD_FOLDER"])
 ICD_FILE = "etc/OpenCL/vendors/weft.icd"
+HAS_MPI = (BUILD / "include/weft").exists()
 
 
 class PackageTest(unittest.TestCase):
@@ -71,6 +72,42 @@ class Install(PackageTest):
             self.assertTrue(Path(found.strip()).samefile(moved / path))
 
 
+@unittest.skipUnless(HAS_MPI, "Weft is built without MPI")
+class Ranks(PackageTest):
+    CONSUMER = Path(__file__).with_name("ranks_consumer")
+    SOURCE = CONSUMER / "count_ranks.cpp"
+
+    def assert_counts(self, program, ranks):
+        """launch.sh sets nothing that helps to find a library."""
+        launch = Path(__file__).parents[1] / "comm/harness/launch.sh"
+        launcher = os.environ["MPIEXEC"]
+        output = self.output_of(launch, ranks, "shm+mpi", program, MPIEXEC=launcher)
+        self.assertEqual(output, "counted 2\n" * 2 if ranks == "2" else "counted 1\n")
+
+    def test_weftcc_needs_only_the_name_of_the_library_in_the_build_tree(self):
+        self.output_of(BUILD / "bin/weftcc", "-std=c++20", self.SOURCE, "-lweft-comm")
+        self.assert_counts("./a.out", "alone")
+
+    def test_each_way_to_build_works_in_an_installation_that_has_moved(self):
+        self.output_of("cmake", "--install", BUILD, "--prefix", self.folder / "first")
+        prefix = (self.folder / "first").rename(self.folder / "moved")
+
+        self.output_of(prefix / "bin/weftcc", "-std=c++20", "-x", "cu", self.SOURCE, "-lweft-comm")
+        self.assert_counts("./a.out", "2")
+
+        query = ["pkg-config", "--cflags", "--libs", "weft-comm"]
+        flags = self.output_of(*query, PKG_CONFIG_PATH=prefix / "lib/pkgconfig").split()
+        self.output_of("g++", "-std=c++20", self.SOURCE, *flags, "-o", "plain")
+        self.assert_counts("./plain", "alone")
+
+        self.output_of("cmake", "-GNinja", "-B", "b", "-S", self.CONSUMER, CMAKE_PREFIX_PATH=prefix)
+        self.output_of("cmake", "--build", "b")
+        self.assert_counts("b/count_ranks", "alone")
+
+        info = self.output_of(prefix / "bin/weft", "info", WEFT_COMM_TRANSPORTS="mpi")
+        self.assertIn("messages by mpi", info)
+
+
 class Packages(PackageTest):
     def make(self, generator, pattern):
         self.output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator)
@@ -82,7 +119,9 @@ class Packages(PackageTest):
         depends = self.output_of("dpkg-deb", "--field", deb, "Depends")
         for package in ("libsleef3", "libfmt9", "libopencl1", "clang-22"):
             self.assertIn(package, depends)
-        self.assertNotRegex(depends, "llvm|libclang")
+        self.assertNotRegex(depends, "llvm|libclang|mpi|ucx")
+        recommends = self.output_of("dpkg-deb", "--field", deb, "Recommends")
+        self.assertEqual("mpi" in recommends, HAS_MPI)
 
         root = self.folder / "root"
         self.output_of("dpkg-deb", "--extract", deb, root)

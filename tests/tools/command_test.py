@@ -21,6 +21,7 @@ class CommandTest(unittest.TestCase):
     def weft(self, *words, status=0, text="", **settings):
         environment = {k: v for k, v in os.environ.items() if not k.startswith("WEFT_")}
         environment |= {"WEFT_CACHE_DIR": str(self.folder / "cache"), **settings}
+        environment["UCX_NET_DEVICES"] = "lo"
         done = subprocess.run(
             [WEFT, *words],
             cwd=self.folder,
@@ -112,6 +113,25 @@ class Info(CommandTest):
         settings = json.loads(self.weft("info", "--json").stdout)["settings"]
         rows = [f"| `{name}` | `{s['default']}` | {s['help']} |" for name, s in settings.items()]
         self.assertEqual(re.findall(r"(?m)^\| `WEFT_.*", (DOCS / "settings.md").read_text()), rows)
+
+
+class Bench(CommandTest):
+    def test_a_bad_option_is_a_usage_error_that_gives_the_choices(self):
+        for option, words in {
+            "--operations=tagged,post": "notified-put",
+            "--sizes=8,lots": "64KiB",
+            "--sizes=2GiB": "from 0 B to 1 GiB",
+            "--wait=spin": "poll",
+            "--transports=tcp": "shm, ucx and mpi",
+            "--threads=0": "1 to 64",
+            "--time=0": "from 1 ms",
+        }.items():
+            self.assertIn(words, self.weft("bench", "comm", option, status=2).stderr)
+
+    @unittest.skipIf((WEFT.parents[1] / "include/weft").exists(), "Weft is built with MPI")
+    def test_a_build_without_mpi_says_so(self):
+        self.assertRegex(self.weft("info").stdout, "none +Weft was built without MPI")
+        self.assertIn("built without MPI", self.weft("bench", "comm", status=1).stderr)
 
 
 class Cache(CommandTest):

@@ -73,6 +73,8 @@ class MpiTransport final : public Transport {
     std::_Exit(EXIT_FAILURE);  // The launcher ends the other ranks.
   }
 
+  [[nodiscard]] bool is_served_by_this_thread() const override { return link_->may_call_mpi(); }
+
   std::string describe(int /*peer*/) override { return description_; }
 
  private:

@@ -28,7 +28,8 @@ Words common_flags(const Session& session) {
                  fmt::format("-D__CUDA_API_VER_MAJOR__={}", cuda_major),
                  fmt::format("-D__CUDA_API_VER_MINOR__={}", cuda_minor),
                  fmt::format("-D__CUDA_ARCH_LIST__={}0", session.call.compute_capability()),
-                 "-isystem" + session.toolkit.headers()};
+                 "-isystem" + session.toolkit.headers(),
+                 "-isystem" + session.toolkit.extra_headers()};
   if (session.call.has_stream_per_thread) {
     flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
   }

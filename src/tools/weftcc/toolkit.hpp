@@ -19,6 +19,8 @@ struct Toolkit {
   std::string host_compiler;   ///< Compiles all others, and links.
 
   [[nodiscard]] std::string headers() const { return home / "include"; }
+  /// Has Weft's own, and no others, as PREFIX/include might.
+  [[nodiscard]] std::string extra_headers() const { return home / "extras"; }
   [[nodiscard]] std::string libraries() const { return home / "lib64"; }
   [[nodiscard]] Words library_flags() const { return {"-L" + libraries()}; }
 };

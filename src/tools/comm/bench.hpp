@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tools/comm/plan.hpp"
+
+namespace weft::tools {
+
+/// Collective, between MPI_Init and MPI_Finalize. Rank 0 prints the results.
+void run_bench(const BenchPlan& plan);
+
+}  // namespace weft::tools
