@@ -22,6 +22,9 @@ foreach(case NeverCallingMpi StaticOrNeverDestroyed FinalisedByTheProgramButStar
   endif()
 endforeach()
 
+weft_add_fuzzer(comm_peer_fuzzer SOURCES peer_fuzzer.cpp LIBRARIES weft_comm
+                ARGUMENTS -timeout=20 -max_len=512)
+
 # These are built as users build them, and so without a sanitizer's runtime.
 if(TARGET weftcc AND NOT WEFT_SANITIZE)
   set(squares ${CMAKE_CURRENT_BINARY_DIR}/squares)

@@ -56,23 +56,23 @@ TEST_F(Refusals, KeepAnySourceForReceivesAndProbes) {
 }
 
 TEST_F(Refusals, NameANegativeTag) {
-  EXPECT_FAULT(world().send(two_, right(), any_tag), invalid_argument, "tag");
-  EXPECT_FAULT(world().receive(two_, left(), -2), invalid_argument, "-2");
-  EXPECT_FAULT(world().probe(left(), -2), invalid_argument, "-2");
-  EXPECT_FAULT(std::ignore = world().try_probe(left(), -2), invalid_argument, "-2");
+  EXPECT_FAULT(world().send(two_, right(), any_tag), invalid_argument, "tag -1");
+  EXPECT_FAULT(world().receive(two_, left(), -2), invalid_argument, "tag -2");
+  EXPECT_FAULT(world().probe(left(), -2), invalid_argument, "tag -2");
+  EXPECT_FAULT(std::ignore = world().try_probe(left(), -2), invalid_argument, "tag -2");
 }
 
 TEST_F(Refusals, NameMemoryThatCannotBeThere) {
   int* const null = nullptr;
   EXPECT_FAULT(world().send({null, 1}, right(), 0), invalid_argument, "null");
   EXPECT_FAULT(world().receive({two_, {null, 1}}, left(), 0), invalid_argument, "null");
-  EXPECT_FAULT(world().send({two_.data(), too_many}, right(), 0), invalid_argument, "bytes");
+  EXPECT_FAULT(world().send({two_.data(), too_many}, right(), 0), invalid_argument, "at most");
   EXPECT_FAULT(world().send(BufferSpan<int>{}, right(), 0), invalid_argument, "cl_mem");
 }
 
 TEST_F(Refusals, NameAHeaderPastItsLimit) {
   const std::array<std::byte, header_limit + 1> header{};
-  EXPECT_FAULT(world().send_active(0, header, {}, right()), invalid_argument, "128");
+  EXPECT_FAULT(world().send_active(0, header, {}, right()), invalid_argument, "128 bytes, not 129");
 }
 
 TEST_F(Refusals, NameAnAccessOutsideAWindow) {
@@ -84,27 +84,38 @@ TEST_F(Refusals, NameAnAccessOutsideAWindow) {
     EXPECT_FAULT(window_.atomic(Reduction::sum, 1, right(), offset + 1), outside_window, words);
     EXPECT_FAULT(window_.compare_exchange(0, 1, right(), offset + 1, {}), outside_window, words);
   }
-  EXPECT_FAULT(window_.put({}, right(), 5), outside_window, "16 bytes");
+  EXPECT_FAULT(window_.put({}, right(), 5), outside_window, "which has 16");
   EXPECT_THAT(two_, testing::ElementsAre(1, 2));
 }
 
 TEST_F(Refusals, NameANoticeThatTheWindowLacks) {
-  EXPECT_FAULT(window_.put(two_, right(), 0, Notice{8}), invalid_argument, "8");
-  EXPECT_FAULT(window_.wait(left(), Notice{8}), invalid_argument, "8");
+  EXPECT_FAULT(window_.put(two_, right(), 0, Notice{8}), invalid_argument, "no notice 8");
+  EXPECT_FAULT(window_.wait(left(), Notice{8}), invalid_argument, "no notice 8");
+}
+
+TEST_F(Refusals, NameNoticesThatAWindowCannotHave) {
+  EXPECT_FAULT(Window<int>::allocate(world(), 1, 65537), invalid_argument, "65536 notices");
+  if (ranks() > 1) {
+    EXPECT_FAULT(Window<int>::allocate(world(), 1, rank()), mismatch, "notices");
+  }
 }
 
 TEST_F(Refusals, NameAReductionThatDoesNotApply) {
   std::array<float, 2> floats{};
   auto window = Window<double>::allocate(world(), 1);
-  EXPECT_FAULT(world().all_reduce(floats, floats, Reduction::bit_or), invalid_argument, "integers");
-  EXPECT_FAULT(window.atomic(Reduction::bit_xor, 1, right(), 0), invalid_argument, "integers");
+  EXPECT_FAULT(world().all_reduce(floats, floats, Reduction::bit_or), invalid_argument,
+               "there is no bit_or");
+  EXPECT_FAULT(window.atomic(Reduction::bit_xor, 1, right(), 0), invalid_argument,
+               "there is no bit_xor");
   EXPECT_FAULT(world().all_reduce(two_, two_, Reduction::replace), invalid_argument, "replace");
 }
 
 TEST_F(Refusals, NameAResultOfTheWrongSize) {
   int result = 0;
-  EXPECT_FAULT(world().all_reduce(two_, one(result), Reduction::sum), invalid_argument, "8 bytes");
-  EXPECT_FAULT(window_.atomic(Reduction::sum, 1, right(), 0, two_), invalid_argument, "one");
+  EXPECT_FAULT(world().all_reduce(two_, one(result), Reduction::sum), invalid_argument,
+               "2 values has room for 1");
+  EXPECT_FAULT(window_.atomic(Reduction::sum, 1, right(), 0, two_), invalid_argument,
+               "one element, not 2");
 }
 
 TEST_F(Refusals, NameWhatOnlyAQueueCanDo) {
