@@ -140,7 +140,7 @@ TEST(Collectives, MatchInTheOrderOfTheirCalls) {
     }
   }
   std::ranges::reverse(events);
-  wait_for(events);
+  wait_all(events);
   for (int index = 0; index < 12; ++index) {
     EXPECT_TRUE(values[index] == std::vector(values[index].size(), index * ranks())) << index;
   }

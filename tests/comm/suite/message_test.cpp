@@ -56,7 +56,7 @@ TEST(Messages, ArriveWholeAndInOrderPastSixteenMebibytes) {
     EXPECT_THAT(world().receive({}, 0, any_tag).wait(), is_message(0, 2, 0));
     EXPECT_TRUE(is_pattern(got, 1));
   }
-  wait_for(sends);
+  wait_all(sends);
 }
 
 TEST(Messages, CarryTypedElements) {
@@ -156,7 +156,7 @@ TEST(Wildcards, DoNotChangeThatTheEarliestReceiveWins) {
   for (int value = 1; value <= 5; ++value) {
     world().send(one(value), right(), 3).wait();
   }
-  wait_for(receives);
+  wait_all(receives);
   EXPECT_THAT(got, ElementsAre(1, 2, 3, 4, 5));
 }
 
@@ -183,7 +183,7 @@ TEST(Order, HoldsAcrossSizes) {
     ASSERT_EQ(world().receive(got, left(), 0).wait().bytes, sizes[index]);
     EXPECT_TRUE(is_pattern(ByteView(got).first(sizes[index]), index));
   }
-  wait_for(sends);
+  wait_all(sends);
 }
 
 TEST(Order, HoldsThroughABurstThatFillsEveryQueue) {
@@ -198,7 +198,7 @@ TEST(Order, HoldsThroughABurstThatFillsEveryQueue) {
   for (int& value : got) {
     events.push_back(world().receive(one(value), left(), 0));
   }
-  wait_for(events);
+  wait_all(events);
   EXPECT_EQ(got, sent);
 }
 

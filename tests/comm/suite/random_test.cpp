@@ -83,7 +83,7 @@ class Player {
     for (const auto& check : checks_) {
       check();
     }
-    wait_for(sends_);
+    wait_all(sends_);
     EXPECT_TRUE(comes_true([&] { return unhandled_ == 0; }));
     comm_.barrier().wait();
     EXPECT_EQ(comm_.try_probe(any_source, any_tag), std::nullopt);

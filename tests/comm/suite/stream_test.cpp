@@ -20,7 +20,7 @@ TEST(ByteStreams, KeepTheirBytesWhereverEitherSideCuts) {
         EXPECT_EQ(status.source, left());
       }
     }
-    wait_for(events);
+    wait_all(events);
     EXPECT_TRUE(is_pattern(got, left()));
   }
 }

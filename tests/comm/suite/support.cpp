@@ -71,12 +71,6 @@ std::vector<std::span<unsigned char>> cut(std::span<unsigned char> bytes, std::s
   return pieces;
 }
 
-void wait_for(const std::vector<Event>& events) {
-  for (const Event& event : events) {
-    event.wait();
-  }
-}
-
 bool comes_true(const std::function<bool()>& condition) {
   return eventually([&] {
     std::ignore = world().try_probe(any_source, any_tag);

@@ -30,7 +30,6 @@ testing::AssertionResult is_blank(ByteView bytes);
 std::vector<std::span<unsigned char>> cut(std::span<unsigned char> bytes, std::size_t count,
                                           std::mt19937& random);
 
-void wait_for(const std::vector<Event>& events);
 inline void meet() { world().barrier().wait(); }
 
 /// Waits for what a handler brings about, inside Weft, since after MPI_Init nothing else polls.

@@ -51,7 +51,7 @@ TEST(Threads, ThatTakeTurnsKeepTheOrderOfTheirSends) {
     ASSERT_EQ(status.tag, number);
     EXPECT_TRUE(is_pattern(ByteView(got).first(status.bytes), number));
   }
-  wait_for(sends);
+  wait_all(sends);
 }
 
 TEST(Threads, ShareWildcardMessagesWithNoneTakenTwice) {

@@ -168,7 +168,7 @@ TEST_P(Windows, DoNotLetASmallPutsNoticeOvertakeALargeOne) {
     arrived += size;
     EXPECT_TRUE(is_pattern(window.local().first(arrived), left()));
   }
-  wait_for(puts);
+  wait_all(puts);
 }
 
 TEST_P(Windows, CarryAnExchangeInTwoHalvesForManyRounds) {
