@@ -63,7 +63,7 @@ class WaitingClient final : public Request {
   WaitingClient& operator=(const WaitingClient&) = delete;
 
   ~WaitingClient() override {
-    if (client_.peer) {
+    if (client_.peer && !Progress::is_inherited()) {
       turn_away(*station_, {client_.peer}, Verdict::rejected);
     }
   }
@@ -72,9 +72,6 @@ class WaitingClient final : public Request {
 
   std::unique_ptr<Transport> accept() override {
     const std::shared_ptr<Peer> peer = std::move(client_.peer);
-    if (!peer) {
-      refuse(Fault::invalid_state, "the request from {} has been accepted already", address());
-    }
     std::unique_ptr<Link> link;
     {
       const Lane::Hold hold(station_->home());
@@ -111,6 +108,9 @@ class Door final : public Listener {
   Door& operator=(const Door&) = delete;
 
   ~Door() override {
+    if (Progress::is_inherited()) {
+      return;
+    }
     {
       const Lane::Hold hold(station_->home());
       ucp_listener_destroy(handle_);
@@ -240,9 +240,6 @@ std::unique_ptr<Transport> connect_to(const Address& server, Clock::time_point d
 }  // namespace
 
 std::unique_ptr<Listener> listen(const std::string& address, int backlog) {
-  if (backlog < 1) {
-    refuse(Fault::invalid_argument, "a listener needs a backlog of at least 1, not {}", backlog);
-  }
   for (const Address& own : Address::resolve(address)) {
     if (std::shared_ptr<Station> station = station_at(own)) {
       return std::make_unique<Door>(std::move(station), own, backlog);

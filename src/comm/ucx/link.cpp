@@ -60,8 +60,10 @@ Link::Link(const std::shared_ptr<Peer>& other_end, int rank)
 }
 
 Link::~Link() {
-  station_->remove(mailbox_);
-  station_->take_leave(mailbox_.peers);
+  if (!Progress::is_inherited()) {
+    station_->remove(mailbox_);
+    station_->take_leave(mailbox_.peers);
+  }
 }
 
 void Link::meet(const Roster& roster) {

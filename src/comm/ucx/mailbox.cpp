@@ -18,7 +18,7 @@ class Rendezvous final : public Parcel {
   Rendezvous& operator=(const Rendezvous&) = delete;
 
   ~Rendezvous() override {
-    if (description_ != nullptr) {
+    if (description_ != nullptr && !Progress::is_inherited()) {
       const Lane::Hold hold(station_->home());
       ucp_am_data_release(station_->home().worker(), description_);
     }

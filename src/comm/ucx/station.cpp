@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <map>
 #include <utility>
 
 #include "base/log.hpp"
 #include "comm/error.hpp"
-#include "core/fork.hpp"
 
 namespace weft::comm::ucx {
 namespace {
@@ -47,13 +47,16 @@ std::size_t lane_limit() {
 
 std::shared_ptr<Station> Station::get(const Purpose& purpose) {
   static auto& mutex = *new std::mutex;
-  // A forked child must leave its parent's sockets alone.
-  static auto& stations = *new std::map<std::pair<std::uint32_t, Purpose>, std::weak_ptr<Station>>;
+  static auto& stations = *new std::map<Purpose, std::weak_ptr<Station>>;
   const std::scoped_lock lock(mutex);
-  std::weak_ptr<Station>& known = stations[{core::ForkGuard::generation(), purpose}];
+  std::weak_ptr<Station>& known = stations[purpose];
   std::shared_ptr<Station> station = known.lock();
   if (!station) {
-    known = station = std::make_shared<Station>(purpose);
+    known = station = std::shared_ptr<Station>(new Station(purpose), [](Station* unused) {
+      if (!Progress::is_inherited()) {  // A forked child leaves its parent's sockets alone.
+        delete unused;
+      }
+    });
     Progress::add(station);
   }
   return station;
