@@ -44,4 +44,11 @@ if(TARGET weftcc AND NOT WEFT_SANITIZE)
   set_tests_properties(comm_example.shm+mpi.alone comm_example.shm+mpi.3 comm_example.tcp.alone
                        comm_example.tcp.3 PROPERTIES FIXTURES_REQUIRED halo)
 endif()
+
+add_subdirectory(faults)
 add_subdirectory(job)
+add_subdirectory(queues)
+if(WEFT_HAS_UCX)
+  add_subdirectory(connections)
+  add_subdirectory(ucx)
+endif()
