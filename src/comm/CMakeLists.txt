@@ -6,7 +6,8 @@ weft_add_layer(weft_comm
           messages/matcher.cpp messages/reduction.cpp
           shm/doorbell.cpp shm/mapped_target.cpp shm/neighbours.cpp
           waiting/alarm.cpp waiting/progress.cpp waiting/sources.cpp
-          windows/notices.cpp windows/window.cpp windows/window_post.cpp windows/window_target.cpp
+          windows/notices.cpp windows/window.cpp windows/window_memory.cpp windows/window_post.cpp
+          windows/window_target.cpp
   USES weft)
 target_include_directories(weft_comm PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(weft_comm PRIVATE -fopenmp-simd)

@@ -7,6 +7,7 @@ namespace weft::comm {
 namespace {
 
 std::atomic<bool> job_has_lost_a_peer = false;
+std::atomic<bool> is_process_failing = false;
 
 std::exception_ptr farewell_of(int peer) {
   return failure(Fault::peer_left, peer, "rank {} has closed its communicator", peer);
@@ -27,6 +28,10 @@ std::shared_ptr<Channel> open_channel(Charter charter) {
 }
 
 void close_channel(Channel& channel) { channel.close(); }
+
+void forsake_channels(bool is_forsaken) { is_process_failing = is_forsaken; }
+
+bool are_channels_forsaken() { return is_process_failing; }
 
 bool has_lost_a_peer() { return job_has_lost_a_peer; }
 
@@ -54,9 +59,9 @@ void Channel::open() {
   }
 }
 
-std::shared_ptr<WindowState> Channel::open_window(Contribution contribution,
+std::shared_ptr<WindowState> Channel::open_window(const std::function<Contribution()>& contribute,
                                                   std::uint32_t notices) {
-  auto window = std::make_shared<WindowState>(shared_from_this(), std::move(contribution), notices);
+  auto window = std::make_shared<WindowState>(shared_from_this(), contribute, notices);
   const std::scoped_lock hold(mutex_);
   std::erase_if(windows_, [](const auto& entry) { return entry.expired(); });
   windows_.push_back(window);
@@ -66,11 +71,6 @@ std::shared_ptr<WindowState> Channel::open_window(Contribution contribution,
 void Channel::watch(int source) {
   if (source != any_source) {
     courier_.watch(source);
-  } else if (size() <= tuning::most_ranks_watched && !watches_all_ &&
-             !watches_all_.exchange(true)) {
-    for (int peer = 0; peer < size(); ++peer) {
-      courier_.watch(peer);
-    }
   }
 }
 
@@ -97,6 +97,7 @@ void Channel::on_letter(const Header& header, Bytes postscript, Body body) {
     case Kind::flush:
     case Kind::reply:
     case Kind::refusal:
+    case Kind::withdrawal:
       return window_post_.on_letter(header, postscript, std::move(body));
     case Kind::breakdown:
       if (const std::exception_ptr news = collectives_.on_breakdown(header);
@@ -105,7 +106,9 @@ void Channel::on_letter(const Header& header, Bytes postscript, Body body) {
       }
       return;
     case Kind::farewell:
-      return on_farewell(body.peer());
+      return on_farewell(body.peer(), header.label == static_cast<unsigned>(Closing::abrupt)
+                                          ? Closing::abrupt
+                                          : Closing::orderly);
     case Kind::parting:
       return parting_.on_message(static_cast<Tag>(header.label), std::move(body));
     default:
@@ -119,16 +122,15 @@ void Channel::on_contact(int peer) {
   }
 }
 
-void Channel::on_farewell(int peer) {
+void Channel::on_farewell(int peer, Closing manner) {
   if (peers_[peer].has_left.exchange(true)) {
     return;
   }
   const std::exception_ptr reason = farewell_of(peer);
   end_source(peer, reason);
-  if (++peers_left_ == size() - 1) {
-    tagged_.end(any_source, size() == 2 ? reason
-                                        : failure(Fault::peer_left, peer,
-                                                  "every other rank has closed its communicator"));
+  // In a job, such a receive may well be for a message that this rank has yet to send to itself.
+  if (is_connection() || manner == Closing::abrupt) {
+    tagged_.end(any_source, reason);
   }
 }
 
@@ -156,37 +158,57 @@ void Channel::note_loss(const std::exception_ptr& failure) {
   tagged_.end(any_source, failure);
 }
 
-void Channel::close() {
-  if (Progress::is_inherited()) {
+void Channel::close(Closing manner) {
+  if (Progress::is_inherited() || are_channels_forsaken()) {
     return;
   }
-  std::call_once(closing_, [this] {
-    close_windows();
-    users_.close();
+  if (is_closing_.exchange(true)) {
+    // The other thread may need this one to poll.
+    Progress::wait_until([this] { return is_closed_.load(); });
+    return;
+  }
+  manner_ = manner;
+  // A command that waits would hold up those behind it, which have to start or be dropped first.
+  if (manner == Closing::abrupt || is_connection()) {
+    fail_what_waits();
+  }
+  close_windows();
+  users_.close();
+  take_leave();
+  fail_what_waits();
+  courier_.later([this] { liveness_.reset(); });
+  courier_.shut();
+  is_closed_ = true;
+  Progress::announce();
+}
 
-    // Dropping what nobody will receive lets the peers' sends end, as theirs does for this rank's.
-    tagged_.stop_keeping();
-    streams_.stop_keeping();
-    collectives_.stop_keeping();
-    handlers_.close();
-    is_leaving_ = true;
-    for (int peer = 0; peer < size(); ++peer) {
-      if (courier_.is_connected(peer)) {
-        bid_farewell(peer);
-      }
+void Channel::fail_what_waits() {
+  const std::exception_ptr closed =
+      failure(Fault::invalid_state, any_source, "the communicator has been closed");
+  tagged_.end(everyone, closed);
+  streams_.end(everyone, closed);
+}
+
+void Channel::take_leave() {
+  // Dropping what nobody will receive lets the peers' sends end, as theirs does for this rank's.
+  tagged_.stop_keeping();
+  streams_.stop_keeping();
+  collectives_.stop_keeping();
+  handlers_.close();
+  is_leaving_ = true;
+  for (int peer = 0; peer < size(); ++peer) {
+    // After an abrupt end, nobody is here to answer those who connect later.
+    if (courier_.is_connected(peer) || manner_ == Closing::abrupt) {
+      bid_farewell(peer);
     }
+  }
+  if (!is_connection()) {
     courier_.drain();
-    if (!is_connection()) {
-      part();
-    }
-
-    const std::exception_ptr closed =
-        failure(Fault::invalid_state, any_source, "the communicator has been closed");
-    tagged_.end(everyone, closed);
-    streams_.end(everyone, closed);
-    courier_.later([this] { liveness_.reset(); });
-    courier_.shut();
-  });
+    part();
+  } else if (!courier_.drain(Clock::now() + tuning::connection_linger)) {
+    courier_.abandon(1 - rank(),
+                     "the connection was closed before it had received all that was sent");
+  }
 }
 
 void Channel::close_windows() {
@@ -195,29 +217,31 @@ void Channel::close_windows() {
   hold.unlock();
   for (auto entry = windows.rbegin(); entry != windows.rend(); ++entry) {
     if (const std::shared_ptr<WindowState> window = entry->lock()) {
-      window->close();
+      window->close(manner_);
     }
   }
 }
 
 void Channel::bid_farewell(int peer) {
   if (peer != rank() && !peers_[peer].has_had_farewell.exchange(true)) {
-    courier_.tell(peer, {.kind = Kind::farewell});
+    courier_.tell(peer, {.kind = Kind::farewell, .label = static_cast<std::uint64_t>(manner_)});
   }
 }
 
 /// A barrier that passes over ranks which are lost. Without it, a rank that had exited would seem
-/// killed to one that only then connected to it.
+/// killed to one that only then connected to it. A rank that leaves abruptly only does its part.
 void Channel::part() {
   for (int distance = 1; distance < size(); distance *= 2) {
     const int source = (rank() + size() - distance) % size();
     const int peer = (rank() + distance) % size();
     bid_farewell(source);
     bid_farewell(peer);
-    const auto heard = std::make_shared<Operation>();
-    parting_.receive(heard, {source, distance}, {});
     courier_.tell(peer, {.kind = Kind::parting, .label = static_cast<std::uint64_t>(distance)});
-    heard->wait();
+    if (manner_ == Closing::orderly) {
+      const auto heard = std::make_shared<Operation>();
+      parting_.receive(heard, {source, distance}, {});
+      heard->wait();
+    }
   }
 }
 

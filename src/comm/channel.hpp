@@ -23,7 +23,7 @@ class Channel final : public std::enable_shared_from_this<Channel>, Courier::Rec
 
   /// These two are as in founding.hpp.
   void open();
-  void close();
+  void close(Closing manner = Closing::orderly);
 
   [[nodiscard]] int rank() const { return charter_.rank; }
   [[nodiscard]] int size() const { return charter_.size; }
@@ -41,7 +41,8 @@ class Channel final : public std::enable_shared_from_this<Channel>, Courier::Rec
   [[nodiscard]] Tally& users() { return users_; }
 
   /// Collective. Closing the channel closes it too.
-  std::shared_ptr<WindowState> open_window(Contribution contribution, std::uint32_t notices);
+  std::shared_ptr<WindowState> open_window(const std::function<Contribution()>& contribute,
+                                           std::uint32_t notices);
 
   /// Makes sure that an operation which waits for `source` hears if that is gone.
   void watch(int source);
@@ -57,11 +58,13 @@ class Channel final : public std::enable_shared_from_this<Channel>, Courier::Rec
   void on_letter(const Header& header, Bytes postscript, Body body) override;
   void on_contact(int peer) override;
   void on_loss(int peer, const std::exception_ptr& failure) override;
-  void on_farewell(int peer);
+  void on_farewell(int peer, Closing manner);
   void end_source(int peer, const std::exception_ptr& reason);
   void note_loss(const std::exception_ptr& failure);
 
   void close_windows();
+  void fail_what_waits();
+  void take_leave();
   void bid_farewell(int peer);
   void part();
 
@@ -77,12 +80,13 @@ class Channel final : public std::enable_shared_from_this<Channel>, Courier::Rec
   std::shared_ptr<Liveness> liveness_;
 
   std::vector<Peer> peers_;
-  int peers_left_ = 0;  ///< The polling thread's.
-  std::atomic<bool> watches_all_ = false;
-  std::atomic<bool> is_leaving_ = false;
   Tally users_;
 
-  std::once_flag closing_;
+  std::atomic<bool> is_closing_ = false;
+  Closing manner_ = Closing::orderly;  ///< Is set before `is_leaving_`.
+  std::atomic<bool> is_leaving_ = false;
+  std::atomic<bool> is_closed_ = false;
+
   std::mutex mutex_;
   std::vector<std::weak_ptr<WindowState>> windows_;  ///< In the order of their making.
 };

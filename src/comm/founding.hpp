@@ -10,6 +10,10 @@ namespace weft::comm {
 
 class Channel;
 
+/// A rank that is unwinding from an error of its own closes abruptly. It waits for no other rank,
+/// since they may be waiting for it, and their collectives fail.
+enum class Closing : std::uint8_t { orderly, abrupt };
+
 /// What a communicator starts from.
 struct Charter {
   int rank = 0;
@@ -25,6 +29,11 @@ struct Charter {
 std::shared_ptr<Channel> open_channel(Charter charter);
 /// Collective, but for a connection. Does nothing the second time.
 void close_channel(Channel& channel);
+
+/// For a process that is exiting with an error. From then on, closing a channel does nothing, as it
+/// would wait for ranks that the launcher has yet to end.
+void forsake_channels(bool is_forsaken);
+bool are_channels_forsaken();
 
 /// Whether this process has lost a peer, after which MPI_Finalize might never return.
 bool has_lost_a_peer();

@@ -1,6 +1,7 @@
 #include "comm/job.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -46,11 +47,6 @@ class Channels {
     open_.emplace(birth, channel);
   }
 
-  bool are_all_gone() {
-    const std::scoped_lock lock(mutex_);
-    return std::ranges::all_of(open_, [](const auto& entry) { return entry.second.expired(); });
-  }
-
   /// The youngest goes first, as with destructors.
   void close_all() noexcept {
     mpi::take_over_transports();
@@ -74,32 +70,41 @@ class Channels {
   std::mt19937_64 random_{std::random_device{}()};
 };
 
+bool has_started_mpi = false;
+
 int before_mpi_finalizes(MPI_Comm /*self*/, int /*key*/, void* /*value*/, void* /*state*/) {
   if (!mpi::is_inherited()) {
+    if (!has_started_mpi) {
+      forsake_channels(false);  // A static destructor of the program waits for the others anyway.
+    }
     Channels::instance().close_all();
     has_lost_a_peer() ? mpi::halt_transports() : mpi::drain_transports();
   }
   return MPI_SUCCESS;
 }
 
-/// MPI_Finalize waits for every rank. So a rank that fails in the midst of communication leaves
-/// without it, and the launcher ends the job. The survivors of a lost rank leave without it too.
-void finalize_at_exit(int status, void* /*state*/) {
+/// MPI_Finalize waits for every rank. So a rank that fails leaves without it, and the launcher ends
+/// the job. The survivors of a lost rank leave without it too.
+void at_exit(int status, void* /*state*/) {
   if (mpi::is_inherited() || mpi::has_finished()) {
     return;
   }
   int size = 0;
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   const bool is_alone = size == 1;
-  const bool is_orderly = status == EXIT_SUCCESS || Channels::instance().are_all_gone();
-  const bool can_wait = (is_orderly || is_alone) && !Progress::is_polling();
-  if (can_wait) {
+  if ((status != EXIT_SUCCESS && !is_alone) || Progress::is_polling()) {
+    forsake_channels(true);
+    if (has_started_mpi) {
+      mpi::halt_transports();
+    }
+  } else if (has_started_mpi) {
     Channels::instance().close_all();
-  }
-  if (can_wait && (is_alone || !has_lost_a_peer())) {
-    MPI_Finalize();
-  } else {
-    mpi::halt_transports();
+    std::fflush(nullptr);  // If another rank fails, the launcher ends this one in MPI_Finalize.
+    if (is_alone || !has_lost_a_peer()) {
+      MPI_Finalize();
+    } else {
+      mpi::halt_transports();
+    }
   }
 }
 
@@ -123,13 +128,14 @@ void prepare_mpi(bool may_start) {
              "Communicator::world(), which starts MPI");
     }
     mpi::start();
-    on_exit(finalize_at_exit, nullptr);
+    has_started_mpi = true;
   }
   // The first thing that MPI_Finalize does is to delete the attributes of MPI_COMM_SELF.
   static int key = MPI_KEYVAL_INVALID;
   if (key == MPI_KEYVAL_INVALID) {
     mpi::check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, before_mpi_finalizes, &key, nullptr));
     mpi::check(MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr));
+    on_exit(at_exit, nullptr);
   }
 }
 
@@ -238,6 +244,10 @@ std::shared_ptr<Channel> join_job(const void* mpi_comm, std::size_t mpi_comm_byt
   }
   prepare_mpi(mpi_comm == nullptr);
   MPI_Comm comm = mpi_comm != nullptr ? checked(mpi_comm) : MPI_COMM_WORLD;
+  if (comm == MPI_COMM_WORLD && has_lost_a_peer()) {
+    refuse(Fault::peer_lost,
+           "cannot make a communicator of all the ranks, since one has been lost");
+  }
   mpi::Assembly ranks(comm);
   const Offer common = settle(ranks, transports);
 

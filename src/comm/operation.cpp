@@ -8,7 +8,8 @@ namespace weft::comm {
 
 void Operation::end(const std::exception_ptr& failure, const Status& result) {
   if (InboxScope::is_active()) {
-    Progress::later([self = shared_from_this(), failure, result] { self->end(failure, result); });
+    Progress::later(
+        [self = shared_from_this(), failure = failure, result] { self->end(failure, result); });
     return;
   }
   result_ = result;

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <exception>
-#include <functional>
 #include <memory>
 #include <weft/comm/types.hpp>
 
@@ -13,7 +12,7 @@ namespace weft::comm {
 
 /// What follows a step that ends later, or before its call returns. It is called once, with null or
 /// with the step's failure.
-using Sequel = std::function<void(const std::exception_ptr& failure)>;
+using Sequel = Function<const std::exception_ptr&>;
 
 class Operation;
 using OperationPtr = std::shared_ptr<Operation>;

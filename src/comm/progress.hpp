@@ -4,6 +4,7 @@
 #include <memory>
 #include <weft/comm/types.hpp>
 
+#include "comm/function.hpp"
 #include "core/sync.hpp"
 
 namespace weft::core {
@@ -46,7 +47,7 @@ class Progress {
   static void add(const std::shared_ptr<Source>& source);
 
   /// Runs `step` as part of this poll or the next, in order, and with no transport's lock held.
-  static void later(std::function<void()> step);
+  static void later(Function<> step);
 
   /// A source has work that its last Rest does not cover, such as a send that has to wait for room.
   /// It is cheap unless a thread is asleep.

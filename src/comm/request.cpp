@@ -127,12 +127,12 @@ void Run::dispatch_to_window(const OperationPtr& operation) {
   }
 }
 
-bool cancel(Action action, Channel& channel, const OperationPtr& operation) {
+bool cancel(Action action, Matcher::Key key, Channel& channel, const OperationPtr& operation) {
   const auto withdraw = [&] {
     switch (action) {
       case Action::receive:
       case Action::probe:
-        return channel.tagged().withdraw(*operation);
+        return channel.tagged().withdraw(*operation, key);
       case Action::read:
       case Action::read_some:
         return channel.streams().withdraw(*operation);

@@ -53,6 +53,6 @@ class Run {
 };
 
 /// Ends the operation as cancelled, unless it is too late for that.
-bool cancel(Action action, Channel& channel, const OperationPtr& operation);
+bool cancel(Action action, Matcher::Key key, Channel& channel, const OperationPtr& operation);
 
 }  // namespace weft::comm

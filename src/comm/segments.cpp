@@ -21,10 +21,7 @@ SegmentList slice(Segments segments, std::size_t offset, std::size_t size) {
 }
 
 SegmentList segments_of(std::span<const std::byte> host_memory) {
-  if (host_memory.empty()) {
-    return {};
-  }
-  return {{const_cast<std::byte*>(host_memory.data()), host_memory.size()}};
+  return Segment{const_cast<std::byte*>(host_memory.data()), host_memory.size()};
 }
 
 void gather(Segments from, std::byte* into) {

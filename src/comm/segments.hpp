@@ -19,7 +19,41 @@ struct Segment {
 
 /// Memory that counts as if it lay end to end.
 using Segments = std::span<const Segment>;
-using SegmentList = std::vector<Segment>;
+
+/// Most have one segment, and then no allocation.
+class SegmentList {
+ public:
+  SegmentList() = default;
+  SegmentList(const Segment& only) : first_(only) {}
+  explicit SegmentList(Segments segments) {
+    for (const Segment& segment : segments) {
+      push_back(segment);
+    }
+  }
+
+  void push_back(const Segment& segment) {
+    if (empty()) {
+      first_ = segment;
+      return;
+    }
+    if (several_.empty()) {
+      several_.push_back(first_);
+    }
+    several_.push_back(segment);
+  }
+
+  [[nodiscard]] bool empty() const { return first_.size == 0; }
+  [[nodiscard]] std::size_t size() const { return several_.empty() ? !empty() : several_.size(); }
+  [[nodiscard]] const Segment* begin() const {
+    return several_.empty() ? &first_ : several_.data();
+  }
+  [[nodiscard]] const Segment* end() const { return begin() + size(); }
+  const Segment& operator[](std::size_t index) const { return begin()[index]; }
+
+ private:
+  Segment first_;
+  std::vector<Segment> several_;  ///< All of them, if there is more than one.
+};
 
 inline std::size_t size_of(Segments segments) {
   std::size_t size = 0;

@@ -53,10 +53,10 @@ class Tally {
 
   [[nodiscard]] bool is_closed() const { return (state_ & closed) != 0; }
 
-  /// Waits until no token is left.
-  void close() {
+  /// Waits until no token is left. Returns false at the deadline.
+  bool close(Clock::time_point deadline = Clock::time_point::max()) {
     state_ |= closed;
-    Progress::wait_until([this] { return state_ == closed; });
+    return Progress::wait_until([this] { return state_ == closed; }, deadline);
   }
 
  private:

@@ -13,8 +13,11 @@ inline constexpr std::chrono::microseconds spin_time{100};
 inline constexpr std::chrono::microseconds background_spin_time{20};
 
 /// A polling thread offers its core this often, in case its peer is waiting for that very core. An
-/// answer through shared memory comes sooner.
-inline constexpr std::chrono::microseconds yield_interval{4};
+/// answer through shared memory comes sooner. While nobody takes the offer, which shows in how soon
+/// it returns, the interval grows past the time of an answer over TCP.
+inline constexpr std::chrono::microseconds shortest_yield_interval{4};
+inline constexpr std::chrono::microseconds longest_yield_interval{32};
+inline constexpr std::chrono::microseconds idle_yield{3};
 /// A yield that takes this long has gone to a thread that computes, and each further one would cost
 /// a time slice, whereas a sleeper gets its core back at once. So for a while threads hardly poll.
 inline constexpr std::chrono::microseconds slow_yield{500};
@@ -44,8 +47,7 @@ inline constexpr std::size_t least_split_reduction_bytes = std::size_t{32} << 10
 
 /// A silent peer is pinged this many times within the deadline, and lost at most one interval late.
 inline constexpr unsigned pings_per_deadline = 8;
-/// In a communicator of up to this many ranks, a receive from any source connects to them all, and
-/// so learns when they have all left.
-inline constexpr int most_ranks_watched = 64;
+/// Closing a connection waits this long for the peer to take the sends that are pending.
+inline constexpr std::chrono::seconds connection_linger{5};
 
 }  // namespace weft::comm::tuning

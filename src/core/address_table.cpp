@@ -35,6 +35,17 @@ std::shared_ptr<Block> AddressTable::find(const void* address) const {
   return address < block->start + block->size ? block : nullptr;
 }
 
+std::shared_ptr<Block> AddressTable::find_allocation(const void* address) const {
+  std::shared_ptr<Block> block = find(address);
+  const auto part = block ? block->part_at(address) : std::nullopt;
+  if (!part) {
+    return block;
+  }
+  return part->empty()
+             ? nullptr
+             : std::make_shared<Block>(block->kind, part->data(), part->size(), block->device);
+}
+
 bool AddressTable::remove(const Block& block) {
   std::shared_ptr<Block> removed;  // Its storage is freed outside the lock.
   const std::scoped_lock hold(mutex_);

@@ -6,7 +6,9 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <shared_mutex>
+#include <span>
 
 namespace weft::core {
 
@@ -39,6 +41,12 @@ struct Block {
     return start + size - static_cast<const std::byte*>(address);
   }
 
+  /// For a block that is dealt out in parts: the one that holds `address`, which is empty if none
+  /// does.
+  [[nodiscard]] virtual std::optional<std::span<std::byte>> part_at(const void* /*address*/) const {
+    return std::nullopt;
+  }
+
   /// Lets other processes map the block, for as long as it lasts. Null if that cannot be done.
   /// It may wait for the device.
   virtual const SharedPages* share() { return nullptr; }
@@ -58,6 +66,8 @@ class AddressTable {
   bool add(std::shared_ptr<Block> block);
   /// The block that holds `address`, or null.
   [[nodiscard]] std::shared_ptr<Block> find(const void* address) const;
+  /// The same, but of a block that is dealt out in parts, only the part.
+  [[nodiscard]] std::shared_ptr<Block> find_allocation(const void* address) const;
   /// Returns false if another thread has removed it first.
   bool remove(const Block& block);
   void remove_if(const std::function<bool(const Block&)>& is_doomed);

@@ -153,7 +153,11 @@ bool Task::is_skipped() const {
 
 bool Task::is_halted() const {
   const std::atomic<bool>* const halted = queue_ ? queue_->options().halted : nullptr;
-  return halted != nullptr && *halted && (needs_device(command_) || whole_ != nullptr);
+  if (halted == nullptr || !*halted) {
+    return false;
+  }
+  const auto* const call = std::get_if<Call>(&command_);
+  return needs_device(command_) || whole_ != nullptr || (call != nullptr && call->is_brief);
 }
 
 void Task::rethrow_failure_of_transfers() const {

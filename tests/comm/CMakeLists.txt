@@ -3,7 +3,8 @@ include(harness/RankTests.cmake)
 set(every_setup shm+ucx ucx tcp shm+mpi mpi plain)
 
 weft_add_rank_program(comm_test SOURCES
-  suite/active_test.cpp suite/collective_test.cpp suite/communicator_test.cpp suite/event_test.cpp
+  suite/active_test.cpp suite/closing_test.cpp suite/collective_test.cpp
+  suite/communicator_test.cpp suite/event_test.cpp
   suite/message_test.cpp suite/random_test.cpp suite/refusal_test.cpp suite/resource_test.cpp
   suite/stream_test.cpp suite/support.cpp suite/thread_test.cpp suite/window_test.cpp)
 weft_add_rank_tests(comm_test RANKS 1 2 3 5 SETUPS ${every_setup})
@@ -21,6 +22,8 @@ foreach(case NeverCallingMpi StaticOrNeverDestroyed FinalisedByTheProgramButStar
     weft_add_rank_tests(comm_lifetime.${case} RANKS alone SETUPS shm+ucx mpi ${run})
   endif()
 endforeach()
+
+weft_add_test(comm_function_test SOURCES function_test.cpp LABELS comm)
 
 weft_add_fuzzer(comm_peer_fuzzer SOURCES peer_fuzzer.cpp LIBRARIES weft_comm
                 ARGUMENTS -timeout=20 -max_len=512)

@@ -79,7 +79,7 @@ class Session {
     auto transport = std::make_unique<FakePeer>();
     peer_ = transport.get();
     channel_ = open_channel({.size = 2, .transport = std::move(transport), .is_connection = true});
-    window_ = channel_->open_window({memory(256).front()}, 2);
+    window_ = channel_->open_window([this] { return Contribution{memory(256)[0]}; }, 2);
     channel_->handlers().set(0, [](ActiveMessage&) {});
     channel_->handlers().set(1, [this, into = memory(100)](ActiveMessage& message) {
       channel_->handlers().accept(std::move(*message.body), into, [](const std::exception_ptr&) {});

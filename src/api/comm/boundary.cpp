@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/log.hpp"
+#include "comm/founding.hpp"
 
 namespace weft::comm {
 
@@ -20,7 +21,7 @@ abi::Result report(const std::exception_ptr& exception) noexcept {
 
 void close_quietly(std::function<void()> close) noexcept {
   const abi::Result failure = boundary([&] {
-    if (Progress::is_inherited()) {
+    if (Progress::is_inherited() || are_channels_forsaken()) {
       return;
     }
     if (Progress::is_polling()) {

@@ -80,7 +80,8 @@ Result weft_comm_open(const void* mpi_comm, std::size_t mpi_comm_bytes, const Op
 }
 
 void weft_comm_close(Communicator* communicator) {
-  close_quietly([communicator] { std::unique_ptr<Communicator>(communicator)->channel->close(); });
+  const Closing manner = communicator->unwinding.manner();
+  close_quietly([=] { std::unique_ptr<Communicator>(communicator)->channel->close(manner); });
 }
 
 Result weft_comm_place(Communicator* communicator, int* rank, int* size) {

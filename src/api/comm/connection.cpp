@@ -1,4 +1,5 @@
 #include "api/comm/handles.hpp"
+#include "base/settings.hpp"
 #include "comm/ucx/ucx.hpp"
 
 namespace weft::comm::abi {
@@ -23,7 +24,12 @@ Clock::time_point deadline_after(std::int64_t timeout_ms) {
 /// The settings' choice is for jobs, and does not stand in the way of a connection.
 void require_ucx_allowed(const Options& options) {
   const std::string_view named = options.transports;
-  if (!named.empty() && named != "auto" && named.find("ucx") == std::string_view::npos) {
+  const std::optional<Transports> allowed = parse_transports(named);
+  if (!allowed) {
+    refuse(Fault::invalid_argument, "cannot use the transports '{}': expected {}", named,
+           transport_choices);
+  }
+  if (!allowed->ucx) {
     refuse(Fault::unsupported, "connections need UCX, which the transports '{}' leave out", named);
   }
 }

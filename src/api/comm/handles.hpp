@@ -8,13 +8,25 @@
 
 namespace weft::comm {
 
+/// Tells a destructor whether an exception is unwinding its object.
+class Unwinding {
+ public:
+  [[nodiscard]] Closing manner() const {
+    return std::uncaught_exceptions() > exceptions_at_making_ ? Closing::abrupt : Closing::orderly;
+  }
+
+ private:
+  int exceptions_at_making_ = std::uncaught_exceptions();
+};
+
 struct abi::Communicator {
   std::shared_ptr<Channel> channel;
+  Unwinding unwinding;
 };
 
 struct abi::Window {
   std::shared_ptr<WindowState> state;
-  int exceptions_at_making = std::uncaught_exceptions();
+  Unwinding unwinding;
 };
 
 [[noreturn]] void refuse_closed();

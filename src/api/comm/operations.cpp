@@ -8,6 +8,7 @@ struct Event {
   OperationPtr operation;
   /// What a cancellation needs. There is no channel for a whole group.
   Action action{};
+  Matcher::Key key;
   std::shared_ptr<Channel> channel;
   std::shared_ptr<const Batch::Fate> fate;  ///< Null for a lone operation of host code.
   bool is_whole_command = true;
@@ -42,14 +43,18 @@ Event* start_in_host_code(const Operation& operation) {
   Run(request, end).start();
   const bool has_nothing_to_tell =
       end->is_done() && !end->spreading_failure() && end->result().source == any_source;
-  return has_nothing_to_tell
-             ? nullptr
-             : new Event{std::move(end), request.action, std::move(request.channel)};
+  return has_nothing_to_tell ? nullptr
+                             : new Event{std::move(end),
+                                         request.action,
+                                         {request.peer, request.label},
+                                         std::move(request.channel)};
 }
 
 std::unique_ptr<Event> add_to(Batch& batch, const Operation& operation) {
   auto [request, end] = batch.add(operation);
-  return std::make_unique<Event>(std::move(end), request.action, request.channel, batch.fate());
+  return std::make_unique<Event>(std::move(end), request.action,
+                                 Matcher::Key{request.peer, request.label}, request.channel,
+                                 batch.fate());
 }
 
 /// An operation that was skipped is told why by its command.
@@ -134,7 +139,8 @@ Result weft_comm_is_done(Event* event, bool* is_done) {
 Result weft_comm_cancel(Event* event, bool* was_in_time) {
   return boundary([&] {
     [[maybe_unused]] const core::Task* const checked = event->task();
-    *was_in_time = event->channel && cancel(event->action, *event->channel, event->operation);
+    *was_in_time =
+        event->channel && cancel(event->action, event->key, *event->channel, event->operation);
   });
 }
 

@@ -25,7 +25,7 @@ Located locate_in_buffer(const abi::Piece& piece, const Site& site) {
     refuse(Fault::invalid_argument, "{} bytes at offset {} run past the end of a buffer of {}",
            piece.bytes, piece.start, buffer->size());
   }
-  const core::Place place = site.language->device_of(site.queue).place();
+  const core::Place place = site.place();
   return {
       {buffer->address_in(place) + piece.start, piece.bytes, place}, nullptr, std::move(buffer)};
 }
@@ -57,6 +57,8 @@ Site Site::at(const abi::Where& where) {
   return {language, where.handle, is_opencl};
 }
 
+core::Place Site::place() const { return language->device_of(queue).place(); }
+
 Located locate(const abi::Piece& piece, const Site& site) {
   if (piece.buffer != nullptr) {
     return locate_in_buffer(piece, site);
@@ -71,7 +73,8 @@ Located locate(const abi::Piece& piece, const Site& site) {
   }
   // A program that has allocated nothing through Weft is spared the search.
   const core::AddressTable& table = core::AddressTable::instance();
-  located.block = table.largest_bytes() != 0 ? table.find(located.segment.start) : nullptr;
+  located.block =
+      table.largest_bytes() != 0 ? table.find_allocation(located.segment.start) : nullptr;
   if (located.block && located.block->kind != core::Block::Kind::registered) {
     if (const std::size_t left = located.block->bytes_from(located.segment.start);
         piece.bytes > left) {

@@ -16,6 +16,8 @@ struct Site {
 
   /// Not for a group.
   static Site at(const abi::Where& where);
+  /// Of the queue's device.
+  [[nodiscard]] core::Place place() const;
 };
 
 /// A piece of the user's memory, with what Weft knows of it.

@@ -138,11 +138,18 @@ Request translate(const abi::Operation& operation, const Site& site,
     request.window = live(operation.window, "window").state;
     request.channel = request.window->channel().shared_from_this();
     check_one_sided(request);
+    if (const auto& use = request.window->buffer_use();
+        use && site.has_buffers && operation.action == Action::wait &&
+        site.place() == request.window->memory().device) {
+      uses.push_back(*use);  // The notice says that the buffer has changed there.
+    }
   } else {
     request.channel = live(operation.communicator, "communicator").channel;
     check_two_sided(request);
   }
-  if ((request.window ? request.window->users() : request.channel->users()).is_closed()) {
+  // A handler cannot know that another thread is closing, and must not throw. Its event fails.
+  if ((request.window ? request.window->users() : request.channel->users()).is_closed() &&
+      !Progress::is_polling()) {
     refuse_closed();
   }
   return request;

@@ -66,9 +66,11 @@ const char* how_to_free(const core::Block& block) {
       return "it is for cudaHostUnregister";
     case Kind::imported:
       return "it is for cudaIpcCloseMemHandle";
+    case Kind::variable:
+      return "it is a variable";
     default:
-      return block.kind == Kind::variable || block.device == nullptr ? "it is a variable"
-                                                                     : "it is for cudaFree";
+      return block.device == nullptr ? "it is a variable, or belongs to a window"
+                                     : "it is for cudaFree";
   }
 }
 
@@ -141,7 +143,7 @@ const core::SharedPages* DeviceBlock::share_after(const std::function<bool(Conte
 }
 
 std::shared_ptr<core::Block> find_block(const void* address) {
-  return narrow_to_allocation(core::AddressTable::instance().find(address), address);
+  return core::AddressTable::instance().find_allocation(address);
 }
 
 core::Allocation allocate_for_host(std::size_t bytes) {

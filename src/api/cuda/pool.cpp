@@ -19,6 +19,11 @@ std::byte* aligned_up(std::byte* address, std::size_t alignment) {
 struct Slab final : core::Block {
   using Block::Block;
 
+  [[nodiscard]] std::optional<std::span<std::byte>> part_at(const void* address) const override {
+    const std::shared_ptr<MemoryPool> owner = pool.lock();
+    return owner ? std::optional(owner->core().find(address)) : std::nullopt;
+  }
+
   core::Allocation storage;
   std::weak_ptr<MemoryPool> pool;
 };
@@ -220,19 +225,6 @@ void free_async(void* pointer, Stream& stream) {
 
 bool free_if_stream_ordered(void* pointer) {
   return free_in_any_pool(pointer, {}) || free_graph_memory(pointer, nullptr);
-}
-
-std::shared_ptr<core::Block> narrow_to_allocation(std::shared_ptr<core::Block> block,
-                                                  const void* address) {
-  const bool is_pooled = block && block->kind == core::Block::Kind::pooled;
-  const std::shared_ptr<MemoryPool> pool = is_pooled ? pool_of(block.get()) : nullptr;
-  if (!pool) {
-    return block;
-  }
-  const std::span<std::byte> allocation = pool->core().find(address);
-  return allocation.empty() ? nullptr
-                            : std::make_shared<core::Block>(block->kind, allocation.data(),
-                                                            allocation.size(), block->device);
 }
 
 void settle_pools() {

@@ -57,11 +57,6 @@ void free_async(void* pointer, Stream& stream);
 /// For cudaFree. False if the address is not a pool's or a graph's.
 bool free_if_stream_ordered(void* pointer);
 
-/// Given a block from the address table: if it is a pool's slab, the allocation in it that holds
-/// `address`, or null. Otherwise the block itself.
-std::shared_ptr<core::Block> narrow_to_allocation(std::shared_ptr<core::Block> block,
-                                                  const void* address);
-
 /// For when the application has waited for a stream, an event or a device.
 void settle_pools();
 /// For when memory is short: gives back all that the device's pools do not need.

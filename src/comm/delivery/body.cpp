@@ -46,10 +46,10 @@ void Body::land(Segments into, Sequel sequel) && {
 }
 
 void Body::fetch(std::shared_ptr<Parcel> parcel, Segments into, Sequel sequel) const {
-  SegmentList target(into.begin(), into.end());
+  SegmentList target(into);
   if (size_of(into) < size_ || !courier_->reaches(into)) {
     const Scratch scratch = make_scratch(size_);
-    sequel = [scratch, into = std::exchange(target, {{scratch.get(), size_}}),
+    sequel = [scratch, into = std::exchange(target, segments_of({scratch.get(), size_})),
               sequel = courier_->counted(std::move(sequel))](const std::exception_ptr& failure) {
       if (failure) {
         sequel(failure);

@@ -26,9 +26,16 @@ void Courier::shut() {
   });
   drain();
   transport_.reset();
+  drain();  // Of what came in between, and is being dropped.
 }
 
 void Courier::post(int peer, Header header, Segments body, Sequel sequel, Bytes postscript) {
+  header.sequence = is_out_of_order(header.kind) ? 0 : reserve(peer, 1);
+  post_reserved(peer, header, body, std::move(sequel), postscript);
+}
+
+void Courier::post_reserved(int peer, Header header, Segments body, Sequel sequel,
+                            Bytes postscript) {
   Peer& state = peers_[peer];
   if (state.is_lost) {
     sequel(state.loss);
@@ -36,9 +43,6 @@ void Courier::post(int peer, Header header, Segments body, Sequel sequel, Bytes 
   }
   if (!state.is_connected.load(std::memory_order_relaxed)) {
     state.is_connected = true;
-  }
-  if (!is_out_of_order(header.kind)) {
-    header.sequence = state.next_to_send.fetch_add(1, std::memory_order_relaxed);
   }
   const std::size_t size = size_of(body);
   if (size > tuning::most_uncut_bytes && header.kind != Kind::fragment) {
@@ -57,10 +61,9 @@ void Courier::post(int peer, Header header, Segments body, Sequel sequel, Bytes 
 void Courier::transmit(int peer, const Header& header, Bytes postscript, Segments body,
                        Sequel sequel) {
   if (InboxScope::is_active()) {
-    outside_inbox([this, peer, header, postscript = copy_of(postscript),
-                   body = SegmentList(body.begin(), body.end()), sequel = std::move(sequel)] {
-      transmit(peer, header, postscript, body, sequel);
-    });
+    outside_inbox(
+        [this, peer, header, postscript = copy_of(postscript), body = SegmentList(body),
+         sequel = std::move(sequel)] { transmit(peer, header, postscript, body, sequel); });
     return;
   }
   std::array<std::byte, most_header_bytes> envelope;
@@ -79,7 +82,7 @@ void Courier::transmit_staged(int peer, const Header& header, Bytes postscript, 
   auto send = [this, peer, header, postscript = copy_of(postscript), scratch, size,
                sequel = std::move(sequel)](const std::exception_ptr& failure) {
     if (!failure) {
-      transmit(peer, header, postscript, SegmentList{{scratch.get(), size}},
+      transmit(peer, header, postscript, segments_of({scratch.get(), size}),
                keeping(scratch, sequel));
       return;
     }

@@ -32,13 +32,21 @@ class Courier final : Inbox {
       : transport_(std::move(transport)), recipient_(recipient), peers_(size) {}
 
   void open() { transport_->open(*this); }
-  /// Waits until nothing is in flight.
-  void drain() { in_flight_.close(); }
+  /// Waits until nothing is in flight. Returns false at the deadline.
+  bool drain(Clock::time_point deadline = Clock::time_point::max()) {
+    return in_flight_.close(deadline);
+  }
   /// Stops listening, drains, and ends the transport.
   void shut();
 
   /// `postscript` is copied at once, and `sequel` runs when `body` may be changed.
   void post(int peer, Header header, Segments body, Sequel sequel, Bytes postscript = {});
+  /// For messages between which no other must come. Returns the `sequence` of the first, and each
+  /// must then be posted with its own.
+  std::uint32_t reserve(int peer, std::uint32_t count) {
+    return peers_[peer].next_to_send.fetch_add(count, std::memory_order_relaxed);
+  }
+  void post_reserved(int peer, Header header, Segments body, Sequel sequel, Bytes postscript = {});
   /// For a message with no body, whose failure shows as the loss of the peer.
   void tell(int peer, const Header& header, Bytes postscript = {}) {
     post(peer, header, {}, [](const std::exception_ptr&) {}, postscript);

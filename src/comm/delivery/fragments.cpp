@@ -11,7 +11,7 @@ namespace weft::comm {
 /// It ends when neither a table nor a fragment holds it any more.
 struct Fragments::Transfer {
   Transfer(Segments segments, Sequel sequel)
-      : memory(segments.begin(), segments.end()), size(size_of(segments)), end(std::move(sequel)) {}
+      : memory(segments), size(size_of(segments)), end(std::move(sequel)) {}
 
   SegmentList memory;
   std::size_t size;

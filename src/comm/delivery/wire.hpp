@@ -29,11 +29,12 @@ enum class Kind : std::uint8_t {
   flush,
   reply,
   refusal,
+  withdrawal,  ///< The sender is closing the window, so it has sent its last notice.
 
   breakdown,  ///< Collectives fail from the ticket `label` on, as rank `offset` had the Fault
               ///< `size`.
-  farewell,
-  parting,  ///< A round of the barrier that ends a communicator.
+  farewell,   ///< How the sender is Closing.
+  parting,    ///< A round of the barrier that ends a communicator.
 };
 
 struct Header {

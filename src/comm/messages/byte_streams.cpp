@@ -16,15 +16,21 @@ void ByteStreams::write(const OperationPtr& operation, int peer, Segments data) 
     return;
   }
   const Join join(operation->ending());
+  std::uint32_t sequence = courier_.reserve(peer, (size + step - 1) / step);
   for (std::size_t start = 0; start < size; start += step) {
-    courier_.post(peer, {.kind = Kind::stream}, slice(data, start, step), join.branch());
+    courier_.post_reserved(peer, {.kind = Kind::stream, .sequence = sequence++},
+                           slice(data, start, step), join.branch());
   }
 }
 
 void ByteStreams::read(const OperationPtr& operation, int peer, Segments into, Extent extent) {
   std::unique_lock hold(mutex_);
   Inflow& inflow = inflows_[peer];
-  inflow.reads.push_back({operation, {into.begin(), into.end()}, extent, size_of(into)});
+  inflow.reads.push_back({operation, SegmentList(into), extent, size_of(into)});
+  if (inflow.pieces.empty() && !inflow.is_served && inflow.remnant.empty() && !into.empty() &&
+      !inflow.gap && !endings_.of(peer)) {
+    return;  // All it can do is wait.
+  }
   serve_if_idle(peer, inflow, hold);
 }
 
@@ -58,6 +64,19 @@ void ByteStreams::on_piece(Body body) {
   }
   // If a read is waiting, this thread is about to serve it, and the piece needs no copy.
   const bool is_awaited = !inflow.is_served && !inflow.reads.empty();
+  if (is_awaited && inflow.reads.front().is_ended_by(body)) {
+    const Read read = std::move(inflow.reads.front());
+    inflow.reads.pop_front();
+    const bool next_needs_nothing = !inflow.reads.empty() && inflow.reads.front().room == 0;
+    hold.unlock();
+    scatter(body.data(), slice(read.into, read.filled, body.size()));
+    read.operation->succeed({.source = peer, .bytes = read.filled + body.size()});
+    if (next_needs_nothing) {
+      hold.lock();
+      serve_if_idle(peer, inflow, hold);
+    }
+    return;
+  }
   inflow.pieces.push_back(is_awaited ? std::move(body) : std::move(body).kept());
   serve_if_idle(peer, inflow, hold);
 }

@@ -35,6 +35,12 @@ class ByteStreams {
     Extent extent;
     std::size_t room;
     std::size_t filled = 0;
+
+    /// By a plain copy, with nothing left over.
+    [[nodiscard]] bool is_ended_by(const Body& piece) const {
+      return piece.data() != nullptr && is_on_host(into) &&
+             (piece.size() == room || (piece.size() < room && extent == Extent::some));
+    }
   };
 
   struct Inflow {

@@ -39,7 +39,7 @@ void Matcher::receive(const OperationPtr& operation, Key key, Segments into, std
     operation->end(ending);
   } else {
     has_seen_wildcards_ |= has_wildcard(key);
-    receives_.emplace(key, Receive{operation, {into.begin(), into.end()}, word, ++serial_});
+    receives_.emplace(key, Receive{operation, SegmentList(into), word, ++serial_});
   }
 }
 
@@ -68,11 +68,12 @@ std::optional<Status> Matcher::try_probe(Key key) {
   return std::nullopt;
 }
 
-bool Matcher::withdraw(const Operation& operation) {
+bool Matcher::withdraw(const Operation& operation, Key key) {
   const auto is_it = [&](const auto& entry) { return entry.second.operation.get() == &operation; };
   const std::scoped_lock hold(mutex_);
   for (Receives* const table : {&receives_, &probes_}) {
-    if (const auto found = std::ranges::find_if(*table, is_it); found != table->end()) {
+    const auto [first, last] = table->equal_range(key);
+    if (const auto found = std::find_if(first, last, is_it); found != last) {
       table->erase(found);
       return true;
     }
@@ -117,16 +118,18 @@ void Matcher::deliver(Message message, const OperationPtr& operation, Segments i
     return;
   }
   const std::size_t room = size_of(into);
-  std::move(message.body).land(into, [operation, status, room](const std::exception_ptr& lost) {
-    if (!lost && status.bytes > room) {
-      operation->end(failure(Fault::truncated, status.source,
-                             "the message from rank {} with tag {} was truncated: it has {} bytes, "
-                             "and its buffer {}",
-                             status.source, status.tag, status.bytes, room));
-    } else {
-      operation->end(lost, status);
-    }
-  });
+  std::move(message.body)
+      .land(into, [operation = operation, status, room](const std::exception_ptr& lost) {
+        if (!lost && status.bytes > room) {
+          operation->end(
+              failure(Fault::truncated, status.source,
+                      "the message from rank {} with tag {} was truncated: it has {} bytes, "
+                      "and its buffer {}",
+                      status.source, status.tag, status.bytes, room));
+        } else {
+          operation->end(lost, status);
+        }
+      });
 }
 
 void Matcher::end(int source, const std::exception_ptr& reason) {

@@ -31,7 +31,7 @@ class Matcher {
   void probe(const OperationPtr& operation, Key key);
   std::optional<Status> try_probe(Key key);
   /// If it is still waiting, the operation is the caller's to end.
-  bool withdraw(const Operation& operation);
+  bool withdraw(const Operation& operation, Key key);
 
   void on_message(Tag tag, Body body, std::uint64_t word = 0);
 

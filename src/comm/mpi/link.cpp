@@ -127,8 +127,7 @@ bool Link::send(int peer, Bytes header, Segments body, Done done) {
   }
   if (size_of(body) > eager_limit) {
     const int tag = claim_tag();
-    dispatch(
-        {peer, tag, write_letter(header, body, tag), {body.begin(), body.end()}, std::move(done)});
+    dispatch({peer, tag, write_letter(header, body, tag), SegmentList(body), std::move(done)});
     return false;
   }
   Letter letter = write_letter(header, body, Flight::no_tag);
@@ -146,7 +145,7 @@ void Link::fetch(BodyName name, Segments into, Done done) {
   const bool is_there = unfetched_.erase(name) != 0;
   lock.unlock();
   if (is_there) {
-    dispatch({name.first, name.second, {}, {into.begin(), into.end()}, std::move(done)});
+    dispatch({name.first, name.second, {}, SegmentList(into), std::move(done)});
   } else {
     end(std::move(done), false);
   }
@@ -159,7 +158,7 @@ void Link::discard(BodyName name) {
   lock.unlock();
   if (body) {
     auto sink = std::make_unique_for_overwrite<std::byte[]>(body.mapped());
-    SegmentList into{{sink.get(), body.mapped()}};
+    SegmentList into = segments_of({sink.get(), body.mapped()});
     dispatch({name.first, name.second, {}, std::move(into), nullptr, std::move(sink)});
   }
 }

@@ -54,7 +54,7 @@ const Doorbell* Neighbours::doorbell_of(int peer) const {
 
 std::string Neighbours::explain(int peer) const {
   if (rank_ < 0) {
-    return "shm is not in use";
+    return "WEFT_COMM_TRANSPORTS or the options leave shm out, or this is a connection";
   }
   if (doorbell_of(peer) != nullptr) {
     return "it is on this node";

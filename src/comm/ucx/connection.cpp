@@ -226,7 +226,8 @@ std::unique_ptr<Transport> connect_to(const Address& server, Clock::time_point d
              server.text());
     }
     if (!verdict) {
-      refuse(Fault::unreachable, "cannot connect to {}: no server is listening there ({})",
+      refuse(Fault::unreachable,
+             "cannot connect to {}: no server is listening there, or it has ended ({})",
              server.text(), peer->reason);
     }
     refuse_unless_accepted(*verdict, server);

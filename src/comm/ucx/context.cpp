@@ -7,6 +7,7 @@
 
 #include "comm/ucx/cards.hpp"
 #include "comm/ucx/library.hpp"
+#include "comm/ucx/lists.hpp"
 
 namespace weft::comm::ucx {
 namespace {
@@ -34,21 +35,18 @@ class Settings {
     }
   }
 
-  /// RDMA cards stay, since they open no sockets.
-  void prefer_cards(const std::vector<std::string>& cards) {
-    std::string list;
-    for (const auto& names : {cards, rdma_ports()}) {
-      for (const std::string& name : names) {
-        list.append(list.empty() ? "" : ",").append(name);
-      }
-    }
-    prefer("", "NET_DEVICES", list);
+  void insist(const char* name, const std::string& value) {
+    check(ucp_config_modify(handle_, name, value.c_str()), "take a setting");
+  }
+
+  /// Empty if the user has not set it.
+  static std::string_view users(const std::string& name) {
+    const char* const value = std::getenv(("UCX_" + name).c_str());
+    return value != nullptr ? value : "";
   }
 
  private:
-  static bool is_set(const std::string& name) {
-    return std::getenv(("UCX_" + name).c_str()) != nullptr;
-  }
+  static bool is_set(const std::string& name) { return !users(name).empty(); }
 
   ucp_config_t* handle_ = nullptr;
 };
@@ -67,24 +65,27 @@ void prefer_for_all(Settings& settings) {
 }
 
 void prefer_for_ranks(Settings& settings) {
-  settings.prefer("", "TLS", "^sysv");
+  settings.insist("TLS", without_system_v(Settings::users("TLS")));
   // Without these, endpoints that report failures leave shared memory for TCP, and copy twice.
   settings.prefer("", "MM_ERROR_HANDLING", "y", {"POSIX_ERROR_HANDLING", "SYSV_ERROR_HANDLING"});
   settings.prefer("CMA_", "MEMORY_INVALIDATE", "y");
   if (const auto cards = nearest_cards(ip_cards()); !cards.empty()) {
-    settings.prefer_cards(cards);
+    settings.prefer("", "NET_DEVICES", with_rdma_ports(cards, rdma_ports(), "all"));
   }
 }
 
 void prefer_for_connections(Settings& settings, const Purpose& purpose) {
   // The other end may be another user's, whose memory is closed to this one.
-  settings.prefer("", "TLS", "^sm");
+  const std::string_view users = Settings::users("TLS");
+  settings.insist("TLS", users.empty() ? "^sm" : without_system_v(users));
   // A server that restarts gets its port back at once.
   settings.prefer("TCP_", "CM_REUSEADDR", "y");
   // UCX 1.13 overruns a buffer if a connection's data would go by the other family.
   settings.prefer("TCP_", "AF_PRIO", purpose.is_ipv6 ? "inet6" : "inet");
+  // Any other card would get a listening port of its own.
   if (!purpose.card.empty()) {
-    settings.prefer_cards({purpose.card});
+    settings.insist("NET_DEVICES",
+                    with_rdma_ports({purpose.card}, rdma_ports(), Settings::users("NET_DEVICES")));
   }
 }
 

@@ -78,6 +78,13 @@ void Link::meet(const Roster& roster) {
     mailbox_.peers[rank] =
         station_->peer_at(Bytes(all[rank]).subspan(sizeof introduction), introduction.name);
   }
+  // UCX may start well with settings under which it reaches nobody, and MPI can then stand in.
+  const Lane::Hold hold(station_->home());
+  for (const int rank : {rank_, (rank_ + 1) % roster.size}) {
+    if (Peer& peer = *mailbox_.peers[rank]; station_->home().endpoint(peer) == nullptr) {
+      refuse(Fault::unreachable, "rank {} cannot reach rank {}: {}", rank_, rank, peer.reason);
+    }
+  }
 }
 
 void Link::open(Inbox& inbox) { station_->open(mailbox_, inbox); }

@@ -307,8 +307,10 @@ void Station::attend_to_news() {
 bool Station::poll() {
   const bool includes_idle = ++polls_ % polls_between_idle_lanes == 0;
   bool has_moved = false;
+  has_passed_home_by_ = home_.is_wanted();
   for (Lane* const lane : lanes()) {
-    if (includes_idle || ((lane == &home_ || lane->is_active()) && !lane->is_wanted())) {
+    if (includes_idle ||
+        (lane == &home_ ? !has_passed_home_by_ : lane->is_active() && !lane->is_wanted())) {
       const Lane::Hold hold(*lane);
       has_moved |= lane->progress();
     }
@@ -332,7 +334,7 @@ Source::Rest Station::prepare_to_rest() {
   bool is_armed = true;
   for (Lane* const lane : lanes()) {
     const Lane::Hold hold(*lane);
-    if (lane != &home_ && lane->progress()) {
+    if (lane == &home_ ? has_passed_home_by_ : lane->progress()) {
       return no_rest;
     }
     is_armed &= ucp_worker_arm(lane->worker()) == UCS_OK;

@@ -92,6 +92,7 @@ class Station final : public Source, public std::enable_shared_from_this<Station
 
   // The polling thread's own.
   std::uint32_t polls_ = 0;
+  bool has_passed_home_by_ = false;
   bool was_kept_awake_ = false;
 };
 

@@ -133,6 +133,7 @@ class Pollers final : public core::Poller {
   bool spin(const auto& poll, const auto& is_over, Clock::duration patience,
             Clock::time_point deadline) {
     constexpr int polls_between_clock_reads = 8;
+    static thread_local Clock::duration yield_interval = tuning::shortest_yield_interval;
     Clock::time_point last_event;
     Clock::time_point last_yield;
     for (bool has_moved = true;; has_moved = false) {
@@ -153,12 +154,16 @@ class Pollers final : public core::Poller {
       if (now >= deadline || now - last_event >= patience) {
         return is_over();
       }
-      if (now - last_yield >= tuning::yield_interval) {
+      if (now - last_yield >= yield_interval) {
         if (now < crowded_until_.load(std::memory_order_relaxed) && waiting != Waiting::poll) {
           return is_over();
         }
         std::this_thread::yield();
         last_yield = Clock::now();
+        yield_interval =
+            last_yield - now < tuning::idle_yield
+                ? std::min<Clock::duration>(2 * yield_interval, tuning::longest_yield_interval)
+                : tuning::shortest_yield_interval;
         if (last_yield - now >= tuning::slow_yield) {
           crowded_until_.store(last_yield + tuning::crowded_time, std::memory_order_relaxed);
         }
@@ -207,7 +212,9 @@ class Pollers final : public core::Poller {
         continue;
       }
       behind_leader_.clear();
-      if (announce_if(sources.rest(background_, is_relieved, never))) {
+      const bool has_moved = sources.rest(background_, is_relieved, never);
+      announce();  // Even a rest in vain may have used up what was to wake a new leader.
+      if (has_moved) {
         spin([this] { return announce_if(sources.poll()); }, is_relieved,
              tuning::background_spin_time, never);
       }
@@ -251,7 +258,7 @@ void Progress::add(const std::shared_ptr<Source>& source) {
   stir();
 }
 
-void Progress::later(std::function<void()> step) {
+void Progress::later(Function<> step) {
   Pollers::instance().sources.defer(std::move(step));
   stir();
 }

@@ -38,7 +38,7 @@ void Sources::add(const std::shared_ptr<Source>& source) {
   defer([this] { update_list(); });
 }
 
-void Sources::defer(std::function<void()> step) {
+void Sources::defer(Function<> step) {
   const std::scoped_lock hold(lock_);
   steps_.push_back(std::move(step));
   has_steps_.store(true, std::memory_order_relaxed);
@@ -81,7 +81,7 @@ bool Sources::run_steps() {
       running_.swap(steps_);
       has_steps_.store(false, std::memory_order_relaxed);
     }
-    for (std::function<void()>& step : running_) {
+    for (Function<>& step : running_) {
       report_failure_of(std::exchange(step, nullptr));
     }
     running_.clear();

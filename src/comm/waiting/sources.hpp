@@ -15,7 +15,7 @@ namespace weft::comm {
 class Sources {
  public:
   void add(const std::shared_ptr<Source>& source);
-  void defer(std::function<void()> step);
+  void defer(Function<> step);
 
   /// Polls each source and runs the steps, unless another thread is at it. Returns whether anything
   /// happened.
@@ -40,13 +40,13 @@ class Sources {
 
   std::mutex turn_;
   List list_;  ///< The polling thread's copy of `all_`.
-  std::vector<std::function<void()>> running_;
+  std::vector<Function<>> running_;
   bool has_been_busy_ = true;  ///< Since the last rest.
   std::atomic<Clock::time_point> quiet_since_;
 
   core::SpinLock lock_;
   List all_;
-  std::vector<std::function<void()>> steps_;
+  std::vector<Function<>> steps_;
   std::atomic<bool> has_steps_ = false;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <mutex>
-#include <vector>
 
 #include "comm/progress.hpp"
 #include "comm/shm/doorbell.hpp"
@@ -13,12 +12,13 @@ namespace weft::comm {
 /// polled.
 class Notices::Board final : public Source {
  public:
-  struct Wait {
-    OperationPtr operation;
+  /// The waits for one count, oldest first.
+  struct Line {
     const Notices* owner;
     int source;
     const Count* count;
     Ledger* ledger;
+    Waits waits;
 
     [[nodiscard]] bool is_due() const { return *count > ledger->taken; }
   };
@@ -34,53 +34,51 @@ class Notices::Board final : public Source {
 
   core::SpinLock lock;
 
-  /// These two need the lock.
-  void add(Wait wait) {
-    ++wait.ledger->waiting;
-    waits_.push_back(std::move(wait));
+  /// These three need the lock.
+  void add(Line line, const OperationPtr& operation) {
+    Ledger& ledger = *line.ledger;
+    if (ledger.waits == nullptr) {
+      ledger.waits = &lines_.emplace_back(std::move(line)).waits;
+    }
+    ledger.waits->push_back(operation);
     has_waits_.store(true, std::memory_order_relaxed);
   }
 
-  /// Oldest first, `choose(wait)` may take the operation of each, which is then no longer a wait.
+  /// `choose(line)` may take waits from each.
   void sift(const auto& choose) {
-    std::erase_if(waits_, [&](Wait& wait) {
-      choose(wait);
-      wait.ledger->waiting -= wait.operation ? 0 : 1;
-      return !wait.operation;
+    for (auto line = lines_.begin(); line != lines_.end();) {
+      choose(*line);
+      if (line->waits.empty()) {
+        line->ledger->waits = nullptr;
+        line = lines_.erase(line);
+      } else {
+        ++line;
+      }
+    }
+    has_waits_.store(!lines_.empty(), std::memory_order_relaxed);
+  }
+
+  Waits take_due_waits() {
+    Waits answered;
+    sift([&](Line& line) {
+      for (; !line.waits.empty() && line.is_due(); ++line.ledger->taken) {
+        answered.splice(answered.end(), line.waits, line.waits.begin());
+      }
     });
-    has_waits_.store(!waits_.empty(), std::memory_order_relaxed);
+    return answered;
   }
 
   bool poll() override {
     if (!has_waits_.load(std::memory_order_relaxed)) {
       return false;
     }
-    {
-      const std::scoped_lock hold(lock);
-      if (!has_due_wait()) {
-        return false;
-      }
-      take_due_waits(answered_);
-    }
-    for (const OperationPtr& operation : answered_) {
+    std::unique_lock hold(lock);
+    const Waits answered = take_due_waits();
+    hold.unlock();
+    for (const OperationPtr& operation : answered) {
       operation->succeed();
     }
-    answered_.clear();
-    return true;
-  }
-
-  /// Needs the lock.
-  void take_due_waits(std::vector<OperationPtr>& answered) {
-    // A notice that comes during the pass must not go to a later wait than the one passed over.
-    for (const Wait& wait : waits_) {
-      wait.ledger->seen = *wait.count;
-    }
-    sift([&](Wait& wait) {
-      if (wait.ledger->seen > wait.ledger->taken) {
-        ++wait.ledger->taken;
-        answered.push_back(std::move(wait.operation));
-      }
-    });
+    return !answered.empty();
   }
 
   Rest prepare_to_rest() override {
@@ -93,17 +91,16 @@ class Notices::Board final : public Source {
   }
 
  private:
-  [[nodiscard]] bool has_due_wait() const { return std::ranges::any_of(waits_, &Wait::is_due); }
+  [[nodiscard]] bool has_due_wait() const { return std::ranges::any_of(lines_, &Line::is_due); }
 
-  std::vector<Wait> waits_;
+  std::list<Line> lines_;
   std::atomic<bool> has_waits_ = false;
-  std::vector<OperationPtr> answered_;  ///< The polling thread's.
 };
 
 // The ledgers follow the counts. Of either, only the pages that are used take memory.
 Notices::Notices(int ranks, std::uint32_t slots)
     : slots_(slots),
-      stride_((slots + 15) / 16 * 16),
+      stride_((std::max(slots, 1U) + 15) / 16 * 16),
       counts_(ranks * stride_),
       pages_(counts_ * (sizeof(Count) + sizeof(Ledger))) {}
 
@@ -119,25 +116,24 @@ void Notices::add(int source, std::uint32_t slot) {
 bool Notices::try_take(int source, std::uint32_t slot) {
   Ledger& ledger = ledger_of(source, slot);
   const std::scoped_lock hold(Board::instance().lock);
-  const bool is_there = ledger.waiting == 0 && counts_in(pages_, source)[slot] > ledger.taken;
+  const bool is_there = ledger.waits == nullptr && counts_in(pages_, source)[slot] > ledger.taken;
   ledger.taken += is_there ? 1 : 0;
   return is_there;
 }
 
 void Notices::wait(const OperationPtr& operation, int source, std::uint32_t slot) {
   Board& board = Board::instance();
-  Board::Wait wait{operation, this, source, counts_in(pages_, source) + slot,
-                   &ledger_of(source, slot)};
+  Board::Line line{this, source, counts_in(pages_, source) + slot, &ledger_of(source, slot)};
   std::unique_lock hold(board.lock);
-  if (wait.ledger->waiting == 0 && wait.is_due()) {
-    ++wait.ledger->taken;
+  if (line.ledger->waits == nullptr && line.is_due()) {
+    ++line.ledger->taken;
     hold.unlock();
     operation->succeed();
   } else if (const std::exception_ptr ending = endings_.of(source)) {
     hold.unlock();
     operation->end(ending);
   } else {
-    board.add(std::move(wait));
+    board.add(std::move(line), operation);
     hold.unlock();
     Progress::stir();
   }
@@ -145,30 +141,29 @@ void Notices::wait(const OperationPtr& operation, int source, std::uint32_t slot
 
 bool Notices::withdraw(const Operation& operation) {
   Board& board = Board::instance();
-  OperationPtr withdrawn;
+  Waits withdrawn;
   const std::scoped_lock hold(board.lock);
-  board.sift([&](Board::Wait& wait) {
-    if (wait.operation.get() == &operation) {
-      withdrawn = std::move(wait.operation);
+  board.sift([&](Board::Line& line) {
+    const auto found = std::ranges::find(line.waits, &operation, &OperationPtr::get);
+    if (found != line.waits.end()) {
+      withdrawn.splice(withdrawn.end(), line.waits, found);
     }
   });
-  return withdrawn != nullptr;
+  return !withdrawn.empty();
 }
 
 void Notices::end(int source, const std::exception_ptr& reason) {
   Board& board = Board::instance();
-  std::vector<OperationPtr> answered;
-  std::vector<OperationPtr> hopeless;
-  {
-    const std::scoped_lock hold(board.lock);
-    endings_.add(source, reason);
-    board.take_due_waits(answered);
-    board.sift([&](Board::Wait& wait) {
-      if (wait.owner == this && (source == everyone || source == wait.source)) {
-        hopeless.push_back(std::move(wait.operation));
-      }
-    });
-  }
+  Waits hopeless;
+  std::unique_lock hold(board.lock);
+  endings_.add(source, reason);
+  const Waits answered = board.take_due_waits();
+  board.sift([&](Board::Line& line) {
+    if (line.owner == this && (source == everyone || source == line.source)) {
+      hopeless.splice(hopeless.end(), line.waits);
+    }
+  });
+  hold.unlock();
   for (const OperationPtr& operation : answered) {
     operation->succeed();
   }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <list>
 
 #include "comm/messages/endings.hpp"
 #include "comm/operation.hpp"
@@ -40,12 +41,12 @@ class Notices {
 
  private:
   class Board;
+  using Waits = std::list<OperationPtr>;
 
   /// What only this rank reads and writes.
   struct Ledger {
-    std::uint64_t seen;
     std::uint64_t taken;
-    std::uint64_t waiting;
+    Waits* waits;  ///< Null unless there are any.
   };
 
   [[nodiscard]] Ledger& ledger_of(int source, std::uint32_t slot) const;

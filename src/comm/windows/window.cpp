@@ -13,40 +13,55 @@ namespace weft::comm {
 
 using Purpose = Collectives::Purpose;
 
-WindowState::WindowState(std::shared_ptr<Channel> channel, Contribution contribution,
-                         std::uint32_t notices)
+WindowState::WindowState(std::shared_ptr<Channel> channel,
+                         const std::function<Contribution()>& contribute, std::uint32_t notices)
     : channel_(std::move(channel)),
-      own_(std::make_shared<WindowMemory>(std::move(contribution), channel_->size(), notices)),
-      number_(channel_->window_post().enrol(own_)),
+      number_(channel_->window_post().take_number()),
       parts_(channel_->size()) {
+  Listing own;
   try {
-    exchange_listings();
+    if (notices > most_notices) {
+      refuse(Fault::invalid_argument, "a window can have {} notices, not {}", most_notices,
+             notices);
+    }
+    own_ = std::make_shared<WindowMemory>(contribute(), channel_->size(), notices);
+    own = list_own_part();
+  } catch (...) {
+    // What ranks give differs, so the others may well be waiting.
+    channel_->collectives().gather(Purpose::opening_window, bytes_of(Listing{.has_failed = true}));
+    throw;
+  }
+  channel_->window_post().enrol(number_, own_);
+  try {
+    exchange_listings(own);
   } catch (...) {
     release();
     throw;
   }
 }
 
-void WindowState::exchange_listings() {
+WindowState::Listing WindowState::list_own_part() {
   const Segment& memory = own_->memory;
   // A key would let a stranger's network card write here unchecked.
   if (!channel_->is_connection() && memory.size > 0 && channel_->courier().reaches({&memory, 1})) {
     exposure_ = channel_->courier().transport().expose(memory);
   }
-  const Bytes key = exposure_ ? exposure_->key() : Bytes();
   Listing own{
       .bytes = memory.size,
       .notices = notices().slots(),
       .is_on_device = memory.device != nullptr,
       .misalignment = static_cast<std::uint8_t>(reinterpret_cast<std::uintptr_t>(memory.start) % 8),
-      .key_bytes = key.size()};
+      .key_bytes = exposure_ ? exposure_->key().size() : 0};
   if (own_->pages != nullptr && !channel_->is_connection()) {
     own.is_shared = true;
     own.offset_in_pages = memory.start - own_->pages->data();
     own.pages = own_->pages->name();
     own.notice_pages = notices().pages().name();
   }
+  return own;
+}
 
+void WindowState::exchange_listings(const Listing& own) {
   Collectives& collectives = channel_->collectives();
   const std::vector<std::byte> listings =
       collectives.gather(Purpose::opening_window, bytes_of(own));
@@ -54,6 +69,10 @@ void WindowState::exchange_listings() {
   for (int peer = 0; peer < channel_->size(); ++peer) {
     Listing& listing = parts_[peer].listing;
     std::memcpy(&listing, &listings[peer * sizeof listing], sizeof listing);
+    if (listing.has_failed) {
+      std::rethrow_exception(
+          failure(Fault::mismatch, peer, "rank {} could not make its part of the window", peer));
+    }
     if (listing.notices != own.notices) {
       std::rethrow_exception(failure(Fault::mismatch, peer,
                                      "rank {} asks for a window with {} notices, and this rank for "
@@ -65,6 +84,7 @@ void WindowState::exchange_listings() {
   }
   parts_[channel_->rank()].listing = own;
   if (longest_key > 0) {
+    const Bytes key = exposure_ ? exposure_->key() : Bytes();
     std::vector<std::byte> padded(key.begin(), key.end());
     padded.resize(longest_key);
     keys_ = collectives.gather(Purpose::opening_window, padded);
@@ -135,17 +155,21 @@ void WindowState::flush_all(Sequel sequel) {
   }
 }
 
-void WindowState::close(bool is_orderly) {
+void WindowState::close(Closing manner) {
   if (users_.is_closed()) {
     return;
+  }
+  if (manner == Closing::abrupt) {
+    fail_waits();  // They would hold up the commands behind them.
   }
   users_.close();
   // A failure has been reported to those operations that it concerns, and the window goes anyway.
   const auto flushed = std::make_shared<Operation>();
   flush_all(flushed->ending());
   flushed->wait();
+  channel_->window_post().withdraw(number_);
   Collectives& collectives = channel_->collectives();
-  if (is_orderly) {
+  if (manner == Closing::orderly) {
     const auto met = std::make_shared<Operation>();
     collectives.start(met, collectives.take_ticket(), Purpose::closing_window);
     met->wait();
@@ -155,10 +179,14 @@ void WindowState::close(bool is_orderly) {
   release();
 }
 
+void WindowState::fail_waits() const {
+  notices().end(everyone, failure(Fault::invalid_state, any_source, "the window has been closed"));
+}
+
 void WindowState::release() {
   channel_->window_post().strike_off(number_);
   own_->visits.close();
-  notices().end(everyone, failure(Fault::invalid_state, any_source, "the window has been closed"));
+  fail_waits();
   targets_.clear();
   exposure_.reset();
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "comm/founding.hpp"
 #include "comm/windows/window_target.hpp"
 
 namespace weft::comm {
@@ -20,20 +21,21 @@ class WindowState {
     bool is_on_device = false;
     bool is_shared = false;
     std::uint8_t misalignment = 0;  ///< Of its start, from a multiple of 8.
-    std::uint8_t unused = 0;
+    bool has_failed = false;
     std::uint64_t key_bytes = 0;
     std::uint64_t offset_in_pages = 0;
     core::SharedPages::Name pages;
     core::SharedPages::Name notice_pages;
   };
 
-  /// Collective, as is `close`.
-  WindowState(std::shared_ptr<Channel> channel, Contribution contribution, std::uint32_t notices);
-  /// One that is not `orderly` waits for no other rank, and so fails their collectives.
-  void close(bool is_orderly = true);
+  /// Collective, as is an orderly `close`. If `contribute` throws on one rank, it fails on all.
+  WindowState(std::shared_ptr<Channel> channel, const std::function<Contribution()>& contribute,
+              std::uint32_t notices);
+  void close(Closing manner);
 
   [[nodiscard]] Channel& channel() const { return *channel_; }
   [[nodiscard]] const Segment& memory() const { return own_->memory; }
+  [[nodiscard]] const auto& buffer_use() const { return own_->buffer_use; }
   [[nodiscard]] Notices& notices() const { return own_->notices; }
   [[nodiscard]] const Listing& listing_of(int peer) const { return parts_[peer].listing; }
   /// Of the operations that `close` waits for.
@@ -52,14 +54,16 @@ class WindowState {
     std::atomic<WindowTarget*> target = nullptr;
   };
 
-  void exchange_listings();
+  Listing list_own_part();
+  void exchange_listings(const Listing& own);
   WindowTarget& make_target(int peer);
   std::unique_ptr<WindowTarget> map(int peer) const;
+  void fail_waits() const;
   void release();
 
   std::shared_ptr<Channel> channel_;
-  std::shared_ptr<WindowMemory> own_;
   std::uint32_t number_;
+  std::shared_ptr<WindowMemory> own_;
   std::unique_ptr<Exposure> exposure_;
   std::vector<Part> parts_;
   std::vector<std::byte> keys_;  ///< Equal room for each rank.

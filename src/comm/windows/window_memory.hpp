@@ -1,15 +1,12 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <memory>
+#include <optional>
 
-#include "base/units.hpp"
-#include "comm/error.hpp"
 #include "comm/segments.hpp"
 #include "comm/tally.hpp"
 #include "comm/windows/notices.hpp"
-#include "core/allocation.hpp"
+#include "core/command.hpp"
 
 namespace weft::comm {
 
@@ -18,15 +15,10 @@ struct Contribution {
   Segment memory;
   const core::SharedPages* pages = nullptr;  ///< If it lies in any that neighbours can map.
   std::shared_ptr<const void> owner;
+  std::optional<core::Call::Use> buffer_use;  ///< If it is part of a buffer.
 
-  static Contribution allocate(std::size_t bytes) {
-    if (const Size most{sysconf(_SC_PHYS_PAGES) * core::page_bytes()}; bytes > most.bytes) {
-      refuse(Fault::system, "cannot allocate a window of {}: the machine has {}",
-             to_string(Size{bytes}), to_string(most));
-    }
-    const auto pages = std::make_shared<core::SharedPages>(std::max<std::size_t>(bytes, 1));
-    return {{pages->data(), bytes}, pages.get(), pages};
-  }
+  /// Zeros, which the address table knows as managed memory for as long as they last.
+  static Contribution allocate(std::size_t bytes);
 };
 
 /// A window, as the target of other ranks' messages.

@@ -18,6 +18,10 @@ std::uint64_t label_for(std::uint32_t window, std::uint32_t number) {
 
 WindowLabel label_of(const Header& header) { return std::bit_cast<WindowLabel>(header.label); }
 
+std::exception_ptr closure_by(int peer) {
+  return failure(Fault::peer_left, peer, "rank {} has closed the window", peer);
+}
+
 void require_inside(const WindowMemory& window, std::size_t offset, std::size_t bytes) {
   if (!window.holds(offset, bytes)) {
     refuse(Fault::outside_window, "it reaches outside a window");
@@ -26,13 +30,22 @@ void require_inside(const WindowMemory& window, std::size_t offset, std::size_t 
 
 }  // namespace
 
-std::uint32_t WindowPost::enrol(std::shared_ptr<WindowMemory> window) {
-  const std::scoped_lock hold(mutex_);
-  for (const auto& [source, reason] : ended_) {
+void WindowPost::enrol(std::uint32_t number, const std::shared_ptr<WindowMemory>& window) {
+  std::unique_lock hold(mutex_);
+  windows_.emplace(number, window);
+  const auto ended = ended_;
+  hold.unlock();
+  for (const auto& [source, reason] : ended) {
     window->notices.end(source, reason);
   }
-  windows_.emplace(++last_window_, std::move(window));
-  return last_window_;
+}
+
+void WindowPost::withdraw(std::uint32_t window) {
+  for (int peer = 0; peer < courier_.size(); ++peer) {
+    if (courier_.is_connected(peer)) {
+      courier_.tell(peer, {.kind = Kind::withdrawal, .label = label_for(window, no_question)});
+    }
+  }
 }
 
 void WindowPost::strike_off(std::uint32_t window) {
@@ -84,9 +97,8 @@ void WindowPost::ask(const Address& at, Header header, Segments into, Sequel seq
   } while (last_question_ == no_question || questions_.contains(last_question_));
   header.label = label_for(at.window, last_question_);
   header.offset = at.offset;
-  questions_.emplace(
-      last_question_,
-      Question{at.peer, {into.begin(), into.end()}, courier_.counted(std::move(sequel))});
+  questions_.emplace(last_question_,
+                     Question{at.peer, SegmentList(into), courier_.counted(std::move(sequel))});
   hold.unlock();
   courier_.tell(at.peer, header, postscript);
 }
@@ -103,8 +115,7 @@ void WindowPost::on_reply(const Header& header, Body body) {
   if (header.kind == Kind::reply) {
     std::move(body).land(question.into, std::move(question.sequel));
   } else {
-    question.sequel(
-        failure(Fault::peer_left, question.peer, "rank {} has closed the window", question.peer));
+    question.sequel(closure_by(question.peer));
   }
 }
 
@@ -131,6 +142,9 @@ void WindowPost::on_letter(const Header& header, Bytes postscript, Body body) {
     }
   } else if (is_put) {
     serve_put(header, visit, std::move(body));
+  } else if (header.kind == Kind::withdrawal) {
+    landings_[peer].after_earlier(
+        [peer, visit] { visit.window->notices.end(peer, closure_by(peer)); });
   } else if (header.kind == Kind::get || header.kind == Kind::flush) {
     require_inside(*visit.window, header.offset, header.size);
     landings_[peer].after_earlier([this, peer, header, visit] {

@@ -23,7 +23,10 @@ class WindowPost {
   explicit WindowPost(Courier& courier) : courier_(courier) {}
 
   /// Ranks make their windows in one order, so each has the same number on all.
-  std::uint32_t enrol(std::shared_ptr<WindowMemory> window);
+  std::uint32_t take_number() { return ++last_window_; }
+  void enrol(std::uint32_t number, const std::shared_ptr<WindowMemory>& window);
+  /// Tells the peers that might otherwise wait for this rank's notices for ever.
+  void withdraw(std::uint32_t window);
   void strike_off(std::uint32_t window);
 
   void put(const Address& to, std::optional<Notice> notice, Segments data, Sequel sequel);
@@ -62,7 +65,7 @@ class WindowPost {
   Courier& courier_;
   std::mutex mutex_;
   std::map<std::uint32_t, std::shared_ptr<WindowMemory>> windows_;
-  std::uint32_t last_window_ = 0;
+  std::atomic<std::uint32_t> last_window_ = 0;
   std::map<std::uint32_t, Question> questions_;
   std::uint32_t last_question_ = 0;
   std::map<int, std::exception_ptr> ended_;

@@ -70,6 +70,24 @@ TEST(Connection, ThatOneEndClosesIsOverForTheOther) {
   EXPECT_EQ(pair.client.read_some(one(number), server_rank).wait().bytes, 0);
 }
 
+TEST(Connection, ClosesThoughItsPeerNeverTakesASend) {
+  Listener listener(any_port);
+  Pair pair = connect_pair(listener);
+  const std::vector<char> unwanted(std::size_t{4} << 20);
+  const Event send = pair.server.send(unwanted, client_rank, 0);
+  {
+    const Communicator closed = std::move(pair.server);
+  }
+  EXPECT_THAT([&] { send.wait(); }, fails_with(Fault::peer_lost, "closed"));
+}
+
+TEST(Connection, RefusesTransportsThatAreUnknownOrLeaveUcxOut) {
+  EXPECT_THAT([] { comm::connect(any_port, {.transports = "pigeon,ucx"}); },
+              fails_with(Fault::invalid_argument, "pigeon"));
+  EXPECT_THAT([] { comm::connect(any_port, {.transports = "mpi"}); },
+              fails_with(Fault::unsupported, "need UCX"));
+}
+
 TEST(Connection, DeliversWhatWasSentJustBeforeAnExit) {
   Listener listener(any_port);
   Client client("leave", listener.address());

@@ -9,25 +9,27 @@ self=$(realpath "$0")
 # Open MPI calls this in place of ssh.
 if [ "$1" = --agent ]; then
   shift 2
-  exec nsenter --target "$COMM_TEST_FAR_HOST" --net --uts --ipc sh -c "$*"
+  exec nsenter --target "$COMM_TEST_FAR_HOST" --net --uts --ipc --mount --wd sh -c "$*"
 fi
 
 if [ -z "${COMM_TEST_NEAR_HOST:-}" ]; then
   as_root=
   [ "$(id -u)" = 0 ] || as_root=--map-root-user
-  if ! reason=$(unshare $as_root --net --uts --ipc ip link add type veth 2>&1); then
+  trial='mount -t sysfs none /sys && ip link add type veth'
+  if ! reason=$(unshare $as_root --net --uts --ipc --mount sh -c "$trial" 2>&1); then
     echo "Skipped, as linked network namespaces cannot be made here: $reason"
     exit 77
   fi
-  COMM_TEST_NEAR_HOST=1 exec unshare $as_root --net --uts "$self" "$@"
+  COMM_TEST_NEAR_HOST=1 exec unshare $as_root --net --uts --mount "$self" "$@"
 fi
 
 ranks=$1 setup=$2
 shift 2
 scratch=$(mktemp -d)
 mkfifo "$scratch/ready"
-unshare --net --uts --ipc setpriv --pdeathsig KILL \
-  sh -c 'hostname far && echo >"$1" && exec sleep infinity' - "$scratch/ready" &
+mount -t sysfs none /sys # Where UCX looks for cards.
+unshare --net --uts --ipc --mount setpriv --pdeathsig KILL \
+  sh -c 'mount -t sysfs none /sys && hostname far && echo >"$1" && exec sleep infinity' - "$scratch/ready" &
 export COMM_TEST_FAR_HOST=$!
 trap 'kill $COMM_TEST_FAR_HOST; rm -r "$scratch"' EXIT
 read -r _ <"$scratch/ready"

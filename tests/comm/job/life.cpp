@@ -91,6 +91,7 @@ void leave_messages_behind() {
     for (int i = 0; i < 100; ++i) {
       world.send(sent, peer, 0).wait();
     }
+    world.barrier().wait();
     std::vector<int> received(sent.size());
     world.receive(received, peer, 0).wait();
     if (received != sent) {
@@ -135,6 +136,38 @@ void fail_on_one_rank() {
   pause();
 }
 
+void fail_under_a_global() {
+  static std::optional<Communicator> world;
+  if (world.emplace(Communicator::world()).rank() == 1) {
+    std::exit(3);
+  }
+  pause();
+}
+
+void fail_between_communicators() {
+  if (Communicator::world().rank() == 1) {
+    std::exit(3);
+  }
+  Communicator::world();
+}
+
+/// As if every rank returned the verdict of its own checks from main.
+void fail_and_finalise_in_a_destructor() {
+  static const std::unique_ptr<int, void (*)(const int*)> mpi(new int(MPI_Init(nullptr, nullptr)),
+                                                              [](const int* result) {
+                                                                delete result;
+                                                                MPI_Finalize();
+                                                                say("finalised");
+                                                              });
+  static std::optional<Communicator> world;
+  std::exit(world.emplace(MPI_COMM_WORLD).rank() * 3);
+}
+
+void find_ucx_of_no_use() {
+  setenv("UCX_TLS", "self", 1);
+  say("by " + Communicator::world({.transports = "auto"}).route_to(0).messages);
+}
+
 void stop_a_rank() {
   Communicator world = Communicator::world({.deadline = 1s});
   if (world.rank() == 1) {
@@ -155,6 +188,10 @@ int main(int argc, char** argv) {
       {"wait-in-mpi", wait_in_mpi},
       {"fork-and-exit", fork_and_exit},
       {"fail-on-one-rank", fail_on_one_rank},
+      {"fail-under-a-global", fail_under_a_global},
+      {"fail-between-communicators", fail_between_communicators},
+      {"fail-and-finalise-in-a-destructor", fail_and_finalise_in_a_destructor},
+      {"find-ucx-of-no-use", find_ucx_of_no_use},
       {"stop-a-rank", stop_a_rank}};
   alarm(120);
   lives.at(argv[argc - 1])();

@@ -59,7 +59,16 @@ class Life(unittest.TestCase):
         self.assert_says(output, 2, "child's status 0\n", "2 ranks")
 
     def test_a_rank_that_exits_with_a_failure_ends_the_job(self):
-        self.live("fail-on-one-rank", status=3)
+        for life in ("on-one-rank", "under-a-global", "between-communicators"):
+            with self.subTest(life):
+                self.live(f"fail-{life}", status=3)
+
+    def test_a_rank_that_fails_can_still_finalise_mpi_in_a_destructor(self):
+        self.assertIn("finalised", self.live("fail-and-finalise-in-a-destructor", status=3))
+
+    @unittest.skipUnless(IS_MPI, "it names its own transports")
+    def test_mpi_stands_in_for_a_ucx_that_reaches_nobody(self):
+        self.assert_says(self.live("find-ucx-of-no-use"), 2, "by mpi")
 
     @unittest.skipUnless(IS_MPI, "UCX fails the operation instead")
     def test_plain_mpi_aborts_the_job_at_the_deadline_and_names_the_rank(self):

@@ -1,7 +1,7 @@
 find_package(OpenCL REQUIRED)
 
 weft_add_rank_program(comm_queues_test
-  SOURCES cuda_queue.cpp graph_test.cpp opencl_queue.cpp opencl_test.cpp order_test.cpp
+  SOURCES cuda_queue.cpp cuda_test.cpp graph_test.cpp opencl_queue.cpp opencl_test.cpp order_test.cpp
   CUDA_SOURCES kernels.cu
   LIBRARIES weft OpenCL::OpenCL
   DEPENDS weft-opencl)

@@ -29,3 +29,5 @@ class CudaQueue final : public AnyQueue {
 };
 
 }  // namespace weft::test
+
+#define EXPECT_OK(call) EXPECT_EQ(call, cudaSuccess)

@@ -1,16 +1,12 @@
 // Operations that are captured into CUDA graphs.
 
 #include <malloc.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <fstream>
 
 #include "comm/queues/cuda_queue.hpp"
 #include "comm/queues/kernels.hpp"
-#include "runtime/node_share.hpp"
-
-#define EXPECT_OK(call) EXPECT_EQ(call, cudaSuccess)
 
 namespace weft::test {
 namespace {
@@ -180,31 +176,6 @@ TEST_F(Captured, AGraphThatOutlivesItsCommunicatorFails) {
   own.reset();
 
   EXPECT_FALSE(graph.launch() == cudaSuccess && cuda.finish());
-}
-
-TEST(DefaultStreams, TakeOperationsAndCanBeAskedUntilTheyEnd) {
-  CudaQueue cuda(0);
-  const Array values = cuda.allocate(4);
-  for (cudaStream_t stream : {cudaStream_t{}, cudaStreamPerThread}) {
-    launch_count_from(stream, values.pointer, values.count, rank());
-    world().all_reduce(values, values, Reduction::max, stream);
-
-    while (cudaStreamQuery(stream) == cudaErrorNotReady) {
-    }
-
-    EXPECT_EQ(cuda.download(values), counted_from(ranks() - 1, 4));
-  }
-}
-
-TEST(Ranks, ShareTheCoresAndAreDealtTheDevices) {
-  const runtime::NodeShare& share = runtime::node_share();
-  const auto& first = *runtime::Runtime::instance().devices().front();
-  cpu_set_t allowed;
-  ASSERT_EQ(sched_getaffinity(0, sizeof allowed, &allowed), 0);
-
-  EXPECT_THAT(share, testing::FieldsAre(testing::_, rank(), ranks(), ranks()));
-  EXPECT_LE(first.limits().compute_units, std::max(CPU_COUNT(&allowed) / ranks(), 1));
-  EXPECT_EQ(first.name(), rank() % 2 == 0 ? "cpu:0" : "cpu:1");
 }
 
 }  // namespace

@@ -19,6 +19,8 @@ __global__ void add(int* values, unsigned count, int amount) {
   }
 }
 
+__global__ void trap() { __trap(); }
+
 __device__ long edge_value(long round, int rank, int index) { return (round * (rank + 1)) + index; }
 
 __global__ void begin_step(StepState* state, int rank, int ranks) {
@@ -45,6 +47,8 @@ void launch_count_from(cudaStream_t stream, int* values, std::size_t count, int 
 void launch_add(cudaStream_t stream, int* values, std::size_t count, int amount) {
   add<<<blocks_for(count), threads, 0, stream>>>(values, count, amount);
 }
+
+void launch_trap(cudaStream_t stream) { trap<<<1, 1, 0, stream>>>(); }
 
 void launch_begin_step(cudaStream_t stream, StepState* state, int rank, int ranks) {
   begin_step<<<1, 1, 0, stream>>>(state, rank, ranks);

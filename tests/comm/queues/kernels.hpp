@@ -10,6 +10,7 @@ namespace weft::test {
 /// values[i] = first + i
 void launch_count_from(cudaStream_t stream, int* values, std::size_t count, int first);
 void launch_add(cudaStream_t stream, int* values, std::size_t count, int amount);
+void launch_trap(cudaStream_t stream);
 
 /// What a rank keeps between the replays of a step.
 struct StepState {

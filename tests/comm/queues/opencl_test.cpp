@@ -67,6 +67,21 @@ TEST_F(OutOfOrder, AFailureShowsInEventsAndIsExplainedToTheContext) {
   EXPECT_THAT(cl.download(in), testing::Each(0));
 }
 
+TEST(WindowOfABuffer, IsMappedAfreshAfterEachNotice) {
+  OpenClQueue cl(ordinal_of("cpu:1"), true);
+  const Array array = cl.allocate(1);
+  comm::Window<int> window = cl.expose(array);
+  for (int round = 1; round <= 3; ++round) {
+    window.put(comm::one(round), right(), 0, comm::Notice{}).wait();
+    window.wait(left(), comm::Notice{}, cl.queue);
+    void* const mapped = clEnqueueMapBuffer(cl.queue, array.buffer, CL_TRUE, CL_MAP_READ, 0,
+                                            sizeof(int), 0, nullptr, nullptr, nullptr);
+    EXPECT_EQ(*static_cast<int*>(mapped), round);
+    clEnqueueUnmapMemObject(cl.queue, array.buffer, mapped, 0, nullptr, nullptr);
+    world().barrier(cl.queue).wait();
+  }
+}
+
 TEST_F(OutOfOrder, HandlesOfOtherPlatformsAndContextsAreRefused) {
   cl_context other =
       clCreateContextFromType(nullptr, CL_DEVICE_TYPE_CPU, nullptr, nullptr, nullptr);

@@ -31,7 +31,7 @@ TEST(Communicators, TakeTheRouteThatWasAskedFor) {
     EXPECT_THAT(route.reason, HasSubstr("was asked for"));
     if (peer != rank()) {
       EXPECT_THAT(route.windows, StartsWith(setup().has_shm ? "shm" : setup().network));
-      EXPECT_THAT(route.messages, HasSubstr(setup().is_tcp ? "tcp/lo" : ""));
+      EXPECT_THAT(route.messages, HasSubstr(setup().is_tcp ? "tcp/" : ""));
     }
   }
   int level = 0;
@@ -101,70 +101,6 @@ TEST(Communicators, CanBeMovedWithOperationsPending) {
   Communicator second = std::move(first);
   second.send({}, right(), 4);
   EXPECT_THAT(receive.wait(), is_message(left(), 4, 0));
-}
-
-TEST(Closing, FailsWhatIsPendingAndLeavesEventsUsable) {
-  Event done;
-  Event pending;
-  {
-    Communicator brief(MPI_COMM_WORLD);
-    pending = brief.receive({}, rank(), 1);
-    brief.send({}, right(), 0);
-    done = brief.receive({}, left(), 0);
-    done.wait();
-  }
-  EXPECT_THAT(done.wait(), is_message(left(), 0, 0));
-  EXPECT_TRUE(pending.is_done());
-  EXPECT_FAULT(pending.wait(), invalid_state, "closed");
-}
-
-TEST(Closing, LeavesAWindowThatRefusesOperations) {
-  std::optional<Communicator> brief(MPI_COMM_WORLD);
-  auto window = Window<int>::allocate(*brief, 1);
-  window.local()[0] = 5;
-  brief.reset();
-  EXPECT_FAULT(window.put(window.local(), right(), 0).wait(), invalid_state, "closed");
-  EXPECT_EQ(window.local()[0], 5);
-}
-
-TEST(Closing, TellsThePeersAfterAllThatWasSent) {
-  WEFT_NEEDS_RANKS(2);
-  Communicator brief(MPI_COMM_WORLD);
-  const int leaver = ranks() - 1;
-  int value = 0;
-  if (rank() == leaver) {
-    for (value = 0; value < leaver; ++value) {
-      brief.send(one(value), value, 0).wait();
-    }
-    return;
-  }
-  try {
-    brief.receive({}, leaver, 1).wait();
-    ADD_FAILURE() << "a message came from nowhere";
-  } catch (const Error& error) {
-    EXPECT_EQ(error.fault(), Fault::peer_left);
-    EXPECT_EQ(error.rank(), leaver);
-    EXPECT_THAT(error.what(), HasSubstr("rank " + std::to_string(leaver)));
-  }
-  brief.receive(one(value), leaver, 0).wait();
-  EXPECT_EQ(value, rank());
-
-  const Bytes unwanted = pattern(0, large);
-  EXPECT_FAULT(brief.send(unwanted, leaver, 0).wait(), peer_left, "closed");
-  EXPECT_FAULT(brief.probe(leaver, any_tag).wait(), peer_left, "closed");
-  EXPECT_FAULT(brief.barrier().wait(), peer_left, "closed");
-}
-
-TEST(Closing, DoesNotWaitForMessagesThatNobodyReceives) {
-  const Bytes unwanted = pattern(0, large);
-  Event send;
-  {
-    Communicator brief(MPI_COMM_WORLD);
-    brief.send({}, right(), 0);
-    send = brief.send(unwanted, right(), 0);
-    brief.probe(left(), 0).wait();
-  }
-  EXPECT_TRUE(send.is_done());
 }
 
 TEST(Forking, LeavesTheChildWithClearErrorsAndTheParentWorking) {

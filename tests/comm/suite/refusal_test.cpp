@@ -19,6 +19,7 @@ class Refusals : public testing::Test {
     meet();
     EXPECT_THAT(window_.local(), testing::Each(0));
     EXPECT_TRUE(window_.wait(left(), Notice{}).cancel());
+    meet();
   }
 
   std::array<int, 2> two_{1, 2};

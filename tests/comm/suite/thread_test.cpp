@@ -54,6 +54,21 @@ TEST(Threads, ThatTakeTurnsKeepTheOrderOfTheirSends) {
   wait_all(sends);
 }
 
+TEST(Threads, ThatWriteToOneStreamAtOnceDoNotMixTheirBytes) {
+  constexpr int threads = 3;
+  constexpr std::size_t size = (4 * mib) + 1;
+  Bytes got(threads * size);
+  const Event read = world().read(got, left());
+  in_threads(threads, [](int thread) {
+    const Bytes sent(size, thread);
+    world().write(sent, right()).wait();
+  });
+  read.wait();
+  for (auto start = got.begin(); start != got.end(); start += size) {
+    EXPECT_EQ(std::count(start, start + size, *start), size);
+  }
+}
+
 TEST(Threads, ShareWildcardMessagesWithNoneTakenTwice) {
   constexpr int threads = 4;
   constexpr int each = 25;

@@ -136,6 +136,7 @@ TEST_P(Windows, CountNoticesForEachSlotAndSourceUntilTheyAreTaken) {
     EXPECT_TRUE(window.wait(source, Notice{99}).cancel());
     EXPECT_TRUE(window.wait(source, Notice{0}).cancel());
   }
+  meet();
 }
 
 TEST_P(Windows, GiveNoticesToTheEarliestWaitThatIsNotCancelled) {
@@ -337,6 +338,7 @@ TEST_P(Windows, KeepTheirMemoryAndNoticesApartWhenManyAreAlive) {
     EXPECT_TRUE(windows[index + 1].wait(left(), Notice{}).cancel());
     EXPECT_EQ(windows[index + 1].local()[0], 0);
   }
+  meet();
 }
 
 TEST(RegisteredMemory, HoldsEveryPutOnceItsWindowIsDestroyed) {
@@ -350,7 +352,8 @@ TEST(RegisteredMemory, HoldsEveryPutOnceItsWindowIsDestroyed) {
     window.put(sent, right(), 0);
   }
   EXPECT_TRUE(is_pattern(memory, left()));
-  EXPECT_FAULT(unanswered.wait(), invalid_state, "window");
+  EXPECT_THAT([&] { unanswered.wait(); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("window")));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-weft_add_test(comm_cards_test SOURCES cards_test.cpp LIBRARIES weft_comm LABELS comm)
+weft_add_test(comm_cards_test SOURCES cards_test.cpp lists_test.cpp LIBRARIES weft_comm LABELS comm)
 
 weft_add_rank_program(comm_ucx_test SOURCES transport_test.cpp)
 weft_add_rank_tests(comm_ucx_test RANKS 2 SETUPS ucx tcp ENVIRONMENT WEFT_COMM_LANES=3)

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "comm/harness/ranks.hpp"
+#include "support/eventually.hpp"
 
 namespace weft::test {
 namespace {
@@ -88,10 +89,11 @@ TEST(Lanes, AreMadeUpToTheLimitForThreadsThatSendAtOnceAndLoseNothing) {
   EXPECT_LE(event_descriptors(), before + further_lanes);
 
   std::array<int, threads> sent_by_left{};
-  world().send(sent, right(), 0);
+  world().send(sent, right(), 0).wait();
   world().receive(sent_by_left, left(), 0).wait();
-  EXPECT_THAT(sent_by_left, testing::ElementsAre(expected[0].load(), expected[1].load(),
-                                                 expected[2].load(), expected[3].load()));
+  // Handlers may still be running.
+  EXPECT_TRUE(eventually(
+      [&] { return std::equal(expected.begin(), expected.end(), sent_by_left.begin()); }));
 }
 
 }  // namespace
