@@ -38,7 +38,7 @@ class Source {
 };
 
 /// Who polls, and when. A thread that waits, here or for a queue, polls briefly and then sleeps
-/// until it is woken. When no other thread has polled for a millisecond, one of Weft's does.
+/// until it is woken. When no other thread has polled for some milliseconds, one of Weft's does.
 ///
 /// All functions are thread-safe.
 class Progress {

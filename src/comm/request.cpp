@@ -103,6 +103,9 @@ void Run::dispatch_to_window(const OperationPtr& operation) {
   WindowState& window = *request.window;
   const Notice notice{static_cast<std::uint32_t>(request.label)};
   if (request.action == Action::wait) {
+    if (window.try_take(request.peer, notice)) {
+      return operation->succeed();
+    }
     request.channel->watch(request.peer);
     return window.notices().wait(operation, request.peer, notice.slot);
   }

@@ -85,6 +85,12 @@ class Transport {
   /// Connects if need be. From then on, the loss of the peer is reported.
   [[nodiscard]] virtual bool send(int peer, Bytes header, Segments body, Done done) = 0;
 
+  /// For a body of up to `eager_limit`. Returns false, with nothing sent, unless it can be done
+  /// with at once.
+  [[nodiscard]] virtual bool try_send(int /*peer*/, Bytes /*header*/, Bytes /*body*/) {
+    return false;
+  }
+
   /// Gives up on a peer that no longer answers, and reports that as a loss.
   virtual void abandon(int peer, std::string_view reason) = 0;
 

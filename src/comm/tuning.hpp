@@ -23,8 +23,14 @@ inline constexpr std::chrono::microseconds idle_yield{3};
 inline constexpr std::chrono::microseconds slow_yield{500};
 inline constexpr std::chrono::milliseconds crowded_time{50};
 
-/// The background thread stays out of the way for as long as others poll this often.
-inline constexpr std::chrono::milliseconds standby_interval{1};
+/// The background thread stays out of the way for as long as others poll this often. Each of its
+/// looks takes some 20 us from them, so it looks less often while it mostly finds them waiting.
+inline constexpr std::chrono::milliseconds shortest_standby{1};
+inline constexpr std::chrono::milliseconds longest_standby{8};
+
+/// A wait for a neighbour's notice looks for it this long before it gets in line, which costs about
+/// as much.
+inline constexpr std::chrono::nanoseconds notice_patience{400};
 
 /// For sources that cannot wake a thread. Each nap is a quarter of the time since the last event,
 /// within these bounds, so it adds little to a wait and an idle rank uses well under 1% of a core.

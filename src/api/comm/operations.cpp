@@ -1,5 +1,6 @@
 #include "api/comm/batch.hpp"
 #include "api/comm/handles.hpp"
+#include "api/comm/short_cuts.hpp"
 #include "api/comm/translation.hpp"
 
 namespace weft::comm::abi {

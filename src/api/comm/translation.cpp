@@ -9,18 +9,14 @@ namespace {
 
 bool is_one_sided(Action action) { return action >= Action::put; }
 
-bool fits(std::size_t offset, std::size_t bytes, std::size_t size) {
-  return offset <= size && bytes <= size - offset;
-}
-
 void require_inside(const Request& request, std::size_t bytes) {
-  const std::size_t size = request.window->listing_of(request.peer).bytes;
-  if (!fits(request.offset, bytes, size)) {
+  const WindowState::Listing& listing = request.window->listing_of(request.peer);
+  if (!listing.holds(request.offset, bytes)) {
     std::rethrow_exception(failure(Fault::outside_window, request.peer,
                                    "the {} of {} bytes at byte {} is outside the window of rank "
                                    "{}, which has {}",
                                    name_of(request.action), bytes, request.offset, request.peer,
-                                   size));
+                                   listing.bytes));
   }
 }
 
@@ -153,31 +149,6 @@ Request translate(const abi::Operation& operation, const Site& site,
     refuse_closed();
   }
   return request;
-}
-
-bool try_at_once(const abi::Operation& operation) {
-  const Action action = operation.action;
-  if ((action != Action::put && action != Action::notified_put && action != Action::wait) ||
-      operation.window == nullptr || Progress::is_inherited()) {
-    return false;
-  }
-  WindowState& window = *operation.window->state;
-  const int peer = operation.peer;
-  const Notice notice{static_cast<std::uint32_t>(operation.label)};
-  if (peer < 0 || peer >= window.channel().size() || window.users().is_closed() ||
-      (action != Action::put && notice.slot >= window.notices().slots())) {
-    return false;
-  }
-  if (action == Action::wait) {
-    return window.notices().try_take(peer, notice.slot);
-  }
-  if (operation.in.count != 1 || window.channel().courier().is_lost(peer) ||
-      !fits(operation.offset, operation.in.list->bytes, window.listing_of(peer).bytes)) {
-    return false;
-  }
-  return window.target(peer).try_put(
-      locate(*operation.in.list, Site{}).segment, operation.offset,
-      action == Action::notified_put ? std::optional(notice) : std::nullopt);
 }
 
 }  // namespace weft::comm

@@ -9,8 +9,4 @@ namespace weft::comm {
 Request translate(const abi::Operation& operation, const Site& site,
                   std::vector<core::Call::Use>& uses);
 
-/// For host code: does a put or a wait that needs nothing but shared memory, with no allocation.
-/// Returns false, having done nothing, if it needs more or is not in order.
-bool try_at_once(const abi::Operation& operation);
-
 }  // namespace weft::comm

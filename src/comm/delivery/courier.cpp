@@ -10,10 +10,22 @@
 namespace weft::comm {
 namespace {
 
-/// They must get through while other messages are held up.
-bool is_out_of_order(Kind kind) { return kind == Kind::ping || kind == Kind::pong; }
-
 std::vector<std::byte> copy_of(Bytes bytes) { return {bytes.begin(), bytes.end()}; }
+
+/// What a transport knows as the header.
+class Envelope {
+ public:
+  Envelope(const Header& header, Bytes postscript) : size_(sizeof header + postscript.size()) {
+    std::memcpy(bytes_.data(), &header, sizeof header);
+    std::ranges::copy(postscript, bytes_.begin() + sizeof header);
+  }
+
+  operator Bytes() const { return {bytes_.data(), size_}; }
+
+ private:
+  std::array<std::byte, most_header_bytes> bytes_;
+  std::size_t size_;
+};
 
 }  // namespace
 
@@ -32,6 +44,24 @@ void Courier::shut() {
 void Courier::post(int peer, Header header, Segments body, Sequel sequel, Bytes postscript) {
   header.sequence = is_out_of_order(header.kind) ? 0 : reserve(peer, 1);
   post_reserved(peer, header, body, std::move(sequel), postscript);
+}
+
+bool Courier::try_post(int peer, Header header, const Segment& body, Bytes postscript) {
+  Peer& state = peers_[peer];
+  if (body.size > eager_limit || body.device != nullptr || !state.is_connected || state.is_lost ||
+      InboxScope::is_active()) {
+    return false;
+  }
+  header.sequence = reserve(peer, 1);
+  if (transport_->try_send(peer, Envelope(header, postscript), {body.start, body.size})) {
+    return true;
+  }
+  if (std::uint32_t next = header.sequence + 1; !state.next_to_send.compare_exchange_strong(
+          next, header.sequence, std::memory_order_relaxed)) {
+    post_reserved(peer, {.kind = Kind::nothing, .sequence = header.sequence}, {},
+                  [](const std::exception_ptr&) {});
+  }
+  return false;
 }
 
 void Courier::post_reserved(int peer, Header header, Segments body, Sequel sequel,
@@ -66,12 +96,8 @@ void Courier::transmit(int peer, const Header& header, Bytes postscript, Segment
          sequel = std::move(sequel)] { transmit(peer, header, postscript, body, sequel); });
     return;
   }
-  std::array<std::byte, most_header_bytes> envelope;
-  std::memcpy(envelope.data(), &header, sizeof header);
-  std::ranges::copy(postscript, envelope.begin() + sizeof header);
   track(peer, std::move(sequel), [&](Done done) {
-    return transport_->send(peer, std::span(envelope).first(sizeof header + postscript.size()),
-                            body, std::move(done));
+    return transport_->send(peer, Envelope(header, postscript), body, std::move(done));
   });
 }
 

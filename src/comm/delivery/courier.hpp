@@ -41,6 +41,8 @@ class Courier final : Inbox {
 
   /// `postscript` is copied at once, and `sequel` runs when `body` may be changed.
   void post(int peer, Header header, Segments body, Sequel sequel, Bytes postscript = {});
+  /// Returns false, with nothing posted, unless the transport is done with the message at once.
+  bool try_post(int peer, Header header, const Segment& body, Bytes postscript = {});
   /// For messages between which no other must come. Returns the `sequence` of the first, and each
   /// must then be posted with its own.
   std::uint32_t reserve(int peer, std::uint32_t count) {
@@ -49,7 +51,9 @@ class Courier final : Inbox {
   void post_reserved(int peer, Header header, Segments body, Sequel sequel, Bytes postscript = {});
   /// For a message with no body, whose failure shows as the loss of the peer.
   void tell(int peer, const Header& header, Bytes postscript = {}) {
-    post(peer, header, {}, [](const std::exception_ptr&) {}, postscript);
+    if (is_out_of_order(header.kind) || !try_post(peer, header, {}, postscript)) {
+      post(peer, header, {}, [](const std::exception_ptr&) {}, postscript);
+    }
   }
   /// Makes sure that the loss of the peer will be noticed.
   void watch(int peer) {

@@ -37,6 +37,9 @@ enum class Kind : std::uint8_t {
   parting,    ///< A round of the barrier that ends a communicator.
 };
 
+/// They must get through while other messages are held up.
+inline bool is_out_of_order(Kind kind) { return kind == Kind::ping || kind == Kind::pong; }
+
 struct Header {
   enum class Cut : std::uint8_t { no, large, staged };
 

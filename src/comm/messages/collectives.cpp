@@ -103,6 +103,11 @@ class Collectives::Run {
   /// Either direction may be left out.
   auto exchange(int peer, std::optional<Span> sent, std::optional<Span> received) {
     return Step([=, this](Sequel sequel) {
+      const Header header{.kind = Kind::collective,
+                          .label = static_cast<std::uint64_t>(ticket_),
+                          .offset = signature_};
+      const bool has_sent =
+          sent && owner_.courier_.try_post(peer, header, {sent->data(), sent->size()});
       const Join join(std::move(sequel));
       if (received) {
         const auto receive = std::make_shared<Operation>();
@@ -115,12 +120,8 @@ class Collectives::Run {
         });
         owner_.matcher_.receive(receive, {peer, ticket_}, segments_of(*received), signature_);
       }
-      if (sent) {
-        owner_.courier_.post(peer,
-                             {.kind = Kind::collective,
-                              .label = static_cast<std::uint64_t>(ticket_),
-                              .offset = signature_},
-                             segments_of(*sent), join.branch());
+      if (sent && !has_sent) {
+        owner_.courier_.post(peer, header, segments_of(*sent), join.branch());
       } else {
         owner_.courier_.watch(peer);
       }

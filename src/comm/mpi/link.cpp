@@ -130,14 +130,20 @@ bool Link::send(int peer, Bytes header, Segments body, Done done) {
     dispatch({peer, tag, write_letter(header, body, tag), SegmentList(body), std::move(done)});
     return false;
   }
-  Letter letter = write_letter(header, body, Flight::no_tag);
-  // A send that MPI has not seen must not end: the program might go on to wait in MPI itself.
-  if (may_call_mpi() && backlog_ < most_backlog) {
-    post_letter(peer, std::move(letter), nullptr);
+  if (try_send(peer, header, body)) {
     return true;
   }
-  dispatch({peer, Flight::no_tag, std::move(letter), {}, std::move(done)});
+  dispatch({peer, Flight::no_tag, write_letter(header, body, Flight::no_tag), {}, std::move(done)});
   return false;
+}
+
+bool Link::try_send(int peer, Bytes header, Segments body) {
+  // A send that MPI has not seen must not end: the program might go on to wait in MPI itself.
+  if (is_retired_ || !may_call_mpi() || backlog_ >= most_backlog) {
+    return false;
+  }
+  post_letter(peer, write_letter(header, body, Flight::no_tag), nullptr);
+  return true;
 }
 
 void Link::fetch(BodyName name, Segments into, Done done) {

@@ -25,6 +25,7 @@ class Link final : public Source, public std::enable_shared_from_this<Link> {
 
   void open(Inbox& inbox);
   bool send(int peer, Bytes header, Segments body, Done done);
+  bool try_send(int peer, Bytes header, Segments body);
 
   /// Nothing more is sent or delivered. Polls then bring the link to its end.
   void retire();

@@ -61,6 +61,10 @@ class MpiTransport final : public Transport {
     return link_->send(peer, header, body, std::move(done));
   }
 
+  bool try_send(int peer, Bytes header, Bytes body) override {
+    return link_->try_send(peer, header, segments_of(body));
+  }
+
   void abandon(int peer, std::string_view reason) override {
     tell_user(
         fmt::format("rank {} has lost rank {}: {}. Plain MPI cannot go on without a rank, so "

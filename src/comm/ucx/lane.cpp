@@ -117,6 +117,9 @@ Flight& Lane::add_flight() {
 }
 
 bool Lane::follow(void* request, Flight& flight, Peer& peer, Done& done) {
+  if (request == UCS_STATUS_PTR(UCS_ERR_NO_RESOURCE) && !done) {
+    return false;  // It was asked to end at once or not to start.
+  }
   if (UCS_PTR_IS_ERR(request) || flight.early_end) {
     const ucs_status_t status =
         std::exchange(flight.early_end, std::nullopt).value_or(UCS_PTR_RAW_STATUS(request));

@@ -98,6 +98,12 @@ bool Link::send(int peer, Bytes header, Segments body, Done done) {
   return station_->send(*to, {.mailbox = keys_[peer], .source = rank_}, header, body, done);
 }
 
+bool Link::try_send(int peer, Bytes header, Bytes body) {
+  Peer* const to = mailbox_.peers[peer].get();
+  return to != nullptr &&
+         station_->try_send(*to, {.mailbox = keys_[peer], .source = rank_}, header, body);
+}
+
 /// A connection has only the one endpoint.
 void Link::send_to_self(Bytes header, Segments body) {
   std::vector<std::byte> bytes(size_of(body));

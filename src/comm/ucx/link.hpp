@@ -24,6 +24,7 @@ class Link final : public Transport {
 
   void open(Inbox& inbox) override;
   bool send(int peer, Bytes header, Segments body, Done done) override;
+  bool try_send(int peer, Bytes header, Bytes body) override;
   void abandon(int peer, std::string_view reason) override;
   [[nodiscard]] bool reaches(const core::Device& device) const override;
   std::unique_ptr<Exposure> expose(const Segment& memory) override;

@@ -152,6 +152,17 @@ void Station::remove(Mailbox& mailbox) {
 }
 
 bool Station::send(Peer& peer, Envelope envelope, Bytes header, Segments body, Done& done) {
+  return inject(peer, envelope, header, body, 0, done);
+}
+
+bool Station::try_send(Peer& peer, Envelope envelope, Bytes header, Bytes body) {
+  Done never_called;
+  return inject(peer, envelope, header, segments_of(body), UCP_OP_ATTR_FLAG_FORCE_IMM_CMPL,
+                never_called);
+}
+
+bool Station::inject(Peer& peer, Envelope envelope, Bytes header, Segments body,
+                     std::uint32_t options, Done& done) {
   // A rendezvous stays on the home lane, whose endpoint is one that the receiver can close.
   const bool is_eager = size_of(body) <= eager_limit;
   const bool may_move = is_eager && lanes_.size() > 1 && !Progress::is_polling();
@@ -163,7 +174,7 @@ bool Station::send(Peer& peer, Envelope envelope, Bytes header, Segments body, D
   return lane.start(peer, done, [&](ucp_ep_h way, Flight& flight, ucp_request_param_t& parameters) {
     std::memcpy(flight.header.data(), &envelope, sizeof envelope);
     std::ranges::copy(header, flight.header.begin() + sizeof envelope);
-    parameters.op_attr_mask |= UCP_OP_ATTR_FIELD_FLAGS;
+    parameters.op_attr_mask |= UCP_OP_ATTR_FIELD_FLAGS | options;
     parameters.flags = (is_eager ? UCP_AM_SEND_FLAG_EAGER : 0) |
                        (is_for_connections_ ? UCP_AM_SEND_FLAG_REPLY : 0);
     const auto [buffer, count] = flight.describe(body, parameters);

@@ -45,6 +45,7 @@ class Station final : public Source, public std::enable_shared_from_this<Station
   void remove(Mailbox& mailbox);
 
   [[nodiscard]] bool send(Peer& peer, Envelope envelope, Bytes header, Segments body, Done& done);
+  [[nodiscard]] bool try_send(Peer& peer, Envelope envelope, Bytes header, Bytes body);
 
   /// Waits a moment for the peers to confirm that they have all that was sent. Those of connections
   /// are let go when they have, however long that takes.
@@ -63,6 +64,8 @@ class Station final : public Source, public std::enable_shared_from_this<Station
                                  const ucp_am_recv_param_t* details) noexcept;
 
   [[nodiscard]] std::span<Lane* const> lanes() const { return {lanes_.data(), lane_count_}; }
+  bool inject(Peer& peer, Envelope envelope, Bytes header, Segments body, std::uint32_t options,
+              Done& done);
   void note_collision();
   void attend_to_news();
   void bury(Peer& peer);

@@ -97,15 +97,16 @@ class Pollers final : public core::Poller {
   }
 
   bool wait_until(const std::function<bool()>& is_over, Clock::time_point deadline) {
-    while (!spin([this] { return poll(); }, is_over, tuning::spin_time, deadline)) {
-      if (deadline != never && Clock::now() >= deadline) {
-        return false;
-      }
-      if (waiting != Waiting::poll) {
+    is_awaited_.store(true, std::memory_order_relaxed);
+    bool is_in_time = true;
+    while (is_in_time && !spin([this] { return poll(); }, is_over, tuning::spin_time, deadline)) {
+      is_in_time = deadline == never || Clock::now() < deadline;
+      if (is_in_time && waiting != Waiting::poll) {
         sleep(is_over, deadline);
       }
     }
-    return true;
+    is_awaited_.store(false, std::memory_order_relaxed);
+    return is_in_time;
   }
 
  private:
@@ -199,12 +200,16 @@ class Pollers final : public core::Poller {
 
   void serve() {
     const auto is_relieved = [this] { return is_attended_ || has_leader_ || is_exiting_; };
+    Clock::duration standby = tuning::shortest_standby;
     while (!is_exiting_) {
       standby_.set();
       if (is_attended_.exchange(false)) {
-        standby_.sleep({}, tuning::standby_interval);
+        standby_.sleep({}, standby);
+        standby = std::clamp<Clock::duration>(is_awaited_ ? standby * 4 : standby / 2,
+                                              tuning::shortest_standby, tuning::longest_standby);
         continue;
       }
+      standby = tuning::shortest_standby;
       standby_.clear();
       behind_leader_.set();
       if (has_leader_ && !is_exiting_) {
@@ -237,6 +242,7 @@ class Pollers final : public core::Poller {
   std::uint32_t generation_ = core::ForkGuard::generation();
 
   std::atomic<bool> is_attended_ = false;  ///< The application has polled lately.
+  std::atomic<bool> is_awaited_ = false;   ///< A hint that it is waiting right now.
   std::atomic<bool> has_leader_ = false;
   std::atomic<bool> is_exiting_ = false;
   std::atomic<unsigned> followers_ = 0;

@@ -5,8 +5,24 @@
 
 #include "comm/progress.hpp"
 #include "comm/shm/doorbell.hpp"
+#include "comm/tuning.hpp"
 
 namespace weft::comm {
+namespace {
+
+bool grows_soon(const Notices::Count& count, std::uint64_t past) {
+  constexpr int looks_between_clock_reads = 64;
+  for (const auto end = Clock::now() + tuning::notice_patience; Clock::now() < end;) {
+    for (int looks = 0; looks < looks_between_clock_reads; ++looks) {
+      if (count.load(std::memory_order_relaxed) > past) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 /// The waits of all windows. No transport hears of a notice that a neighbour stores, so they are
 /// polled.
@@ -113,12 +129,24 @@ void Notices::add(int source, std::uint32_t slot) {
   Progress::stir();
 }
 
-bool Notices::try_take(int source, std::uint32_t slot) {
+bool Notices::try_take(int source, std::uint32_t slot, bool is_from_neighbour) {
+  const Count& count = counts_in(pages_, source)[slot];
   Ledger& ledger = ledger_of(source, slot);
-  const std::scoped_lock hold(Board::instance().lock);
-  const bool is_there = ledger.waits == nullptr && counts_in(pages_, source)[slot] > ledger.taken;
-  ledger.taken += is_there ? 1 : 0;
-  return is_there;
+  while (true) {
+    std::unique_lock hold(Board::instance().lock);
+    if (ledger.waits != nullptr) {
+      return false;
+    }
+    const std::uint64_t taken = ledger.taken;
+    if (count > taken) {
+      ++ledger.taken;
+      return true;
+    }
+    hold.unlock();
+    if (!is_from_neighbour || !grows_soon(count, taken)) {
+      return false;
+    }
+  }
 }
 
 void Notices::wait(const OperationPtr& operation, int source, std::uint32_t slot) {

@@ -142,6 +142,12 @@ std::unique_ptr<WindowTarget> WindowState::map(int peer) const {
                                              std::move(mapping));
 }
 
+bool WindowState::try_take(int source, Notice notice) const {
+  const bool is_neighbour = own_->pages != nullptr && source != channel_->rank() &&
+                            channel_->neighbours().doorbell_of(source) != nullptr;
+  return notices().try_take(source, notice.slot, is_neighbour);
+}
+
 void WindowState::flush_all(Sequel sequel) {
   const Join join(std::move(sequel));
   for (std::size_t index = 0;; ++index) {

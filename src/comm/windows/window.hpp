@@ -26,6 +26,10 @@ class WindowState {
     std::uint64_t offset_in_pages = 0;
     core::SharedPages::Name pages;
     core::SharedPages::Name notice_pages;
+
+    [[nodiscard]] bool holds(std::size_t offset, std::size_t count) const {
+      return offset <= bytes && count <= bytes - offset;
+    }
   };
 
   /// Collective, as is an orderly `close`. If `contribute` throws on one rank, it fails on all.
@@ -47,6 +51,8 @@ class WindowState {
     return known != nullptr ? *known : make_target(peer);
   }
   void flush_all(Sequel sequel);
+  /// As Notices::try_take.
+  bool try_take(int source, Notice notice) const;
 
  private:
   struct Part {

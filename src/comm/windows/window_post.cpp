@@ -18,6 +18,12 @@ std::uint64_t label_for(std::uint32_t window, std::uint32_t number) {
 
 WindowLabel label_of(const Header& header) { return std::bit_cast<WindowLabel>(header.label); }
 
+Header header_of_put(const WindowPost::Address& to, std::optional<Notice> notice) {
+  return {.kind = notice ? Kind::notified_put : Kind::put,
+          .label = label_for(to.window, notice.value_or(Notice{}).slot),
+          .offset = to.offset};
+}
+
 std::exception_ptr closure_by(int peer) {
   return failure(Fault::peer_left, peer, "rank {} has closed the window", peer);
 }
@@ -55,11 +61,11 @@ void WindowPost::strike_off(std::uint32_t window) {
 
 void WindowPost::put(const Address& to, std::optional<Notice> notice, Segments data,
                      Sequel sequel) {
-  courier_.post(to.peer,
-                {.kind = notice ? Kind::notified_put : Kind::put,
-                 .label = label_for(to.window, notice.value_or(Notice{}).slot),
-                 .offset = to.offset},
-                data, std::move(sequel));
+  courier_.post(to.peer, header_of_put(to, notice), data, std::move(sequel));
+}
+
+bool WindowPost::try_put(const Address& to, std::optional<Notice> notice, const Segment& data) {
+  return courier_.try_post(to.peer, header_of_put(to, notice), data);
 }
 
 void WindowPost::get(const Address& from, Segments into, Sequel sequel) {

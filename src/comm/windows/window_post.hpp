@@ -30,6 +30,7 @@ class WindowPost {
   void strike_off(std::uint32_t window);
 
   void put(const Address& to, std::optional<Notice> notice, Segments data, Sequel sequel);
+  bool try_put(const Address& to, std::optional<Notice> notice, const Segment& data);
   void get(const Address& from, Segments into, Sequel sequel);
   /// With no room for the previous value, it does not wait for the target.
   void update(const Address& at, const AtomicUpdate& change, Segments previous, Sequel sequel);

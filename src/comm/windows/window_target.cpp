@@ -4,6 +4,14 @@
 
 namespace weft::comm {
 
+bool WindowTarget::try_put(const Segment& data, std::size_t offset, std::optional<Notice> notice) {
+  if (!post_.try_put({peer_, window_, offset}, notice, data)) {
+    return false;
+  }
+  backlog_.add();
+  return true;
+}
+
 // A sequel may start a flush before the call that ends in it has returned. The join holds it back
 // until the backlog has been counted.
 

@@ -17,9 +17,7 @@ class WindowTarget {
   virtual ~WindowTarget() = default;
 
   /// Does the whole of a put here and now, if that can be done.
-  virtual bool try_put(const Segment& /*data*/, std::size_t /*offset*/, std::optional<Notice>) {
-    return false;
-  }
+  virtual bool try_put(const Segment& data, std::size_t offset, std::optional<Notice> notice);
   virtual void put(Segments data, std::size_t offset, std::optional<Notice> notice, Sequel sequel);
   virtual void get(Segments into, std::size_t offset, Sequel sequel);
   virtual void update(const AtomicUpdate& change, std::size_t offset, Segments previous,
@@ -70,6 +68,9 @@ class NetworkTarget final : public WindowTarget {
                 std::unique_ptr<RemoteMemory> remote)
       : WindowTarget(post, peer, window), courier_(courier), remote_(std::move(remote)) {}
 
+  bool try_put(const Segment& data, std::size_t offset, std::optional<Notice> notice) override {
+    return notice && WindowTarget::try_put(data, offset, notice);
+  }
   void put(Segments data, std::size_t offset, std::optional<Notice> notice, Sequel sequel) override;
   void get(Segments into, std::size_t offset, Sequel sequel) override;
   void flush(Sequel sequel) override;
