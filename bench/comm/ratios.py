@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Compares Weft's communication with MPI and with ucx_perftest, between two ranks of this machine.
 
-Each round measures everything once, Weft and its rivals in turn, and the medians are reported.
+Each round measures everything once, Weft and its rivals in turn. Times are medians of the rounds.
+A ratio is the median of the rounds' own ratios, since a shared machine changes its speed.
 All ranks poll, each on a core of its own. Exits 1 if a ratio misses its aim.
 """
 
@@ -22,7 +23,7 @@ from functools import cache, partial
 from pathlib import Path
 
 KIB = 1024
-SECONDS = 0.2  # For each figure.
+SECONDS = 0.1  # For each figure.
 IN_FLIGHT = 32  # As in `weft bench comm`.
 Variables = tuple[tuple[str, str], ...]
 
@@ -71,7 +72,6 @@ def output_of(command: Iterable[object], variables: Variables) -> str:
     ).stdout
 
 
-@cache  # For one round, in which a launch serves all the contests that it can.
 def bench(weft: Path, variables: Variables, *words: str) -> list[dict[str, float | str]]:
     command = [weft, "bench", "comm", "--json", "--wait=poll", f"--time={SECONDS}", *words]
     results: list[dict[str, float | str]] = json.loads(output_of(command, variables))["results"]
@@ -82,13 +82,11 @@ def bench(weft: Path, variables: Variables, *words: str) -> list[dict[str, float
 class Launch:
     weft: Path
     variables: Variables
-    sizes: tuple[int, ...]
     words: tuple[str, ...] = ()
 
     def figure(self, key: str, operation: str, size: int) -> float:
-        sizes = ",".join(map(str, self.sizes))
-        words = (f"--operations={operation}", f"--sizes={sizes}", *self.words)
-        [row] = [row for row in bench(self.weft, self.variables, *words) if row["bytes"] == size]
+        words = (f"--operations={operation}", f"--sizes={size}", *self.words)
+        [row] = bench(self.weft, self.variables, *words)
         return float(row[key])
 
     def latency(self, operation: str, size: int) -> float:
@@ -132,8 +130,7 @@ def perftest_count(variables: Variables, test: str, size: int, in_flight: int) -
 def perftest(variables: Variables, test: str, size: int, in_flight: int = 1) -> float:
     count = perftest_count(variables, test, size, in_flight)
     row = run_perftest(variables, perftest_words(test, size, in_flight), count)
-    # With many in flight, most calls return at once, and only the mean says anything.
-    return float(row["50.0_percentile_lat" if in_flight == 1 else "overall_lat"])
+    return float(row["overall_lat"])  # A mean, as Weft's figures are.
 
 
 def size_name(size: int) -> str:
@@ -143,14 +140,14 @@ def size_name(size: int) -> str:
 def against_mpi(weft: Path) -> Iterable[Contest]:
     aims = {8: 1.0, 8 * KIB: 0.5}
     for words in ((), ("--echo",)):
-        ours = Launch(weft, SHARED_MEMORY, tuple(aims), ("--transports=auto", *words))
+        ours = Launch(weft, SHARED_MEMORY, ("--transports=auto", *words))
         paths = {"MPI ob1": OB1, "MPI ucx": PML_UCX}
         for size, aim in aims.items():
             yield Contest(
                 f"shm latency, notified-put, {size_name(size)}{', echo' if words else ''}",
                 partial(ours.latency, "notified-put", size),
                 {
-                    name: partial(Launch(weft, path, tuple(aims), words).latency, "mpi", size)
+                    name: partial(Launch(weft, path, words).latency, "mpi", size)
                     for name, path in paths.items()
                 },
                 None if words else aim,
@@ -158,9 +155,9 @@ def against_mpi(weft: Path) -> Iterable[Contest]:
 
 
 def against_perftest(weft: Path) -> Iterable[Contest]:
-    small = Launch(weft, TCP, (8, 8 * KIB), ("--transports=ucx",))
+    small = Launch(weft, TCP, ("--transports=ucx",))
     for operation, test in (LATENCY_TESTS | ROUND_TRIP_TESTS).items():
-        for size in (8,) if operation == "atomic" else small.sizes:
+        for size in (8,) if operation == "atomic" else (8, 8 * KIB):
             rivals: dict[str, Callable[[], float]] = {test: partial(perftest, TCP, test, size)}
             if operation in ROUND_TRIP_TESTS:
                 # The target of those tests may nap, so two messages are often the harder bar.
@@ -169,9 +166,9 @@ def against_perftest(weft: Path) -> Iterable[Contest]:
             yield Contest(name, partial(small.latency, operation, size), rivals, 1.2)
 
     for path, variables, transports in (("tcp", TCP, "ucx"), ("shm", SHARED_MEMORY, "shm,ucx")):
-        large = Launch(weft, variables, (64 * KIB, KIB * KIB), (f"--transports={transports}",))
+        large = Launch(weft, variables, (f"--transports={transports}",))
         for operation, test in BANDWIDTH_TESTS.items():
-            for size in large.sizes:
+            for size in (64 * KIB, KIB * KIB):
                 yield Contest(
                     f"{path} bandwidth, {operation}, {size_name(size)}",
                     partial(large.interval, operation, size),
@@ -184,47 +181,46 @@ def there_and_back(size: int) -> float:
     return perftest(TCP, "ucp_am_lat", 8) + perftest(TCP, "ucp_am_lat", size)
 
 
+def run_round(contest: Contest, is_reversed: bool) -> dict[str, float]:
+    sides = [("Weft", contest.weft), *contest.rivals.items()]
+    return {side: measure() for side, measure in (reversed(sides) if is_reversed else sides)}
+
+
 def hold(contests: list[Contest], rounds: int) -> bool:
-    times: dict[tuple[str, str], list[float]] = defaultdict(list)
+    results: dict[str, list[dict[str, float]]] = defaultdict(list)
     for number in range(rounds):
         print(f"Round {number + 1} of {rounds}", file=sys.stderr, flush=True)
-        bench.cache_clear()
         for contest in contests:
-            sides = [("Weft", contest.weft), *contest.rivals.items()]
-            for side, measure in reversed(sides) if number % 2 else sides:
-                try:
-                    times[contest.name, side].append(measure())
-                except subprocess.SubprocessError as error:
-                    said = getattr(error, "stderr", "")
-                    print(f"{contest.name}: {side} failed: {error}\n{said}", file=sys.stderr)
+            try:
+                results[contest.name].append(run_round(contest, number % 2 == 1))
+            except subprocess.SubprocessError as error:
+                said = getattr(error, "stderr", "")
+                print(f"{contest.name} failed: {error}\n{said}", file=sys.stderr)
 
     print(f"{'':<40} {'Weft (us)':>10} {'best rival (us)':>16} {'':<13} {'ratio':>6} {'aim':>5}")
-    all_are_met = True
-    for contest in contests:
-        medians = {
-            side: statistics.median(figures)
-            for (name, side), figures in times.items()
-            if name == contest.name and figures
-        }
-        ours = medians.pop("Weft", None)
-        if ours is None or not medians:
-            print(f"{contest.name:<40} not measured")
-            all_are_met = False
-            continue
-        best, rival = min((figure, side) for side, figure in medians.items())
-        is_met = contest.aim is None or ours / best <= contest.aim
-        all_are_met &= is_met
-        print(
-            f"{contest.name:<40} {ours:>10.3f} {best:>16.3f} {rival:<13} {ours / best:>6.2f}",
-            f"{contest.aim or '':>5}{'' if is_met else '  missed'}",
-        )
-    return all_are_met
+    verdicts = [report(contest, results[contest.name]) for contest in contests]
+    return all(verdicts)
+
+
+def report(contest: Contest, rounds: list[dict[str, float]]) -> bool:
+    if not rounds:
+        print(f"{contest.name:<40} not measured")
+        return False
+    medians = {side: statistics.median(times[side] for times in rounds) for side in rounds[0]}
+    rival = min(contest.rivals, key=medians.__getitem__)
+    ratio = statistics.median(times["Weft"] / times[rival] for times in rounds)
+    is_met = contest.aim is None or ratio <= contest.aim
+    print(
+        f"{contest.name:<40} {medians['Weft']:>10.3f} {medians[rival]:>16.3f} {rival:<13}",
+        f"{ratio:>6.2f} {contest.aim or '':>5}{'' if is_met else '  missed'}",
+    )
+    return is_met
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prefix", type=Path, help="Weft's build folder or installation")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--only", default="", help="only the lines whose names hold this text")
     options = parser.parse_args()
     weft = options.prefix / "bin/weft"
