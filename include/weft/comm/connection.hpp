@@ -3,7 +3,7 @@
 #include <weft/comm/communicator.hpp>
 
 /// Clients and servers, which need no launcher. A connection is a communicator of two ranks, and
-/// either may destroy it without waiting for the other. Addresses are "host:port" or "[ipv6]:port".
+/// either may destroy it alone. Addresses are "host:port" or "[ipv6]:port".
 namespace weft::comm {
 
 inline constexpr int server_rank = 0;
