@@ -53,8 +53,13 @@ bool Courier::try_post(int peer, Header header, const Segment& body, Bytes posts
     return false;
   }
   header.sequence = reserve(peer, 1);
-  if (transport_->try_send(peer, Envelope(header, postscript), {body.start, body.size})) {
-    return true;
+  try {
+    if (transport_->try_send(peer, Envelope(header, postscript), {body.start, body.size})) {
+      return true;
+    }
+  } catch (const std::exception& error) {
+    abandon(peer, error.what());  // As in `track`.
+    return false;
   }
   if (std::uint32_t next = header.sequence + 1; !state.next_to_send.compare_exchange_strong(
           next, header.sequence, std::memory_order_relaxed)) {

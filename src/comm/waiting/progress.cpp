@@ -74,7 +74,8 @@ class Pollers final : public core::Poller {
   }
 
   void hand_over() override {
-    if (!is_inherited() && is_attended_.exchange(false)) {
+    if (!is_inherited()) {
+      is_attended_ = false;
       standby_.ring();
     }
   }
@@ -233,6 +234,7 @@ class Pollers final : public core::Poller {
     }
     is_exiting_ = true;
     background_.ring();
+    standby_.ring();
     behind_leader_.ring();
     thread_.join();
   }

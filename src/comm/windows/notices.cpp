@@ -129,7 +129,7 @@ void Notices::add(int source, std::uint32_t slot) {
   Progress::stir();
 }
 
-bool Notices::try_take(int source, std::uint32_t slot, bool is_from_neighbour) {
+bool Notices::try_take(int source, std::uint32_t slot, bool may_linger) {
   const Count& count = counts_in(pages_, source)[slot];
   Ledger& ledger = ledger_of(source, slot);
   while (true) {
@@ -143,7 +143,7 @@ bool Notices::try_take(int source, std::uint32_t slot, bool is_from_neighbour) {
       return true;
     }
     hold.unlock();
-    if (!is_from_neighbour || !grows_soon(count, taken)) {
+    if (!may_linger || !grows_soon(count, taken)) {
       return false;
     }
   }

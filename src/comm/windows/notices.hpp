@@ -29,9 +29,8 @@ class Notices {
 
   void add(int source, std::uint32_t slot);
 
-  /// Takes a notice if there is one that no earlier wait is due. A neighbour's gets a moment to
-  /// come.
-  bool try_take(int source, std::uint32_t slot, bool is_from_neighbour);
+  /// Takes a notice if there is one that no earlier wait is due.
+  bool try_take(int source, std::uint32_t slot, bool may_linger);
   void wait(const OperationPtr& operation, int source, std::uint32_t slot);
   /// If it is still waiting, the operation is the caller's to end.
   static bool withdraw(const Operation& operation);

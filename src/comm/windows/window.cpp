@@ -145,7 +145,7 @@ std::unique_ptr<WindowTarget> WindowState::map(int peer) const {
 bool WindowState::try_take(int source, Notice notice) const {
   const bool is_neighbour = own_->pages != nullptr && source != channel_->rank() &&
                             channel_->neighbours().doorbell_of(source) != nullptr;
-  return notices().try_take(source, notice.slot, is_neighbour);
+  return notices().try_take(source, notice.slot, is_neighbour && !Progress::is_polling());
 }
 
 void WindowState::flush_all(Sequel sequel) {
