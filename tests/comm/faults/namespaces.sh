@@ -28,6 +28,7 @@ shift 2
 scratch=$(mktemp -d)
 mkfifo "$scratch/ready"
 mount -t sysfs none /sys # Where UCX looks for cards.
+# shellcheck disable=SC2016  # The inner shell expands it.
 unshare --net --uts --ipc --mount setpriv --pdeathsig KILL \
   sh -c 'mount -t sysfs none /sys && hostname far && echo >"$1" && exec sleep infinity' - "$scratch/ready" &
 export COMM_TEST_FAR_HOST=$!
