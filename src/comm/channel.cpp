@@ -213,10 +213,10 @@ void Channel::take_leave() {
 
 void Channel::close_windows() {
   std::unique_lock hold(mutex_);
-  const std::vector<std::weak_ptr<WindowState>> windows = std::move(windows_);
+  std::vector<std::weak_ptr<WindowState>> windows = std::move(windows_);
   hold.unlock();
-  for (auto entry = windows.rbegin(); entry != windows.rend(); ++entry) {
-    if (const std::shared_ptr<WindowState> window = entry->lock()) {
+  for (; !windows.empty(); windows.pop_back()) {
+    if (const std::shared_ptr<WindowState> window = windows.back().lock()) {
       window->close(manner_);
     }
   }

@@ -25,7 +25,7 @@ class Tally {
       return *this;
     }
     ~Token() {
-      if (tally_ != nullptr && (tally_->state_ -= one) == closed) {
+      if (tally_ != nullptr && tally_->state_.fetch_sub(one) == closed + one) {
         Progress::announce();
       }
     }

@@ -88,7 +88,8 @@ void Fragments::on_fragment(const Header& header, Body body) {
     refuse(Fault::invalid_argument, "it sent data that was not asked for");
   }
   const TransferPtr transfer = found->second;
-  if ((transfer->next += body.size()) >= transfer->size) {
+  transfer->next += body.size();
+  if (transfer->next >= transfer->size) {
     pulled_.erase(found);
   }
   hold.unlock();

@@ -115,10 +115,8 @@ class Door final : public Listener {
       const Lane::Hold hold(station_->home());
       ucp_listener_destroy(handle_);
     }
-    std::vector<std::shared_ptr<Peer>> clients;
-    for (const Client& client : waiting_) {
-      clients.push_back(client.peer);
-    }
+    std::vector<std::shared_ptr<Peer>> clients(waiting_.size());
+    std::ranges::transform(waiting_, clients.begin(), &Client::peer);
     turn_away(*station_, clients, Verdict::listener_closed);
   }
 
