@@ -6,6 +6,12 @@ find_package(GTest REQUIRED)
 set(WEFT_TEST_ENVIRONMENT
     WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache
     OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/)
+if(WEFT_SANITIZE)
+  # MPI's launcher would load the OpenCL platform, with no sanitizer's runtime for it. And UCX and
+  # Open MPI would patch the very functions that a sanitizer intercepts.
+  list(APPEND WEFT_TEST_ENVIRONMENT HWLOC_COMPONENTS=-opencl OMPI_MCA_memory=^patcher
+       UCX_MEM_EVENTS=no UCX_MEM_MMAP_HOOK_MODE=none)
+endif()
 set(WEFT_TEST_PROGRAM_DIR ${PROJECT_BINARY_DIR}/tests/bin)
 
 # Holds the precompiled GoogleTest and GoogleMock headers that all tests share.

@@ -1,5 +1,6 @@
 #include "comm/ucx/station.hpp"
 
+#include <poll.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -335,11 +336,13 @@ bool Station::poll() {
     has_moved = true;
   }
   was_kept_awake_ &= !has_moved;
+  has_rested_in_vain_ &= !has_moved;
   return has_moved;
 }
 
 // UCX will not sleep while a send waits for room in shared memory, as it would for ever if the peer
-// were stopped. So a second refusal with nothing done in between means naps.
+// were stopped. And while such a peer leaves a handshake over TCP unanswered, the descriptor stays
+// readable. So a second refusal of either kind, with nothing done in between, means naps.
 Source::Rest Station::prepare_to_rest() {
   constexpr Rest no_rest{.limit = Clock::duration::zero()};
   bool is_armed = true;
@@ -349,6 +352,10 @@ Source::Rest Station::prepare_to_rest() {
       return no_rest;
     }
     is_armed &= ucp_worker_arm(lane->worker()) == UCS_OK;
+  }
+  if (std::exchange(has_rested_in_vain_, true) && is_armed) {
+    pollfd events{.fd = descriptor_, .events = POLLIN};
+    is_armed = ::poll(&events, 1, 0) == 0;
   }
   const bool is_stuck = std::exchange(was_kept_awake_, !is_armed) && !is_armed;
   const Lane::Hold hold(home_);

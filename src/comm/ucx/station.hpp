@@ -97,6 +97,7 @@ class Station final : public Source, public std::enable_shared_from_this<Station
   std::uint32_t polls_ = 0;
   bool has_passed_home_by_ = false;
   bool was_kept_awake_ = false;
+  bool has_rested_in_vain_ = false;
 };
 
 }  // namespace weft::comm::ucx

@@ -13,10 +13,16 @@ constexpr double deadline_seconds = 2;
 
 double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
-void expect_loss_at_the_deadline(const std::function<Clock::time_point(Scene&)>& silence) {
+/// With five ranks, some have not yet connected to the victim, unless they do so first.
+void expect_loss_at_the_deadline(const std::function<Clock::time_point(Scene&)>& silence,
+                                 bool connects_first) {
   Scene scene(deadline);
   std::array<std::int64_t, 2> memory{};
   Window<std::int64_t> window(scene.world, memory);
+  if (std::int64_t first = 0; connects_first) {
+    window.get(one(first), victim, 0).wait();
+    scene.world.barrier().wait();
+  }
   scene.keep_the_victim_here();
   const auto silenced = silence(scene);
   const std::vector<char> bytes(eager_limit);
@@ -38,15 +44,17 @@ void expect_loss_at_the_deadline(const std::function<Clock::time_point(Scene&)>&
 }
 
 TEST(Stop, FailsEveryPendingOperationAtTheDeadline) {
-  expect_loss_at_the_deadline(&Scene::stop_the_victim);
+  expect_loss_at_the_deadline(&Scene::stop_the_victim, false);
 }
 
-/// namespaces.sh puts the victim alone behind this link.
+/// namespaces.sh puts the victim alone behind this link. A new connection over it fails at once.
 TEST(Cut, FailsEveryPendingOperationAtTheDeadline) {
-  expect_loss_at_the_deadline([](Scene& scene) {
-    // NOLINTNEXTLINE(bugprone-command-processor)
-    return scene.at_once([] { EXPECT_EQ(std::system("ip link set data down"), 0); });
-  });
+  expect_loss_at_the_deadline(
+      [](Scene& scene) {
+        // NOLINTNEXTLINE(bugprone-command-processor)
+        return scene.at_once([] { EXPECT_EQ(std::system("ip link set data down"), 0); });
+      },
+      true);
 }
 
 TEST(Stop, IsNoLossIfItEndsBeforeTheDeadlineAndNorIsBeingBusy) {

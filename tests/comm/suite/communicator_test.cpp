@@ -1,4 +1,5 @@
 #include <mpi.h>
+#include <sys/utsname.h>
 
 #include <optional>
 
@@ -25,12 +26,18 @@ TEST(Communicators, HaveTheRanksOfTheirMpiComm) {
 }
 
 TEST(Communicators, TakeTheRouteThatWasAskedFor) {
+  utsname system{};
+  uname(&system);
+  std::vector<std::uint64_t> nodes(ranks());
+  nodes[rank()] = std::hash<std::string_view>()(system.nodename);
+  world().all_reduce(nodes, nodes, Reduction::sum).wait();
   for (int peer = 0; peer < ranks(); ++peer) {
+    const bool shares_memory = setup().has_shm && nodes[peer] == nodes[rank()];
     const Route route = world().route_to(peer);
     EXPECT_THAT(route.messages, StartsWith(setup().network));
     EXPECT_THAT(route.reason, HasSubstr("was asked for"));
     if (peer != rank()) {
-      EXPECT_THAT(route.windows, StartsWith(setup().has_shm ? "shm" : setup().network));
+      EXPECT_THAT(route.windows, StartsWith(shares_memory ? "shm" : setup().network));
       EXPECT_THAT(route.messages, HasSubstr(setup().is_tcp ? "tcp/" : ""));
     }
   }
