@@ -30,7 +30,8 @@ export OMPI_MCA_mpi_yield_when_idle=1
 
 here=$(dirname "$(realpath "$0")")
 export LSAN_OPTIONS="suppressions='$here/leaks.supp':print_suppressions=0:${LSAN_OPTIONS:-}"
-export TSAN_OPTIONS="suppressions='$here/races.supp':${TSAN_OPTIONS:-}"
+# MPI and UCX are not built with TSan, which sees their calls to libc but not their atomics.
+export TSAN_OPTIONS="ignore_noninstrumented_modules=1:report_mutex_bugs=0:${TSAN_OPTIONS:-}"
 
 if [ "$ranks" = alone ]; then
   exec "$@"
