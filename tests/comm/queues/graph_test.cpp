@@ -97,9 +97,7 @@ TEST(Soak, AStepReplaysAHundredThousandTimesInFlatMemory) {
 
   // The least that can leak, one block of the heap for each replay, would make over 3 MB.
   EXPECT_LT(heap_bytes() - heap_before, 1 << 20);
-#if !defined(__SANITIZE_ADDRESS__)  // It keeps what is freed.
   EXPECT_LT(resident_bytes() - resident_before, 8 << 20);
-#endif
 }
 
 class Captured : public testing::Test {
