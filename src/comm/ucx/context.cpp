@@ -62,6 +62,10 @@ void prefer_for_all(Settings& settings) {
   settings.prefer("TCP_", "RX_SEG_SIZE", "256k", {"TCP_TX_SEG_SIZE"});
   // Connecting over a cut link would block for minutes, past any deadline.
   settings.prefer("TCP_", "CONN_NB", "y");
+  // If a peer dies in the middle of such a send over TCP, UCX can end it twice and abort.
+  if (rdma_ports().empty()) {
+    settings.prefer("", "ZCOPY_THRESH", "inf");
+  }
 }
 
 void prefer_for_ranks(Settings& settings) {
