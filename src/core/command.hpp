@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -123,6 +124,13 @@ struct Call {
   bool is_owed = false;
 };
 
+/// A library's loop over host memory, which the threads of a CPU device share. It is on no queue.
+struct Sweep {
+  std::uint64_t units = 0;
+  std::chrono::nanoseconds time{};  ///< A guess, for one thread.
+  std::function<void(std::uint64_t first, std::uint64_t count)> run;
+};
+
 /// Launches, copies and fills, none with a buffer, that one device runs one after another.
 struct Sequence {
   std::shared_ptr<const Steps> steps;
@@ -133,7 +141,7 @@ struct Replay {
   std::shared_ptr<const Plan> plan;
 };
 
-using Command = std::variant<Marker, Launch, Copy, Fill, Migrate, Call, Sequence, Replay>;
+using Command = std::variant<Marker, Launch, Copy, Fill, Migrate, Call, Sweep, Sequence, Replay>;
 
 struct Steps {
   struct Step {
@@ -182,7 +190,8 @@ void for_each_use(const Command& command, Place place, Use use) {
 /// False for the commands that the core carries out itself.
 inline bool needs_device(const Command& command) {
   return std::holds_alternative<Launch>(command) || std::holds_alternative<Copy>(command) ||
-         std::holds_alternative<Fill>(command) || std::holds_alternative<Sequence>(command);
+         std::holds_alternative<Fill>(command) || std::holds_alternative<Sweep>(command) ||
+         std::holds_alternative<Sequence>(command);
 }
 
 }  // namespace weft::core

@@ -87,8 +87,8 @@ class Device {
   /// that waking the device for it alone would cost more than running it.
   [[nodiscard]] virtual bool admit(const Command& command) const = 0;
 
-  /// Takes a launch, copy, fill or sequence, and later calls Task::begin and then Task::complete or
-  /// Task::fail, on any thread but never from inside this call.
+  /// Takes a launch, copy, fill or sequence, or on a CPU a sweep. Later calls Task::begin and then
+  /// Task::complete or Task::fail, on any thread but never from inside this call.
   virtual void submit(std::shared_ptr<Task> task, Urgency urgency) = 0;
 
   /// Raises all submitted tasks to Urgency::now.

@@ -6,12 +6,13 @@
 #include <utility>
 
 #include "devices/cpu/launch_job.hpp"
+#include "devices/cpu/sweep_job.hpp"
 #include "devices/cpu/transfer_jobs.hpp"
 
 namespace weft::cpu {
 namespace {
 
-/// Calls `act` with the launch, copy or fill in `command`.
+/// Calls `act` with the launch, copy, sweep or fill in `command`.
 template <class Act>
 auto with_work(const core::Command& command, Act act) {
   if (const auto* launch = std::get_if<core::Launch>(&command)) {
@@ -19,6 +20,9 @@ auto with_work(const core::Command& command, Act act) {
   }
   if (const auto* copy = std::get_if<core::Copy>(&command)) {
     return act(*copy);
+  }
+  if (const auto* sweep = std::get_if<core::Sweep>(&command)) {
+    return act(*sweep);
   }
   return act(std::get<core::Fill>(command));
 }

@@ -21,6 +21,11 @@ core::Poller* busy_poller() {
   return poller != nullptr && poller->has_pending_work() ? poller : nullptr;
 }
 
+/// Nothing tells which command a sweep is part of, but it always ends, so any host can take it.
+bool may_lead_to(const Job& job, const core::Task& awaited) {
+  return job.task().leads_to(awaited) || std::holds_alternative<core::Sweep>(job.task().command());
+}
+
 }  // namespace
 
 ThreadPool::ThreadPool(unsigned threads, CpuSet cpus, bool is_crowded)
@@ -289,7 +294,7 @@ Job* ThreadPool::job_for_host(const core::Task& awaited) {
     std::size_t depth = 0;
     for (auto entry = jobs.begin(); entry != jobs.end() && depth < search_depth; ++entry, ++depth) {
       const Job& job = **entry;
-      if (job.vacancies() > 0 && (has_core || job.is_brief()) && job.task().leads_to(awaited)) {
+      if (job.vacancies() > 0 && (has_core || job.is_brief()) && may_lead_to(job, awaited)) {
         return entry;
       }
     }
