@@ -2,6 +2,7 @@
 #
 #   Weft::weft           the runtime library
 #   Weft::comm           <weft/comm.hpp>, if Weft was built with MPI. COMPONENTS comm asks for it
+#   Weft::gslib          gslib.h, if there is Weft::comm. The program links MPI too
 #   Weft::command        the weft command, if it was installed
 #   Weft_ICD_LIBRARY     the OpenCL platform, for a loader
 #   Weft_CUDA_HOME       the folder whose bin/nvcc builds CUDA programs
@@ -36,6 +37,10 @@ if(EXISTS "${_weft_prefix}/lib/libweft-comm.so")
     if(CMAKE_CUDA_COMPILER_LOADED)
       target_compile_features(Weft::comm INTERFACE cuda_std_20)
     endif()
+    add_library(Weft::gslib SHARED IMPORTED)
+    set_target_properties(Weft::gslib PROPERTIES
+                          IMPORTED_LOCATION "${_weft_prefix}/lib/libweft-gslib.so"
+                          INTERFACE_INCLUDE_DIRECTORIES "${_weft_prefix}/include/weft-gslib")
   endif()
 elseif(Weft_FIND_REQUIRED_comm)
   set(Weft_FOUND FALSE)

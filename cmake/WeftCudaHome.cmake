@@ -35,7 +35,7 @@ if(WEFT_HAS_MPI)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/weft ${PROJECT_BINARY_DIR}/include/weft SYMBOLIC)
   file(CREATE_LINK ../../include/weft ${WEFT_CUDA_HOME}/extras/weft SYMBOLIC)
   file(CREATE_LINK ../../lib/libweft-comm.so ${lib64}/libweft-comm.so SYMBOLIC)
-  add_dependencies(weft-toolkit weft-comm)
+  add_dependencies(weft-toolkit weft-comm weft-gslib)
 else()
   file(REMOVE ${PROJECT_BINARY_DIR}/include/weft ${WEFT_CUDA_HOME}/extras/weft
        ${lib64}/libweft-comm.so)

@@ -19,15 +19,17 @@ MAY_INCLUDE = {
     "devices": {"base", "image", "core"},
     "runtime": {"base", "image", "core", "devices"},
     "comm": {"base", "image", "core", "runtime"},
-    "api": {"base", "image", "core", "runtime", "comm", "CL"},
+    "gather_scatter": {"base", "image", "core", "runtime", "comm"},
+    "api": {"base", "image", "core", "runtime", "comm", "gather_scatter", "CL"},
     "tools": {"base", "image", "core", "runtime"},
 }
 GUARDED = {*MAY_INCLUDE, *LLVM, "CL", ".."}
 
 # Headers of optional libraries, and the only parts of src/ that may see them.
 CONFINED = {
-    "mpi.h": ("comm/mpi/", "comm/job.", "tools/comm/"),
-    "comm": ("comm/", "api/comm/"),
+    "mpi.h": ("comm/mpi/", "comm/job.", "tools/comm/", "api/gslib/"),
+    "comm": ("comm/", "gather_scatter/", "api/comm/"),
+    "gather_scatter": ("gather_scatter/", "api/comm/"),
     **dict.fromkeys(("ucp", "ucs", "uct"), ("comm/ucx/",)),
 }
 

@@ -7,6 +7,7 @@ add_subdirectory(devices)
 add_subdirectory(runtime)
 if(WEFT_HAS_MPI)
   add_subdirectory(comm)
+  add_subdirectory(gather_scatter)
 endif()
 add_subdirectory(api)
 

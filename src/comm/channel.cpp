@@ -60,8 +60,10 @@ void Channel::open() {
 }
 
 std::shared_ptr<WindowState> Channel::open_window(const std::function<Contribution()>& contribute,
-                                                  std::uint32_t notices) {
-  auto window = std::make_shared<WindowState>(shared_from_this(), contribute, notices);
+                                                  std::uint32_t notices,
+                                                  WindowState::Circle circle) {
+  auto window =
+      std::make_shared<WindowState>(shared_from_this(), contribute, notices, std::move(circle));
   const std::scoped_lock hold(mutex_);
   std::erase_if(windows_, [](const auto& entry) { return entry.expired(); });
   windows_.push_back(window);

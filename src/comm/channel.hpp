@@ -42,7 +42,7 @@ class Channel final : public std::enable_shared_from_this<Channel>, Courier::Rec
 
   /// Collective. Closing the channel closes it too.
   std::shared_ptr<WindowState> open_window(const std::function<Contribution()>& contribute,
-                                           std::uint32_t notices);
+                                           std::uint32_t notices, WindowState::Circle circle = {});
 
   /// Makes sure that an operation which waits for `source` hears if that is gone.
   void watch(int source);

@@ -8,10 +8,10 @@ namespace weft::comm {
 
 std::string_view name_of(Action action) {
   constexpr std::array names{
-      "send",         "receive", "probe",   "active message", "write",
-      "read",         "read",    "barrier", "all-reduce",     "put",
-      "notified put", "wait",    "get",     "atomic",         "compare-exchange",
-      "flush"};
+      "send",         "receive",       "probe",   "active message", "write",
+      "read",         "read",          "barrier", "all-reduce",     "put",
+      "notified put", "wait",          "get",     "atomic",         "compare-exchange",
+      "flush",        "gather-scatter"};
   return names.at(static_cast<std::size_t>(action));
 }
 
@@ -19,14 +19,22 @@ Run::Run(const Request& request, OperationPtr operation)
     : request_(request),
       operation_(std::move(operation)),
       use_((request.window ? request.window->users() : request.channel->users()).take_if_open()),
-      ticket_(use_ && request.is_collective() ? request.channel->collectives().take_ticket() : 0) {}
+      ticket_(use_ ? take_ticket() : 0) {}
+
+Collectives::Ticket Run::take_ticket() const {
+  if (request_.errand) {
+    return request_.errand->take_ticket();
+  }
+  return request_.is_collective() ? request_.channel->collectives().take_ticket() : 0;
+}
 
 Run::~Run() {
   if (!operation_ || !operation_->claim()) {
     return;
   }
   if (ticket_ != 0) {
-    request_.channel->collectives().skip(ticket_);
+    request_.errand ? request_.errand->skip(ticket_)
+                    : request_.channel->collectives().skip(ticket_);
   }
   operation_->end(failure(Fault::dependency_failed, any_source,
                           "the {} did not run, as a command before it failed",
@@ -47,7 +55,9 @@ void Run::start() noexcept {
     if (request_.is_collective() || (request_.window && request_.action != Action::wait)) {
       operation_->keep(use);
     }
-    if (request_.window) {
+    if (request_.errand) {
+      request_.errand->start(ticket_, operation_->ending());
+    } else if (request_.window) {
       dispatch_to_window(operation_);
     } else {
       dispatch(operation_);
@@ -147,7 +157,7 @@ bool cancel(Action action, Matcher::Key key, Channel& channel, const OperationPt
   };
   // The other ranks are counting on a collective.
   if (action == Action::barrier || action == Action::all_reduce ||
-      !(operation->claim() || withdraw())) {
+      action == Action::gather_scatter || !(operation->claim() || withdraw())) {
     return false;
   }
   operation->succeed({.is_cancelled = true});

@@ -8,6 +8,19 @@ namespace weft::comm {
 
 using abi::Action;
 
+/// A collective that a layer above carries out, in an order of its own.
+class Errand {
+ public:
+  using Ticket = Collectives::Ticket;
+
+  virtual ~Errand() = default;
+
+  /// Never 0. Each is later given to `start` or to `skip`, while the request's window is in use.
+  [[nodiscard]] virtual Ticket take_ticket() const = 0;
+  virtual void start(Ticket ticket, Sequel sequel) const = 0;
+  virtual void skip(Ticket ticket) const = 0;
+};
+
 /// An operation that has been checked, as a value. A graph runs the same one many times.
 struct Request {
   Action action{};
@@ -20,6 +33,7 @@ struct Request {
   SegmentList out;
   AtomicUpdate change;  ///< An all-reduce uses its scalar and its reduction.
   std::vector<std::byte> header;
+  std::shared_ptr<const Errand> errand;
 
   [[nodiscard]] bool is_collective() const {
     return action == Action::barrier || action == Action::all_reduce;
@@ -43,6 +57,7 @@ class Run {
   void start() noexcept;
 
  private:
+  [[nodiscard]] Collectives::Ticket take_ticket() const;
   void dispatch(const OperationPtr& operation);
   void dispatch_to_window(const OperationPtr& operation);
 

@@ -104,6 +104,13 @@ class Ranks(PackageTest):
         self.output_of("cmake", "--build", "b")
         self.assert_counts("b/count_ranks", "alone")
 
+        builder = Path(__file__).parents[1] / "gather_scatter/gslib/build.sh"
+        mpicc = Path(os.environ["MPIEXEC"]).with_name("mpicc")
+        self.output_of(builder, mpicc, self.folder, PKG_CONFIG_PATH=prefix / "lib/pkgconfig")
+        launch = Path(__file__).parents[1] / "comm/harness/launch.sh"
+        checks = self.output_of(launch, "alone", "mpi", "./gsbench", "--check", "--case", "hub")
+        self.assertIn("\tok\n", checks)
+
         info = self.output_of(prefix / "bin/weft", "info", WEFT_COMM_TRANSPORTS="mpi")
         self.assertIn("messages by mpi", info)
 

@@ -77,11 +77,11 @@ class WithoutLibraries(RanksTest):
         self.assertRegex(self.call(prefix / "bin/weft", "info").stdout, r"libnot\S+ is missing")
         self.assertIn("is missing", self.call(prefix / "bin/weft", *QUICK, status=1).stderr)
 
-    def test_nothing_but_the_communication_library_links_them(self):
+    def test_nothing_but_the_communication_libraries_link_them(self):
         prefix = WEFT.parents[1]
         for file in (*prefix.glob("bin/*"), *prefix.glob("lib/libweft*.so")):
             links_them = any(name in self.call("ldd", file).stdout for name in ("libmpi", "libuc"))
-            self.assertEqual(links_them, file.name == "libweft-comm.so", file)
+            self.assertEqual(links_them, file.name in ("libweft-comm.so", "libweft-gslib.so"), file)
 
 
 class Bench(RanksTest):

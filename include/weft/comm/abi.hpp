@@ -66,6 +66,7 @@ enum class Action : std::uint8_t {
   atomic,
   compare_exchange,
   flush,
+  gather_scatter,  ///< Has a function of its own.
 };
 
 struct Operation {

@@ -103,7 +103,7 @@ class Data {
   static Data scattered(Parts&& parts) {
     Data whole;
     for (auto&& part : parts) {
-      const Data view = part;
+      const Data& view = part;
       const abi::Pieces pieces = view.pieces();
       whole.several_.insert(whole.several_.end(), pieces.list, pieces.list + pieces.count);
     }

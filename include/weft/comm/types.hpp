@@ -64,8 +64,19 @@ struct Status {
   }
 };
 
-/// How two values become one. The bitwise ones are for integers, and `replace` is for atomics.
-enum class Reduction : std::uint8_t { sum, product, min, max, bit_and, bit_or, bit_xor, replace };
+/// How two values become one. The bitwise ones are for integers.
+enum class Reduction : std::uint8_t {
+  sum,
+  product,
+  min,
+  max,
+  bit_and,
+  bit_or,
+  bit_xor,
+  replace,  ///< Only for atomics.
+  /// The leading binary digits that both have, with 0 as no value. Only for gather-scatter.
+  common_prefix,
+};
 
 enum class Scalar : std::uint8_t { int32, uint32, int64, uint64, float32, float64 };
 

@@ -1,8 +1,8 @@
 add_library(weft-comm SHARED
-  batch.cpp boundary.cpp communicator.cpp connection.cpp operations.cpp short_cuts.cpp site.cpp
-  translation.cpp window.cpp)
+  batch.cpp boundary.cpp communicator.cpp connection.cpp gather_scatter.cpp operations.cpp
+  short_cuts.cpp site.cpp translation.cpp window.cpp)
 target_include_directories(weft-comm PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(weft-comm PRIVATE weft_comm)
+target_link_libraries(weft-comm PRIVATE weft_gather_scatter)
 target_precompile_headers(weft-comm PRIVATE ${PROJECT_SOURCE_DIR}/src/comm/request.hpp)
 target_link_options(weft-comm PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map

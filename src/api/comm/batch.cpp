@@ -1,6 +1,5 @@
 #include "api/comm/batch.hpp"
 
-#include "api/comm/translation.hpp"
 #include "comm/error.hpp"
 
 namespace weft::comm {
@@ -85,9 +84,9 @@ Batch::Batch(const abi::Where& where)
       fate_(std::make_shared<Fate>(Fate{.site = Site::at(where)})),
       after_(where.after, where.after + where.after_count) {}
 
-Batch::Member Batch::add(const abi::Operation& operation) {
+Batch::Member Batch::add(const Translation& translation) {
   std::vector<core::Call::Use> uses;
-  const Request& request = recipe_->requests.emplace_back(translate(operation, fate_->site, uses));
+  const Request& request = recipe_->requests.emplace_back(translation(fate_->site, uses));
   recipe_->uses.insert(recipe_->uses.end(), uses.begin(), uses.end());
   return {request, recipe_->first_ends.members.emplace_back(std::make_shared<Operation>())};
 }

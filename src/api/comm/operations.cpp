@@ -51,8 +51,8 @@ Event* start_in_host_code(const Operation& operation) {
                                          std::move(request.channel)};
 }
 
-std::unique_ptr<Event> add_to(Batch& batch, const Operation& operation) {
-  auto [request, end] = batch.add(operation);
+std::unique_ptr<Event> add_to(Batch& batch, const Translation& translation) {
+  auto [request, end] = batch.add(translation);
   return std::make_unique<Event>(std::move(end), request.action,
                                  Matcher::Key{request.peer, request.label}, request.channel,
                                  batch.fate());
@@ -71,17 +71,11 @@ std::unique_ptr<Event> add_to(Batch& batch, const Operation& operation) {
 
 Result weft_comm_submit(const Operation* operation, const Where* where, Event** event) {
   return boundary([&] {
-    if (where->kind == Where::Kind::host) {
-      *event = start_in_host_code(*operation);
-    } else if (where->kind == Where::Kind::group) {
-      *event = add_to(*static_cast<Group*>(where->handle), *operation).release();
-      (*event)->is_whole_command = false;
-    } else {
-      Batch batch(*where);
-      std::unique_ptr<Event> made = add_to(batch, *operation);
-      batch.submit();
-      *event = made.release();
-    }
+    const auto translation = [operation](const Site& site, std::vector<core::Call::Use>& uses) {
+      return translate(*operation, site, uses);
+    };
+    *event = where->kind == Where::Kind::host ? start_in_host_code(*operation)
+                                              : submit_to(*where, translation);
   });
 }
 
@@ -169,3 +163,20 @@ void weft_comm_release_event(Event* event) { delete event; }
 void weft_comm_set_waiting(Waiting waiting) { Progress::set_waiting(waiting); }
 
 }  // namespace weft::comm::abi
+
+namespace weft::comm {
+
+abi::Event* submit_to(const abi::Where& where, const Translation& translation) {
+  if (where.kind == abi::Where::Kind::group) {
+    std::unique_ptr<abi::Event> made =
+        abi::add_to(*static_cast<abi::Group*>(where.handle), translation);
+    made->is_whole_command = false;
+    return made.release();
+  }
+  Batch batch(where);
+  std::unique_ptr<abi::Event> made = abi::add_to(batch, translation);
+  batch.submit();
+  return made.release();
+}
+
+}  // namespace weft::comm

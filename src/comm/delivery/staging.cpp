@@ -9,24 +9,6 @@
 namespace weft::comm {
 namespace {
 
-/// On no queue, as the command that needs it is holding up its own.
-void copy_on(core::Device& device, const std::byte* from, std::byte* into, std::size_t bytes,
-             Sequel sequel) {
-  const auto copy = std::make_shared<core::Task>(
-      device, core::Copy{core::Region::at(from), core::Region::at(into), {bytes, 1, 1}});
-  const auto report = std::make_shared<core::Task>(
-      device, core::Call{[copy, &device, sequel = std::move(sequel)] {
-        sequel(copy->outcome() == core::Outcome::succeeded
-                   ? nullptr
-                   : failure(Fault::system, any_source, "cannot copy a message to or from {}",
-                             device.name()));
-        return nullptr;
-      }});
-  core::Task::follow(report, *copy, core::Task::Link::order);
-  core::Task::release(report, core::Urgency::now);
-  core::Task::release(copy, core::Urgency::now);
-}
-
 enum class Direction : std::uint8_t { in, out };
 
 void stage(Segments segments, std::byte* host, Direction direction, Sequel sequel) {
@@ -35,7 +17,9 @@ void stage(Segments segments, std::byte* host, Direction direction, Sequel seque
     const auto [from, into] = direction == Direction::in ? std::pair(host, segment.start)
                                                          : std::pair(segment.start, host);
     if (segment.device != nullptr) {
-      copy_on(*segment.device, from, into, segment.size, join.branch());
+      run_on(*segment.device,
+             core::Copy{core::Region::at(from), core::Region::at(into), {segment.size, 1, 1}},
+             join.branch());
     } else {
       std::memmove(into, from, segment.size);
     }
@@ -44,6 +28,21 @@ void stage(Segments segments, std::byte* host, Direction direction, Sequel seque
 }
 
 }  // namespace
+
+void run_on(core::Device& device, core::Command command, Sequel sequel) {
+  const auto work = std::make_shared<core::Task>(device, std::move(command));
+  const auto report = std::make_shared<core::Task>(
+      device, core::Call{[work, &device, sequel = std::move(sequel)] {
+        sequel(work->outcome() == core::Outcome::succeeded
+                   ? nullptr
+                   : failure(Fault::system, any_source, "{} has failed to work on its memory",
+                             device.name()));
+        return nullptr;
+      }});
+  core::Task::follow(report, *work, core::Task::Link::order);
+  core::Task::release(report, core::Urgency::now);
+  core::Task::release(work, core::Urgency::now);
+}
 
 Scratch make_scratch(std::size_t bytes) {
   return std::make_unique_for_overwrite<std::byte[]>(bytes);

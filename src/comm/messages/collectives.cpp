@@ -35,6 +35,8 @@ std::string describe(std::uint64_t word) {
       return "the making of a window";
     case Purpose::closing_window:
       return "the destruction of a window";
+    case Purpose::planning:
+      return "the making of a gather-scatter";
     default:
       return "the making of a communicator";
   }
@@ -245,6 +247,37 @@ std::vector<std::byte> Collectives::gather(Purpose purpose, Bytes own) {
   run(purpose, {Scalar::uint64, Reduction::bit_or, segments_of(all), segments_of(all)});
   all.resize(bytes);
   return all;
+}
+
+int Collectives::find_rank(Purpose purpose, bool is_this_one) {
+  std::int32_t rank = is_this_one ? rank_ : any_source;
+  const SegmentList memory = segments_of(bytes_of(rank));
+  run(purpose, {Scalar::int32, Reduction::max, memory, memory});
+  return rank;
+}
+
+void Collectives::swap(Ticket ticket, std::span<const Letter> letters, const Room& room) {
+  const auto sent = std::make_shared<Operation>();
+  try {
+    const Join join(sent->ending());
+    for (const auto& [peer, bytes] : letters) {
+      courier_.post(peer, {.kind = Kind::collective, .label = static_cast<std::uint64_t>(ticket)},
+                    segments_of(bytes), join.branch());
+    }
+    for (std::size_t index = 0; index < letters.size(); ++index) {
+      const Matcher::Key key{letters[index].peer, ticket};
+      const auto probe = std::make_shared<Operation>();
+      const auto receive = std::make_shared<Operation>();
+      matcher_.probe(probe, key);
+      matcher_.receive(receive, key, segments_of(room(index, probe->result().bytes)));
+      receive->result();
+    }
+  } catch (...) {
+    break_down(ticket, std::current_exception());
+    sent->wait();
+    throw;
+  }
+  sent->result();
 }
 
 void Collectives::on_message(const Header& header, Body body) {

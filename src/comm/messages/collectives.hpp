@@ -32,8 +32,16 @@ class Collectives {
     all_reduce,
     opening_window,
     closing_window,
-    meeting
+    meeting,
+    planning,  ///< A gather-scatter.
   };
+
+  struct Letter {
+    int peer;
+    Bytes bytes;
+  };
+  /// Gives the memory for what the peer of the letter at that index has sent.
+  using Room = std::function<std::span<std::byte>(std::size_t index, std::size_t bytes)>;
 
   Collectives(Courier& courier, int rank);
 
@@ -47,6 +55,12 @@ class Collectives {
   void run(Purpose purpose, Reduce reduce = {});
   /// Each rank's bytes, one after another. All give the same number.
   std::vector<std::byte> gather(Purpose purpose, Bytes own);
+  /// The highest rank that says so, or `any_source`.
+  int find_rank(Purpose purpose, bool is_this_one);
+
+  /// Sends each peer its letter, and waits for one of any length from each. One ticket can serve
+  /// many swaps, of which each rank makes as many as it needs.
+  void swap(Ticket ticket, std::span<const Letter> letters, const Room& room);
 
   void on_message(const Header& header, Body body);
   /// Returns the failure, if it is news.

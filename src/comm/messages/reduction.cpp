@@ -63,6 +63,8 @@ void with_function(Reduction reduction, const auto& use) {
       return use_as(Bits<T>{}, std::bit_xor());
     case Reduction::replace:
       return use([](T, T b) { return b; });
+    case Reduction::common_prefix:
+      return;  // `require_valid` refuses it.
   }
 }
 
@@ -99,9 +101,9 @@ std::string_view name_of(Scalar scalar) {
 }
 
 std::string_view name_of(Reduction reduction) {
-  return name_in(
-      std::array{"sum", "product", "min", "max", "bit_and", "bit_or", "bit_xor", "replace"},
-      reduction);
+  return name_in(std::array{"sum", "product", "min", "max", "bit_and", "bit_or", "bit_xor",
+                            "replace", "common_prefix"},
+                 reduction);
 }
 
 void require_valid(Scalar scalar, Reduction reduction) {

@@ -10,14 +10,23 @@
 #include "comm/shm/mapped_target.hpp"
 
 namespace weft::comm {
+namespace {
 
 using Purpose = Collectives::Purpose;
 
+std::exception_ptr failure_to_contribute(int peer) {
+  return failure(Fault::mismatch, peer, "rank {} could not make its part of the window", peer);
+}
+
+}  // namespace
+
 WindowState::WindowState(std::shared_ptr<Channel> channel,
-                         const std::function<Contribution()>& contribute, std::uint32_t notices)
+                         const std::function<Contribution()>& contribute, std::uint32_t notices,
+                         Circle circle)
     : channel_(std::move(channel)),
       number_(channel_->window_post().take_number()),
-      parts_(channel_->size()) {
+      circle_(std::move(circle)),
+      parts_(circle_ ? circle_->size() : channel_->size()) {
   Listing own;
   try {
     if (notices > most_notices) {
@@ -28,12 +37,16 @@ WindowState::WindowState(std::shared_ptr<Channel> channel,
     own = list_own_part();
   } catch (...) {
     // What ranks give differs, so the others may well be waiting.
-    channel_->collectives().gather(Purpose::opening_window, bytes_of(Listing{.has_failed = true}));
+    if (Collectives& collectives = channel_->collectives(); circle_) {
+      collectives.find_rank(Purpose::opening_window, true);
+    } else {
+      collectives.gather(Purpose::opening_window, bytes_of(Listing{.has_failed = true}));
+    }
     throw;
   }
   channel_->window_post().enrol(number_, own_);
   try {
-    exchange_listings(own);
+    circle_ ? exchange_listings_in_circle(own) : exchange_listings(own);
   } catch (...) {
     release();
     throw;
@@ -42,8 +55,9 @@ WindowState::WindowState(std::shared_ptr<Channel> channel,
 
 WindowState::Listing WindowState::list_own_part() {
   const Segment& memory = own_->memory;
-  // A key would let a stranger's network card write here unchecked.
-  if (!channel_->is_connection() && memory.size > 0 && channel_->courier().reaches({&memory, 1})) {
+  // A key would let a stranger's network card write here unchecked. A notified put needs none.
+  if (!channel_->is_connection() && !circle_ && memory.size > 0 &&
+      channel_->courier().reaches({&memory, 1})) {
     exposure_ = channel_->courier().transport().expose(memory);
   }
   Listing own{
@@ -70,8 +84,7 @@ void WindowState::exchange_listings(const Listing& own) {
     Listing& listing = parts_[peer].listing;
     std::memcpy(&listing, &listings[peer * sizeof listing], sizeof listing);
     if (listing.has_failed) {
-      std::rethrow_exception(
-          failure(Fault::mismatch, peer, "rank {} could not make its part of the window", peer));
+      std::rethrow_exception(failure_to_contribute(peer));
     }
     if (listing.notices != own.notices) {
       std::rethrow_exception(failure(Fault::mismatch, peer,
@@ -91,9 +104,22 @@ void WindowState::exchange_listings(const Listing& own) {
   }
 }
 
+void WindowState::exchange_listings_in_circle(const Listing& own) {
+  Collectives& collectives = channel_->collectives();
+  if (const int peer = collectives.find_rank(Purpose::opening_window, false); peer != any_source) {
+    std::rethrow_exception(failure_to_contribute(peer));
+  }
+  std::vector<Collectives::Letter> letters(circle_->size());
+  std::ranges::transform(*circle_, letters.begin(),
+                         [&](int peer) { return Collectives::Letter{peer, bytes_of(own)}; });
+  collectives.swap(collectives.take_ticket(), letters, [&](std::size_t index, std::size_t) {
+    return std::as_writable_bytes(std::span(&parts_[index].listing, 1));
+  });
+}
+
 WindowTarget& WindowState::make_target(int peer) {
   const std::scoped_lock hold(mutex_);
-  Part& part = parts_[peer];
+  Part& part = parts_[index_of(peer)];
   if (WindowTarget* const known = part.target) {
     return *known;
   }
@@ -116,7 +142,7 @@ WindowTarget& WindowState::make_target(int peer) {
 }
 
 std::unique_ptr<WindowTarget> WindowState::map(int peer) const {
-  const Listing& listing = parts_[peer].listing;
+  const Listing& listing = listing_of(peer);
   const int rank = channel_->rank();
   shm::MappedTarget::Mapping mapping{.doorbell = channel_->neighbours().doorbell_of(peer)};
   if (mapping.doorbell == nullptr || (peer == rank ? listing.is_on_device : !listing.is_shared)) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "comm/founding.hpp"
@@ -14,7 +16,11 @@ class WindowState {
  public:
   static constexpr std::uint32_t most_notices = 1 << 16;
 
-  /// What all ranks know of each one's part.
+  /// For a window that takes only notified puts: the ranks that this one reaches and hears of, in
+  /// order, each of which names it too.
+  using Circle = std::optional<std::vector<int>>;
+
+  /// What the others know of a rank's part.
   struct Listing {
     std::uint64_t bytes = 0;
     std::uint32_t notices = 0;
@@ -34,20 +40,20 @@ class WindowState {
 
   /// Collective, as is an orderly `close`. If `contribute` throws on one rank, it fails on all.
   WindowState(std::shared_ptr<Channel> channel, const std::function<Contribution()>& contribute,
-              std::uint32_t notices);
+              std::uint32_t notices, Circle circle);
   void close(Closing manner);
 
   [[nodiscard]] Channel& channel() const { return *channel_; }
   [[nodiscard]] const Segment& memory() const { return own_->memory; }
   [[nodiscard]] const auto& buffer_use() const { return own_->buffer_use; }
   [[nodiscard]] Notices& notices() const { return own_->notices; }
-  [[nodiscard]] const Listing& listing_of(int peer) const { return parts_[peer].listing; }
+  [[nodiscard]] const Listing& listing_of(int peer) const { return parts_[index_of(peer)].listing; }
   /// Of the operations that `close` waits for.
   [[nodiscard]] Tally& users() { return users_; }
 
   /// Made at its first use, so that a rank maps and connects to only those that it talks to.
   WindowTarget& target(int peer) {
-    WindowTarget* const known = parts_[peer].target.load(std::memory_order_acquire);
+    WindowTarget* const known = parts_[index_of(peer)].target.load(std::memory_order_acquire);
     return known != nullptr ? *known : make_target(peer);
   }
   void flush_all(Sequel sequel);
@@ -60,8 +66,13 @@ class WindowState {
     std::atomic<WindowTarget*> target = nullptr;
   };
 
+  [[nodiscard]] std::size_t index_of(int peer) const {
+    return circle_ ? std::ranges::lower_bound(*circle_, peer) - circle_->begin() : peer;
+  }
+
   Listing list_own_part();
   void exchange_listings(const Listing& own);
+  void exchange_listings_in_circle(const Listing& own);
   WindowTarget& make_target(int peer);
   std::unique_ptr<WindowTarget> map(int peer) const;
   void fail_waits() const;
@@ -71,6 +82,7 @@ class WindowState {
   std::uint32_t number_;
   std::shared_ptr<WindowMemory> own_;
   std::unique_ptr<Exposure> exposure_;
+  Circle circle_;
   std::vector<Part> parts_;
   std::vector<std::byte> keys_;  ///< Equal room for each rank.
   Tally users_;

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <thread>
+#include <weft/gather_scatter.hpp>
 
 #include "comm/faults/scene.hpp"
 
@@ -108,6 +109,13 @@ TEST(Kill, EndsCollectivesInFlight) {
     EXPECT_EQ(sums.back(), scene.world.size());
     scene.world.barrier().wait();
   });
+}
+
+TEST(Kill, EndsAGatherScatterEvenOnRanksThatAreNoNeighbours) {
+  Scene scene;
+  const std::array<std::int64_t, 2> chain{scene.world.rank() + 1, scene.world.rank() + 2};
+  GatherScatter assembly(scene.world, chain);
+  kill_during(scene, [&] { EXPECT_THAT(assembly.multiplicity(), testing::Contains(2)); });
 }
 
 TEST(Kill, EndsTheSendsOfSeveralThreads) {

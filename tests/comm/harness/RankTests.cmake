@@ -1,6 +1,6 @@
 # How tests of several ranks are declared.
 
-set(WEFT_LAUNCH ${CMAKE_CURRENT_LIST_DIR}/launch.sh)
+set(WEFT_LAUNCH ${CMAKE_CURRENT_LIST_DIR}/launch.sh CACHE INTERNAL "")
 
 add_library(weft_rank_main STATIC ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
 target_include_directories(weft_rank_main PUBLIC ${PROJECT_SOURCE_DIR}/tests)
@@ -9,34 +9,18 @@ target_link_libraries(weft_rank_main PUBLIC weft_common weft-comm weft_mpi GTest
 target_precompile_headers(weft_rank_main PRIVATE <gmock/gmock.h> <fmt/core.h> <weft/comm.hpp>
                           <filesystem> <numeric> <random> <thread>)
 
-# weft_add_rank_program(NAME [SOURCES file...] [CUDA_SOURCES file...] [FLAGS flag...]
-#                       [LIBRARIES target...] [DEPENDS target...])
+# weft_add_rank_program(NAME SOURCES file... [LIBRARIES target...])
 #
-# A GoogleTest program, tests/bin/NAME, with the main of ranks.hpp unless it has its own. weftcc
-# compiles CUDA_SOURCES with FLAGS, and where there is no weftcc there is no such program.
+# A GoogleTest program, tests/bin/NAME, with the main of ranks.hpp unless it has its own.
 function(weft_add_rank_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;CUDA_SOURCES;FLAGS;LIBRARIES;DEPENDS")
-  set(objects)
-  if(arg_CUDA_SOURCES)
-    if(NOT TARGET weftcc OR WEFT_SANITIZE MATCHES fuzzer)
-      return()
-    endif()
-    weft_compile_cuda(objects ${name} SOURCES ${arg_CUDA_SOURCES}
-                      FLAGS -I${PROJECT_SOURCE_DIR}/tests -I${PROJECT_SOURCE_DIR}/include
-                            ${arg_FLAGS})
-    list(APPEND arg_LIBRARIES weft-cuda)
-    list(APPEND arg_DEPENDS weft-compiler)
-  endif()
-  add_executable(${name} ${arg_SOURCES} ${objects})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE weft_rank_main ${arg_LIBRARIES})
   target_precompile_headers(${name} REUSE_FROM weft_rank_main)
   # An executable is compiled with -fPIE, and a header that was precompiled with -fPIC must match.
   target_compile_options(${name} PRIVATE -fPIC)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF LINKER_LANGUAGE CXX
                         RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
-  if(arg_DEPENDS)
-    add_dependencies(${name} ${arg_DEPENDS})
-  endif()
 endfunction()
 
 # weft_add_rank_tests(NAME RANKS count... SETUPS setup... [COMMAND word...] [LONG]
@@ -47,9 +31,6 @@ endfunction()
 function(weft_add_rank_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "TIMEOUT" "RANKS;SETUPS;COMMAND;ENVIRONMENT")
   if(NOT arg_COMMAND)
-    if(NOT TARGET ${name})
-      return()
-    endif()
     set(arg_COMMAND $<TARGET_FILE:${name}> --gtest_brief=1)
   endif()
   set(labels comm)

@@ -1,15 +1,21 @@
 find_package(OpenCL REQUIRED)
 
-weft_add_rank_program(comm_queues_test
-  SOURCES cuda_queue.cpp cuda_test.cpp graph_test.cpp opencl_queue.cpp opencl_test.cpp order_test.cpp
-  CUDA_SOURCES kernels.cu
-  LIBRARIES weft OpenCL::OpenCL
-  DEPENDS weft-opencl)
-
-if(TARGET comm_queues_test)
-  set(program $<TARGET_FILE:comm_queues_test> --gtest_brief=1)
-  weft_add_rank_tests(comm_queues_test RANKS 1 2 3 5 SETUPS ${every_setup}
-                      ENVIRONMENT WEFT_CPU_DEVICES=2 COMMAND ${program} --gtest_filter=-Soak.*)
-  weft_add_rank_tests(comm_replay_soak LONG RANKS 2 3 SETUPS shm+ucx tcp plain TIMEOUT 1800
-                      COMMAND ${program} --gtest_filter=Soak.*)
+if(NOT TARGET weftcc OR WEFT_SANITIZE MATCHES fuzzer)
+  return()
 endif()
+
+# Streams and queues behind one interface.
+weft_compile_cuda(kernels comm_test_queues SOURCES kernels.cu
+                  FLAGS -I${PROJECT_SOURCE_DIR}/tests -I${PROJECT_SOURCE_DIR}/include)
+add_library(comm_test_queues STATIC cuda_queue.cpp opencl_queue.cpp ${kernels})
+target_link_libraries(comm_test_queues PUBLIC weft_rank_main weft weft-cuda OpenCL::OpenCL)
+target_precompile_headers(comm_test_queues REUSE_FROM weft_rank_main)
+add_dependencies(comm_test_queues weft-compiler weft-opencl)
+
+weft_add_rank_program(comm_queues_test
+  SOURCES cuda_test.cpp graph_test.cpp opencl_test.cpp order_test.cpp LIBRARIES comm_test_queues)
+set(program $<TARGET_FILE:comm_queues_test> --gtest_brief=1)
+weft_add_rank_tests(comm_queues_test RANKS 1 2 3 5 SETUPS ${every_setup}
+                    ENVIRONMENT WEFT_CPU_DEVICES=2 COMMAND ${program} --gtest_filter=-Soak.*)
+weft_add_rank_tests(comm_replay_soak LONG RANKS 2 3 SETUPS shm+ucx tcp plain TIMEOUT 1800
+                    COMMAND ${program} --gtest_filter=Soak.*)
