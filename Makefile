@@ -63,8 +63,8 @@ package: product ## Make a .deb and a tarball in build/packages
 	$(NEED) package
 	cpack --config $(BUILD)/CPackConfig.cmake -B build/packages
 
-bench: product ## Compare with MPI, UCX, PoCL and Intel's CPU runtime, or PEERS="NAME=VENDORS_DIR..."
-	$(NEED) bench
+bench: product ## Compare with MPI, UCX, PETSc, GSLIB=PREFIX, and PoCL and Intel or PEERS="NAME=DIR..."
+	$(NEED) bench $(if $(RANKS),petsc)
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/clbench OUT="$(CURDIR)/build/clbench"
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/cuda WEFT="$(CURDIR)/$(BUILD)" \
 	  OUT="$(CURDIR)/build/cuda-bench"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: compare-with-peers.sh WEFT_PREFIX CLBENCH CUDA_BENCHMARKS [NAME=VENDORS_DIR...]
+# Usage: [GSLIB=PREFIX] compare-with-peers.sh WEFT_PREFIX CLBENCH CUDA_BENCHMARKS [NAME=VENDORS_DIR...]
 # Runs the benchmarks on Weft and its peers. Unless named, those come from conda-forge into build/peers.
 set -euo pipefail
 
@@ -36,6 +36,8 @@ fi
 echo
 status=0
 "$root/bench/comm/run.sh" "$weft" "${peers[@]}" || status=$?
+echo
+"$root/bench/gsbench/compare.py" "$weft" ${GSLIB:+--gslib "$GSLIB"} || status=$?
 echo
 "$root/bench/clbench/compare" --bench "$clbench" --rounds 3 \
   "weft=$weft/etc/OpenCL/vendors" "${peers[@]}"
