@@ -5,7 +5,7 @@
 !>     call gs%op(u, gs_add)
 !>
 !> Inside an OpenMP team, every thread makes each call, with the same shared arguments. The team
-!> then does the local work, and only its first thread calls MPI. An error ends the job.
+!> then shares the local work, and only its first thread calls MPI. An error ends the job.
 module weft_gs
   use, intrinsic :: iso_c_binding
   use, intrinsic :: iso_fortran_env, only: int32, int64, real32, real64

@@ -87,7 +87,7 @@ class GatherScatter {
   Event end(On on = {}) { return submit({abi::Phase::end, {}, {}, {}, {}, 0, {}}, on); }
 
   /// For a program with threads of its own. After a `begin` in host code, and once all values are
-  /// ready, any number of them may call this at once to do the local part of `end`'s work.
+  /// ready, any number of them may call this at once to combine the unshared points.
   void help() { detail::check(abi::weft_comm_help_gather_scatter(handle_.get())); }
 
   /// For each point, how many values a forward sum adds up. It is a call like `apply`.

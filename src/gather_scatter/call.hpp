@@ -76,7 +76,8 @@ class Call {
   [[nodiscard]] bool is_simple() const {
     return job_.phase == Phase::whole && job_.device == nullptr && !has_more_rounds() &&
            !is_worth_sharing(time_of(tables_.interior, Way::in_place) +
-                             time_of(tables_.pack, Way::to_slots));
+                             time_of(tables_.pack, Way::to_slots) +
+                             time_of(tables_.unpack, Way::to_points));
   }
 
   /// All the steps, on this thread. It spares a small call half its time.

@@ -13,6 +13,7 @@ struct GatherScatter {
   struct Begin {
     std::vector<core::Call::Use> uses;
     core::Place place = core::host;  ///< Of those buffers.
+    bool may_be_helped = false;
   };
 
   [[nodiscard]] const std::shared_ptr<WindowState>& window() const {
@@ -21,7 +22,6 @@ struct GatherScatter {
 
   std::shared_ptr<gs::Instance> instance;
   Begin last_begin;
-  bool may_be_helped = false;
   Unwinding unwinding;
 };
 
@@ -143,7 +143,7 @@ gs::Job job_for(gs::Instance& instance, const GatherScatterCall& call, const Sit
   return job;
 }
 
-gs::Job translate(GatherScatter& handle, const GatherScatterCall& call, const Site& site,
+gs::Job translate(const GatherScatter& handle, const GatherScatterCall& call, const Site& site,
                   std::vector<core::Call::Use>& uses) {
   if (call.phase == Phase::end) {
     uses = handle.last_begin.uses;
@@ -153,15 +153,12 @@ gs::Job translate(GatherScatter& handle, const GatherScatterCall& call, const Si
     }
     return {.phase = Phase::end};
   }
-  gs::Job job = job_for(*handle.instance, call, site, uses);
-  if (call.phase == Phase::begin) {
-    handle.last_begin = {uses, uses.empty() ? core::host : site.place()};
-  }
-  return job;
+  return job_for(*handle.instance, call, site, uses);
 }
 
 /// A call that is refused still takes its turn, or the other ranks would wait for it, and then take
-/// this rank's next call for it. After a plain MPI_Init, nothing else might see that turn through.
+/// this rank's next call for it. After a plain MPI_Init, nothing but this thread would see that
+/// turn through, or the puts of a call that has failed, so it stays a while for them.
 template <class Submit>
 auto abstaining_if_refused(gs::Instance& instance, Phase phase, Submit submit) {
   constexpr std::chrono::seconds patience{1};
@@ -169,11 +166,14 @@ auto abstaining_if_refused(gs::Instance& instance, Phase phase, Submit submit) {
   try {
     return submit();
   } catch (...) {
+    OperationPtr turn;
     if (phase != Phase::end && instance.next_ticket() == ticket) {
-      const auto end = std::make_shared<comm::Operation>();
-      instance.skip(instance.take_ticket(), Phase::whole, end->ending());
-      Progress::wait_until([&] { return end->is_done(); }, Clock::now() + patience);
+      turn = std::make_shared<comm::Operation>();
+      instance.skip(instance.take_ticket(), Phase::whole, turn->ending());
     }
+    Progress::wait_until(
+        [&] { return (!turn || turn->is_done()) && !instance.exchange().is_sending(); },
+        Clock::now() + patience);
     throw;
   }
 }
@@ -226,22 +226,26 @@ Result weft_comm_gather_scatter(GatherScatter* handle, const GatherScatterCall* 
   return boundary([&] {
     GatherScatter& self = live(handle, "gather-scatter");
     const Tally::Token token = use(self);
-    self.may_be_helped = false;
+    GatherScatter::Begin begin{.may_be_helped = where->kind == Where::Kind::host};
     *event = abstaining_if_refused(*self.instance, call->phase, [&]() -> Event* {
       if (where->kind == Where::Kind::host) {
         std::vector<core::Call::Use> no_uses;
         self.instance->run(translate(self, *call, {}, no_uses));
-        self.may_be_helped = call->phase == Phase::begin;
         return nullptr;
       }
       return submit_to(*where, [&](const Site& site, std::vector<core::Call::Use>& uses) {
+        auto errand =
+            std::make_shared<JobErrand>(self.instance, translate(self, *call, site, uses));
+        begin = {uses, uses.empty() ? core::host : site.place()};
         return comm::Request{.action = Action::gather_scatter,
                              .channel = self.window()->channel().shared_from_this(),
                              .window = self.window(),
-                             .errand = std::make_shared<JobErrand>(
-                                 self.instance, translate(self, *call, site, uses))};
+                             .errand = std::move(errand)};
       });
     });
+    if (call->phase != Phase::whole) {
+      self.last_begin = call->phase == Phase::begin ? std::move(begin) : GatherScatter::Begin{};
+    }
   });
 }
 
@@ -249,7 +253,7 @@ Result weft_comm_help_gather_scatter(GatherScatter* handle) {
   return boundary([&] {
     const GatherScatter& self = live(handle, "gather-scatter");
     const Tally::Token token = use(self);
-    if (!self.may_be_helped) {
+    if (!self.last_begin.may_be_helped) {
       refuse(Fault::invalid_state, "`help` comes between a `begin` in host code and its `end`");
     }
     self.instance->help();

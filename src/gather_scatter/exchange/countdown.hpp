@@ -14,6 +14,8 @@ class Countdown {
     return [this](const std::exception_ptr& failure) { arrive(failure); };
   }
 
+  /// Any thread may ask, but it is sure only before `then`.
+  [[nodiscard]] bool has_branches() const { return pending_ > 1; }
   /// Whether all branches so far have succeeded.
   [[nodiscard]] bool is_idle() const { return pending_ == 1 && !has_failed_; }
 

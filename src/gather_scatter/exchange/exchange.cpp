@@ -225,9 +225,12 @@ void Exchange::break_down(std::size_t failed_stage) {
   last_words_ = {{{number_, rank(), intent}, {number_ + 1, rank(), intent}}};
   for (std::size_t stage = 0; stage < route_.stages.size(); ++stage) {
     Heading& heading = last_words_.at(stage <= failed_stage ? 1 : 0);
+    // In the wrong place it might garble a slab for ranks that can still finish this round. None
+    // can finish the next, so there the size of a slot need not be known.
+    const std::size_t slot_bytes = stage <= failed_stage ? least_slot_bytes : round_.slot_bytes;
     for (std::size_t index = 0; const Route::Link& link : route_.stages[stage].links) {
       put(link.peer, {reinterpret_cast<std::byte*>(&heading), sizeof heading},
-          landings_[stage][index++].offset(heading.round, least_slot_bytes));
+          landings_[stage][index++].offset(heading.round, slot_bytes));
     }
   }
 }

@@ -47,6 +47,8 @@ class Exchange {
   /// Ends it. The sequel runs when all has landed, and all puts have left this rank.
   comm::Routine finish(Landed landed, comm::Sequel sequel);
 
+  /// A round that fails leaves its puts to go on.
+  [[nodiscard]] bool is_sending() const { return departures_.has_branches(); }
   /// Null unless a round has failed.
   [[nodiscard]] const std::exception_ptr& failure() const { return failure_; }
 
