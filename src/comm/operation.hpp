@@ -25,6 +25,9 @@ class Operation final : public core::Event, public std::enable_shared_from_this<
 
   /// True for the first of those who would start the operation, cancel it or drop it.
   bool claim() { return !is_claimed_.exchange(true); }
+  /// Between its claim and this, an operation that is starting can be found nowhere.
+  void note_start() { has_started_.store(true, std::memory_order_release); }
+  [[nodiscard]] bool has_started() const { return has_started_ || is_done(); }
 
   /// These two are only for an operation that has not started. It keeps the token until it ends.
   void then(Sequel sequel) { sequel_ = std::move(sequel); }
@@ -47,6 +50,7 @@ class Operation final : public core::Event, public std::enable_shared_from_this<
   Tally::Token token_;
   Status result_;
   std::atomic<bool> is_claimed_ = false;
+  std::atomic<bool> has_started_ = false;
 };
 
 }  // namespace weft::comm

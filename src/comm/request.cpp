@@ -1,6 +1,7 @@
 #include "comm/request.hpp"
 
 #include <array>
+#include <thread>
 
 #include "comm/error.hpp"
 
@@ -62,6 +63,7 @@ void Run::start() noexcept {
     } else {
       dispatch(operation_);
     }
+    operation_->note_start();
   } catch (...) {
     if (!operation_->is_done()) {
       operation_->end(std::current_exception());
@@ -142,6 +144,10 @@ void Run::dispatch_to_window(const OperationPtr& operation) {
 
 bool cancel(Action action, Matcher::Key key, Channel& channel, const OperationPtr& operation) {
   const auto withdraw = [&] {
+    // A handler must not wait for a thread that may need what it holds.
+    while (!operation->has_started() && !Progress::is_polling()) {
+      std::this_thread::yield();
+    }
     switch (action) {
       case Action::receive:
       case Action::probe:

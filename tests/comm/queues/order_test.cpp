@@ -233,6 +233,19 @@ TEST_P(OnAQueue, ACancelledOperationDoesNothingAndStopsNothing) {
   EXPECT_FALSE(world().try_probe(left(), 2));
 }
 
+TEST_P(OnAQueue, AReceiveCanBeCancelledJustAsItStarts) {
+  for (int round = 0; round < 300; ++round) {
+    queue->add(in, 1);
+    const comm::Event receive = world().receive(in, rank(), 1, queue->on());
+    ASSERT_FALSE(receive.is_done());
+    const auto start = std::chrono::steady_clock::now();
+    while (std::chrono::steady_clock::now() - start < std::chrono::nanoseconds(100 * round)) {
+    }
+    ASSERT_TRUE(receive.cancel());
+  }
+  EXPECT_THAT(queue->download(in), Each(300));
+}
+
 TEST_P(OnAQueue, AFailureStopsWhatIsBehindItUntilTheNextWait) {
   queue->count_from(out, base(rank()));
   world().send(out, right(), 0, queue->on());
