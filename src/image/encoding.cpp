@@ -45,16 +45,25 @@ template <>
 constexpr std::tuple fields<NativeCode>{&NativeCode::abi_version, &NativeCode::target,
                                         &NativeCode::shared_object, &NativeCode::kernels};
 template <>
+constexpr std::tuple fields<GpuTarget>{&GpuTarget::capability, &GpuTarget::is_specific};
+template <>
+constexpr std::tuple fields<GpuKernel>{&GpuKernel::symbol, &GpuKernel::library_local_bytes};
+template <>
+constexpr std::tuple fields<GpuCode>{&GpuCode::abi_version, &GpuCode::target, &GpuCode::ptx,
+                                     &GpuCode::kernels};
+template <>
 constexpr std::tuple fields<Image>{&Image::stage,  &Image::ir,        &Image::kernels,
-                                   &Image::native, &Image::variables, &Image::compute_capability};
+                                   &Image::native, &Image::variables, &Image::compute_capability,
+                                   &Image::gpu};
 template <>
 constexpr std::tuple fields<SourceFile>{&SourceFile::name, &SourceFile::text};
 template <>
 constexpr std::tuple fields<CudaUnit>{&CudaUnit::bitcode, &CudaUnit::compute_capability};
 template <>
-constexpr std::tuple fields<Request>{
-    &Request::source, &Request::headers, &Request::inputs,  &Request::options, &Request::stage,
-    &Request::target, &Request::lanes,   &Request::listing, &Request::report,  &Request::cuda};
+constexpr std::tuple fields<Request>{&Request::source,  &Request::headers, &Request::inputs,
+                                     &Request::options, &Request::stage,   &Request::target,
+                                     &Request::lanes,   &Request::listing, &Request::report,
+                                     &Request::cuda,    &Request::gpu};
 template <>
 constexpr std::tuple fields<Dependency>{&Dependency::path, &Dependency::hash};
 template <>
@@ -142,6 +151,9 @@ void check(const Image& image) {
   if (image.native && (image.native->kernels.size() != image.kernels.size() ||
                        std::ranges::count(image.native->kernels, 0U, &NativeKernel::lanes) != 0)) {
     wire::fail_as_damaged("its native code does not match its kernels");
+  }
+  if (image.gpu && image.gpu->kernels.size() != image.kernels.size()) {
+    wire::fail_as_damaged("its PTX does not match its kernels");
   }
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "image/cpu_target.hpp"
+#include "image/gpu_target.hpp"
 
 namespace weft::image {
 
@@ -76,6 +77,21 @@ struct NativeCode {
   std::vector<NativeKernel> kernels;  ///< In the order of Image::kernels.
 };
 
+/// What an NVIDIA device must know to launch a kernel. See gpu_abi.hpp.
+struct GpuKernel {
+  std::string symbol;
+  /// The part of its static shared memory that is Weft's own, and that queries leave out.
+  std::uint64_t library_local_bytes = 0;
+};
+
+/// Code for NVIDIA's GPUs, which their driver finishes. It is as disposable as NativeCode.
+struct GpuCode {
+  std::uint32_t abi_version = 0;
+  GpuTarget target;
+  std::string ptx;
+  std::vector<GpuKernel> kernels;  ///< In the order of Image::kernels.
+};
+
 enum class Stage : std::uint8_t { object, library, executable };
 
 /// A compiled program: what the cache holds and what users store as a program binary.
@@ -87,6 +103,7 @@ struct Image {
   std::vector<Variable> variables;
   /// The CUDA compute capability that the source was told, as 75 for 7.5. Otherwise 0.
   std::uint32_t compute_capability = 0;
+  std::optional<GpuCode> gpu;
 };
 
 }  // namespace weft::image

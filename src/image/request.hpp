@@ -37,6 +37,7 @@ struct Request {
   Listing listing = Listing::none;
   bool report = false;
   std::optional<CudaUnit> cuda;
+  std::optional<GpuTarget> gpu;  ///< Asks for PTX in place of native code for `target`.
 };
 
 /// A path that the compiler looked at. A reply holds for as long as all of them are unchanged.
