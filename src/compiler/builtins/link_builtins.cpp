@@ -57,4 +57,6 @@ void link_builtins(llvm::Module& module) {
   }
 }
 
+void link_gpu_builtins(llvm::Module& /*module*/) {}
+
 }  // namespace weft::builtins
