@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "image/encoding.hpp"
+#include "image/gpu_names.hpp"
 #include "runtime/compiler_client.hpp"
 #include "tools/commands.hpp"
 
@@ -31,6 +32,24 @@ image::Listing listing_for(std::string_view emit) {
   return emit == "ir" ? image::Listing::ir : image::Listing::assembly;
 }
 
+void choose_target(const BuildOrder& order, image::Request& request) {
+  if (order.target.starts_with("sm_")) {
+    request.gpu = image::parse_gpu_target(order.target);
+  } else if (order.emit == "ptx" && order.target.empty()) {
+    request.gpu.emplace();
+  } else if (order.emit == "ptx") {
+    fail(Cause::invalid_value,
+         "PTX is for a GPU, and '{}' is none. Give --target one such as sm_90", order.target);
+  } else {
+    request.target =
+        order.target.empty() ? image::host_cpu_target() : image::parse_cpu_target(order.target);
+  }
+  if (request.gpu && order.report) {
+    fail(Cause::invalid_value,
+         "--report is about vectorising for a CPU, so leave it out for a GPU");
+  }
+}
+
 void refuse_to_overwrite(const std::string& source, const std::string& output) {
   std::error_code missing;
   if (fs::equivalent(source, output, missing)) {
@@ -49,14 +68,14 @@ int build(const BuildOrder& order) {
     fail(Cause::invalid_value, "name the output with -o FILE, or ask for a --report");
   }
 
-  const image::Reply reply = runtime::CompilerClient(config()).compile({
+  image::Request request = {
       .source = image::SourceFile{order.input, read_file(order.input)},
       .options = join_quoted(order.options),
-      .target =
-          order.target.empty() ? image::host_cpu_target() : image::parse_cpu_target(order.target),
       .listing = listing,
       .report = order.report,
-  });
+  };
+  choose_target(order, request);
+  const image::Reply reply = runtime::CompilerClient(config()).compile(request);
   fmt::print(stderr, "{}", reply.log);
   if (reply.verdict != image::Verdict::built) {
     return EXIT_FAILURE;

@@ -40,10 +40,11 @@ CLI::App* add_build_command(CLI::App& app, BuildOrder& order) {
       ->type_name("FILE");
   command
       ->add_option("--target", order.target,
-                   "sse2, sse4, avx2, avx512 or neon (default: this CPU's best)")
+                   "sse2, sse4, avx2, avx512, neon, or sm_70 to sm_90a (default: this CPU's best)")
       ->type_name("ARCH");
-  command->add_option("--emit", order.emit, "A program binary (the default), assembly or LLVM IR")
-      ->check(CLI::IsMember({"image", "asm", "ir"}))
+  command
+      ->add_option("--emit", order.emit, "A program binary (the default), PTX, assembly or LLVM IR")
+      ->check(CLI::IsMember({"image", "ptx", "asm", "ir"}))
       ->type_name("KIND");
   command->add_flag("--report", order.report, "Say how each kernel was vectorised");
 

@@ -26,19 +26,22 @@ Image sample_image() {
       NativeCode{
           7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true, 9, true, 11, true}}},
       {{"table", VariableKind::managed, 12, "abc"}},
-      86};
+      86,
+      GpuCode{3, {90, true}, "ptx", {{"entry", 13}}}};
 }
 
 auto is_sample_image() {
   const auto argument =
       FieldsAre(ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true);
-  return FieldsAre(Stage::library, std::string("B\0C", 3),
-                   ElementsAre(FieldsAre("blur", ElementsAre(argument), 24, GroupShape{4, 2, 1},
-                                         "hint", Optional(64))),
-                   Optional(FieldsAre(7, CpuTarget::neon, "elf",
-                                      ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true,
-                                                            Optional(9), true, 11, true)))),
-                   ElementsAre(FieldsAre("table", VariableKind::managed, 12, "abc")), 86);
+  return FieldsAre(
+      Stage::library, std::string("B\0C", 3),
+      ElementsAre(
+          FieldsAre("blur", ElementsAre(argument), 24, GroupShape{4, 2, 1}, "hint", Optional(64))),
+      Optional(FieldsAre(7, CpuTarget::neon, "elf",
+                         ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true, Optional(9),
+                                               true, 11, true)))),
+      ElementsAre(FieldsAre("table", VariableKind::managed, 12, "abc")), 86,
+      Optional(FieldsAre(3, FieldsAre(90, true), "ptx", ElementsAre(FieldsAre("entry", 13)))));
 }
 
 std::string fields_of(const Image& image) {
@@ -59,12 +62,14 @@ TEST(Encoding, ARequestComesBackWhole) {
                         8,
                         Listing::ir,
                         true,
-                        CudaUnit{"bc", 80}};
+                        CudaUnit{"bc", 80},
+                        GpuTarget{90, true}};
 
-  EXPECT_THAT(decode_request(encode(request)),
-              FieldsAre(Optional(FieldsAre("a.cl", "x")), ElementsAre(FieldsAre("b.h", "y")),
-                        ElementsAre(is_sample_image()), "-w", Stage::object, CpuTarget::avx2, 8,
-                        Listing::ir, true, Optional(FieldsAre("bc", 80))));
+  EXPECT_THAT(
+      decode_request(encode(request)),
+      FieldsAre(Optional(FieldsAre("a.cl", "x")), ElementsAre(FieldsAre("b.h", "y")),
+                ElementsAre(is_sample_image()), "-w", Stage::object, CpuTarget::avx2, 8,
+                Listing::ir, true, Optional(FieldsAre("bc", 80)), Optional(FieldsAre(90, true))));
 }
 
 TEST(Encoding, AReplyComesBackWhole) {
@@ -110,17 +115,18 @@ TEST(Encoding, FieldsThatAnEarlierReleaseLackedHaveTheirDefaults) {
   wire::put_number(fields, static_cast<unsigned>(Stage::object));
   wire::put_blob(fields, "ir");
 
-  EXPECT_THAT(
-      decode_image(wire::seal(image_kind, format_version, fields)),
-      FieldsAre(Stage::object, "ir", ElementsAre(), testing::Eq(std::nullopt), ElementsAre(), 0));
+  EXPECT_THAT(decode_image(wire::seal(image_kind, format_version, fields)),
+              FieldsAre(Stage::object, "ir", ElementsAre(), testing::Eq(std::nullopt),
+                        ElementsAre(), 0, testing::Eq(std::nullopt)));
 }
 
 TEST(Encoding, AGoodChecksumDoesNotExcuseImpossibleValues) {
-  std::vector<Image> images(4, sample_image());
+  std::vector<Image> images(5, sample_image());
   images[0].kernels[0].arguments[0].offset = 0xffff'fff8;
   images[1].native->kernels.clear();
   images[2].native->kernels[0].lanes = 0;
   images[3].stage = Stage{9};
+  images[4].gpu->kernels.clear();
 
   for (const Image& image : images) {
     EXPECT_THAT([&] { decode_image(encode(image)); }, fails_with(Cause::invalid_image, "damaged"));

@@ -4,6 +4,8 @@
 #include <llvm/IR/IntrinsicsAArch64.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
+#include "compiler/ir/flags.hpp"
+
 namespace weft::cpu {
 namespace {
 
@@ -14,9 +16,7 @@ constexpr std::uint32_t arm_flush_to_zero = 1U << 24;
 
 void flush_denormals_if_allowed(llvm::Function& entry) {
   const llvm::Module& module = *entry.getParent();
-  const auto* flag =
-      llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(flush_denormals_flag));
-  if (flag == nullptr || flag->isZero()) return;
+  if (!ir::has_flag(module, ir::flush_denormals_flag)) return;
 
   llvm::IRBuilder<> builder(&entry.getEntryBlock(), entry.getEntryBlock().begin());
   const bool is_x86 = module.getTargetTriple().isX86();

@@ -13,7 +13,6 @@
 #include "base/error.hpp"
 #include "compiler/cpu/bind_math.hpp"
 #include "compiler/cpu/flush_denormals.hpp"
-#include "compiler/cpu/line_tables.hpp"
 #include "compiler/cpu/lower_kernels.hpp"
 #include "compiler/cpu/retarget.hpp"
 #include "compiler/cpu/shared_object.hpp"
@@ -21,6 +20,7 @@
 #include "compiler/cpu/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/line_tables.hpp"
 #include "image/cpu_abi.hpp"
 
 namespace weft::cpu {
@@ -89,7 +89,7 @@ void compile(Batch& batch, llvm::Module& module, const image::Request& request) 
     flush_denormals_if_allowed(entry);
     kernel.stack_bytes = stack_bound(entry);
   }
-  finish_line_tables(module);
+  ir::finish_line_tables(module, llvm::DICompileUnit::LineTablesOnly);
   batch.listing = listing_of(module, *machine, request.listing);
   batch.object = emit(module, *machine, llvm::CodeGenFileType::ObjectFile);
 }

@@ -80,6 +80,9 @@ std::string adopt_kernel(llvm::Function& kernel) {
   if (const llvm::Attribute bounds = kernel.getFnAttribute("nvvm.maxntid"); bounds.isValid()) {
     kernel.addFnAttr(most_items_attribute, bounds.getValueAsString());
   }
+  if (const llvm::Attribute groups = kernel.getFnAttribute("nvvm.minctasm"); groups.isValid()) {
+    kernel.addFnAttr(least_groups_attribute, groups.getValueAsString());
+  }
   const auto refuse = [&](std::string_view why) {
     return error_at(kernel, fmt::format("kernel '{}' {}", demangle(kernel.getName()), why));
   };

@@ -10,6 +10,8 @@ namespace weft::frontend {
 
 /// The attribute of a kernel whose source limits the size of its groups. Its value is that limit.
 inline constexpr llvm::StringLiteral most_items_attribute = "weft-most-group-items";
+/// Likewise, for how many of its groups it wants to fit on a multiprocessor at once.
+inline constexpr llvm::StringLiteral least_groups_attribute = "weft-least-groups";
 
 /// Turns Clang's device pass over a CUDA file into kernel IR.
 ///

@@ -55,6 +55,9 @@ std::vector<std::string> clang_arguments(const std::string& source_path, bool ha
   if (!options.strict_aliasing) arguments.emplace_back("-relaxed-aliasing");
   if (has_headers) arguments.insert(arguments.end(), {"-I", embedded_headers_folder});
   arguments.insert(arguments.end(), options.clang_arguments.begin(), options.clang_arguments.end());
+  for (const std::string& option : options.gpu_options) {
+    arguments.insert(arguments.end(), {"-default-function-attr", option});
+  }
   // Programs written for other platforms expect the working directory to be searched.
   arguments.insert(arguments.end(), {"-I", ".", source_path});
   return arguments;

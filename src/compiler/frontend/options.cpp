@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <span>
 
 #include "base/error.hpp"
+#include "image/gpu_options.hpp"
 #include "image/opencl_features.hpp"
 
 namespace weft::frontend {
@@ -25,7 +27,6 @@ constexpr auto passed_to_clang = std::to_array<std::string_view>({
 
 /// Each either grants a freedom that Weft does not use, or asks for what Weft always does.
 constexpr auto without_effect = std::to_array<std::string_view>({
-    "-cl-fp32-correctly-rounded-divide-sqrt",
     "-cl-kernel-arg-info",
     "-cl-no-signed-zeroes",  // As the specification spells it for the linker.
     "-cl-no-subgroup-ifp",
@@ -68,6 +69,30 @@ void set_standard(Options& options, std::string_view name) {
   fail(Cause::invalid_value, "'-cl-std={}' names no supported version; use one of {}", name, legal);
 }
 
+void limit_registers(Options& options, std::string_view word) {
+  const std::string_view digits = word.substr(word.find('=') + 1);
+  unsigned count = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), count);
+  if (error != std::errc() || end != digits.end()) {
+    fail(Cause::invalid_value, "option '{}' needs a number of registers", word);
+  }
+  options.gpu_options.push_back(fmt::format("{}={}", image::gpu_option::most_registers, count));
+}
+
+void relax_gpu_arithmetic(Options& options, bool rounds_correctly) {
+  const auto has = [&](std::string_view flag) {
+    return std::ranges::count(options.clang_arguments, flag) > 0;
+  };
+  const auto allow = [&](std::string_view freedom, bool is_allowed) {
+    if (is_allowed) options.gpu_options.emplace_back(freedom);
+  };
+  const bool is_unsafe = has("-cl-fast-relaxed-math") || has("-cl-unsafe-math-optimizations");
+  allow(image::gpu_option::fuse_anywhere, is_unsafe || has("-cl-mad-enable"));
+  allow(image::gpu_option::rough_division, !rounds_correctly);
+  allow(image::gpu_option::rough_roots, !rounds_correctly);
+  allow(image::gpu_option::rough_math, is_unsafe);
+}
+
 }  // namespace
 
 std::vector<std::string> split_words(std::string_view text) {
@@ -98,6 +123,7 @@ std::vector<std::string> split_words(std::string_view text) {
 Options parse_options(std::string_view text) {
   Options options;
   bool enable_link_options = false;
+  bool rounds_correctly = false;
   const std::vector<std::string> words = split_words(text);
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (word->starts_with("-D") || word->starts_with("-U") || word->starts_with("-I")) {
@@ -110,6 +136,10 @@ Options parse_options(std::string_view text) {
       options.clang_arguments.push_back(word->substr(is_joined ? flag.size() : 0));
     } else if (constexpr std::string_view flag = "-cl-std="; word->starts_with(flag)) {
       set_standard(options, word->substr(flag.size()));
+    } else if (word->starts_with("-cl-nv-maxrregcount=")) {
+      limit_registers(options, *word);
+    } else if (*word == "-cl-fp32-correctly-rounded-divide-sqrt") {
+      rounds_correctly = true;
     } else if (*word == "-g") {
       options.debug_info = true;
     } else if (*word == "-cl-denorms-are-zero") {
@@ -130,6 +160,7 @@ Options parse_options(std::string_view text) {
     fail(Cause::invalid_value, "option '-enable-link-options' needs '-create-library'");
   }
   if (std::ranges::count(options.clang_arguments, "-w") > 0) options.warnings.clear();
+  relax_gpu_arithmetic(options, rounds_correctly);
   return options;
 }
 

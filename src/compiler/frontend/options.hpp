@@ -10,6 +10,7 @@ namespace weft::frontend {
 struct Options {
   std::string standard = "CL1.2";
   std::vector<std::string> clang_arguments;
+  std::vector<std::string> gpu_options;  ///< See image/gpu_options.hpp.
   bool debug_info = false;
   bool flush_denormals = false;
   bool strict_aliasing = false;

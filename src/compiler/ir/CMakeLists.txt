@@ -1,5 +1,7 @@
 add_library(weft_compiler_ir STATIC
   bitcode.cpp
   intrinsics.cpp
+  line_tables.cpp
+  managed_variables.cpp
 )
 weft_use_llvm(weft_compiler_ir)

@@ -40,17 +40,6 @@ void inline_into(Function& caller, const SmallPtrSetImpl<const Function*>& chose
   }
 }
 
-/// LLVM takes `restrict` to mean that a barrier cannot change the memory, but other work-items do.
-void drop_restrict(Function& function) {
-  for (Argument& argument : function.args()) argument.removeAttr(Attribute::NoAlias);
-  for (User* user : function.users()) {
-    auto* call = dyn_cast<CallInst>(user);
-    for (unsigned i = 0; call && i < call->arg_size(); ++i) {
-      call->removeParamAttr(i, Attribute::NoAlias);
-    }
-  }
-}
-
 /// Callees come before their callers. The flag says that the function is recursive.
 std::vector<std::pair<Function*, bool>> bottom_up(Module& module) {
   std::vector<std::pair<Function*, bool>> order;
@@ -67,6 +56,29 @@ std::vector<std::pair<Function*, bool>> bottom_up(Module& module) {
 
 }  // namespace
 
+void drop_restrict(Function& function) {
+  for (Argument& argument : function.args()) argument.removeAttr(Attribute::NoAlias);
+  for (User* user : function.users()) {
+    auto* call = dyn_cast<CallInst>(user);
+    for (unsigned i = 0; call && i < call->arg_size(); ++i) {
+      call->removeParamAttr(i, Attribute::NoAlias);
+    }
+  }
+}
+
+bool inlining_pays(const Function& function) {
+  const std::size_t size = function.getInstructionCount();
+  return size <= small_function || size * function.getNumUses() <= size + most_copied;
+}
+
+void inline_bottom_up(Module& module, function_ref<bool(Function&)> settle) {
+  SmallPtrSet<const Function*, 32> chosen;
+  for (const auto& [function, is_recursive] : bottom_up(module)) {
+    inline_into(*function, chosen);
+    if (settle(*function) && !is_recursive) chosen.insert(function);
+  }
+}
+
 void inline_calls(Module& module, Optimiser& optimiser) {
   for (Function& function : module) {
     if (!function.isDeclaration()) {
@@ -79,19 +91,14 @@ void inline_calls(Module& module, Optimiser& optimiser) {
   }
   optimiser.run(module, "globaldce");
 
-  SmallPtrSet<const Function*, 32> chosen;
-  for (const auto& [function, is_recursive] : bottom_up(module)) {
-    inline_into(*function, chosen);
-    if (any_of(instructions(*function), [](const auto& each) { return ir::suspends(each); })) {
-      drop_restrict(*function);
+  inline_bottom_up(module, [&](Function& function) {
+    if (any_of(instructions(function), [](const auto& each) { return ir::suspends(each); })) {
+      drop_restrict(function);
     }
-    optimiser.run(*function, "sroa,instsimplify,simplifycfg");
-    expose_local_variables(*function);
-
-    const std::size_t size = function->getInstructionCount();
-    const bool pays = size <= small_function || size * function->getNumUses() <= size + most_copied;
-    if (!is_recursive && (pays || uses_work_item(*function))) chosen.insert(function);
-  }
+    optimiser.run(function, "sroa,instsimplify,simplifycfg");
+    expose_local_variables(function);
+    return inlining_pays(function) || uses_work_item(function);
+  });
   optimiser.run(module, "globaldce");
 }
 

@@ -34,7 +34,7 @@ bool indexes_small_array(const Instruction& instruction, const Loop& loop) {
 }
 
 /// Marks loops from the inside out. Returns the size that `loop` will have.
-std::uint64_t mark_array_loops(Loop& loop, ScalarEvolution& evolution) {
+std::uint64_t mark_nest(Loop& loop, ScalarEvolution& evolution) {
   std::uint64_t size = 0;
   bool indexes_array = false;
   for (const BasicBlock* block : loop.blocks()) {
@@ -44,7 +44,7 @@ std::uint64_t mark_array_loops(Loop& loop, ScalarEvolution& evolution) {
     indexes_array |=
         any_of(*block, [&](const auto& each) { return indexes_small_array(each, loop); });
   }
-  for (Loop* inner : loop) size += mark_array_loops(*inner, evolution);
+  for (Loop* inner : loop) size += mark_nest(*inner, evolution);
 
   const std::uint64_t unrolled = size * evolution.getSmallConstantTripCount(&loop);
   if (!indexes_array || unrolled == 0 || unrolled > most_unrolled_instructions ||
@@ -126,6 +126,13 @@ bool has_rows(const Function& item) {
 
 }  // namespace
 
+void mark_array_loops(Function& function, Optimiser& optimiser) {
+  FunctionAnalysisManager& analyses = optimiser.analyses();
+  for (Loop* loop : analyses.getResult<LoopAnalysis>(function)) {
+    mark_nest(*loop, analyses.getResult<ScalarEvolutionAnalysis>(function));
+  }
+}
+
 void simplify(Kernel& kernel, Optimiser& optimiser) {
   Function& function = *kernel.function;
   drop_volatile_on_local_memory(function);
@@ -136,10 +143,7 @@ void simplify(Kernel& kernel, Optimiser& optimiser) {
                 "loop-simplify");
   if (kernel.has_warps) find_global_ids(function);
 
-  FunctionAnalysisManager& analyses = optimiser.analyses();
-  for (Loop* loop : analyses.getResult<LoopAnalysis>(function)) {
-    mark_array_loops(*loop, analyses.getResult<ScalarEvolutionAnalysis>(function));
-  }
+  mark_array_loops(function, optimiser);
   optimiser.run(function,
                 "instsimplify,unroll-marked,simplifycfg,sroa,early-cse<memssa>,simplifycfg,adce");
   kernel.has_rows = has_rows(function);

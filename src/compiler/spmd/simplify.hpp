@@ -14,4 +14,7 @@ namespace weft::spmd {
 ///      that copy or thread control flow, which masks then have to follow.
 void simplify(Kernel& kernel, Optimiser& optimiser);
 
+/// Asks for the full unrolling of the loops that keep a small private array out of registers.
+void mark_array_loops(llvm::Function& function, Optimiser& optimiser);
+
 }  // namespace weft::spmd

@@ -16,13 +16,14 @@ foreach(name IN ITEMS
 endforeach()
 list(JOIN archives "," archives)
 
-set(back_ends X86 AArch64)
+set(back_ends X86 AArch64 NVPTX)
 llvm_map_components_to_libnames(llvm_archives
-  X86CodeGen X86AsmParser AArch64CodeGen AArch64AsmParser Coverage DTLTO FrontendDriver FrontendHLSL
-  InterfaceStub LTO Option Passes WindowsDriver)
+  X86CodeGen X86AsmParser AArch64CodeGen AArch64AsmParser NVPTXCodeGen Coverage DTLTO
+  FrontendDriver FrontendHLSL InterfaceStub LTO Option Passes WindowsDriver)
 
 target_link_libraries(weft-compiler PRIVATE
-  weft_compiler_frontend weft_compiler_native "$<LINK_GROUP:RESCAN,${archives}>" ${llvm_archives})
+  weft_compiler_frontend weft_compiler_native weft_compiler_ptx
+  "$<LINK_GROUP:RESCAN,${archives}>" ${llvm_archives})
 target_link_options(weft-compiler PRIVATE -no-pie LINKER:--gc-sections LINKER:--as-needed)
 
 # lld initialises every back end that LLVM was built with, which would link them all.

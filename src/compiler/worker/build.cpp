@@ -6,8 +6,6 @@
 #include <llvm/Support/BuryPointer.h>
 
 #include "base/error.hpp"
-#include "compiler/cpu/flush_denormals.hpp"
-#include "compiler/cpu/line_tables.hpp"
 #include "compiler/cpu/native_code.hpp"
 #include "compiler/frontend/complete_program.hpp"
 #include "compiler/frontend/cuda.hpp"
@@ -17,6 +15,8 @@
 #include "compiler/frontend/opencl_c.hpp"
 #include "compiler/frontend/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
+#include "compiler/ir/flags.hpp"
+#include "compiler/ptx/gpu_code.hpp"
 
 namespace weft::compiler {
 namespace {
@@ -65,7 +65,7 @@ std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
     if (!program) return nullptr;
   }
   if (program && options.debug_info) {
-    program->addModuleFlag(llvm::Module::Max, cpu::keep_lines_flag, 1);
+    program->addModuleFlag(llvm::Module::Max, ir::keep_lines_flag, 1);
   }
   for (const image::Image& input : request.inputs) {
     auto module = ir::read_bitcode(input.ir, context);
@@ -78,7 +78,7 @@ std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
   if (!program) fail(Cause::invalid_image, "there is no source and no binary to build");
   if (options.flush_denormals) {
     // Linking takes the minimum, so a program flushes only if all its parts allow it.
-    program->setModuleFlag(llvm::Module::Min, cpu::flush_denormals_flag, 1U);
+    program->setModuleFlag(llvm::Module::Min, ir::flush_denormals_flag, 1U);
   }
   return program;
 }
@@ -106,7 +106,9 @@ bool try_build(const image::Request& request, llvm::LLVMContext& context, image:
   if (!errors.empty()) return false;
   image.ir = ir::write_bitcode(*program);
 
-  if (image.stage == Stage::executable) {
+  if (image.stage == Stage::executable && request.gpu) {
+    ptx::generate_gpu_code(*program, request, reply);
+  } else if (image.stage == Stage::executable) {
     cpu::generate_native_code(*program, request, reply);
   } else if (request.listing == image::Listing::ir) {
     llvm::raw_string_ostream(reply.listing) << *program;

@@ -42,8 +42,9 @@ void check_inputs(const Invocation& call) {
     fail(Cause::invalid_value,
          "there is nothing to build. Name a .cu, .cpp or .c file, or give the language with -x");
   }
-  if (count > 1 && call.goal == Goal::object && !call.output.empty()) {
-    fail(Cause::invalid_value, "-o names one object, but there are {} sources", count);
+  if (count > 1 && (call.goal == Goal::object || call.goal == Goal::ptx) && !call.output.empty()) {
+    fail(Cause::invalid_value, "-o names one {}, but there are {} sources",
+         call.goal == Goal::ptx ? "file" : "object", count);
   }
 }
 
@@ -70,6 +71,15 @@ void write_host_sources(Session& session) {
     if (!input.is_source()) continue;
     const std::string name = fs::path(input.text).filename().string() + ".cpp.ii";
     const std::string text = preprocess(session, input);
+    if (!session.call.is_dry_run) write_file(output_or(session.call, name), text);
+  }
+}
+
+void write_ptx_files(Session& session) {
+  for (const Input& input : session.call.inputs) {
+    if (input.kind != InputKind::cuda) continue;
+    const std::string name = fs::path(input.text).filename().replace_extension(".ptx");
+    const std::string text = list_kernels(session, input);
     if (!session.call.is_dry_run) write_file(output_or(session.call, name), text);
   }
 }
@@ -142,6 +152,10 @@ int build(Invocation invocation) {
   Session session(std::move(invocation));
   const Invocation& call = session.call;
   check_inputs(call);
+  if (call.goal == Goal::ptx) {
+    write_ptx_files(session);
+    return 0;
+  }
   if (call.goal >= Goal::listing) {
     call.goal == Goal::host_source ? write_host_sources(session) : write_text(session);
     return 0;

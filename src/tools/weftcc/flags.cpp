@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "image/gpu_options.hpp"
 #include "tools/weftcc/mended_sources.hpp"
 
 namespace weft::weftcc {
@@ -196,6 +197,22 @@ Words headers_of_host_compiler(const Session& session) {
   return flags;
 }
 
+Words gpu_options(const Invocation& call) {
+  namespace option = image::gpu_option;
+  Words flags;
+  const auto add = [&](bool is_wanted, std::string_view attribute) {
+    if (!is_wanted) return;
+    append(flags, {"-Xclang", "-default-function-attr", "-Xclang", std::string(attribute)});
+  };
+  add(call.contracts, option::fuse_anywhere);
+  add(!call.divides_precisely.value_or(!call.has_fast_math), option::rough_division);
+  add(!call.has_precise_roots.value_or(!call.has_fast_math), option::rough_roots);
+  add(call.has_fast_math, option::rough_math);
+  add(call.most_registers.has_value(),
+      fmt::format("{}={}", option::most_registers, call.most_registers.value_or(0)));
+  return flags;
+}
+
 }  // namespace
 
 Passes passes_for(Session& session, const std::string& source, const std::string& object) {
@@ -241,6 +258,7 @@ Passes passes_for(Session& session, const std::string& source, const std::string
       "-w",
   });
   // clang-format on
+  append(passes.device, gpu_options(call));
   for (Words* pass : {&passes.device, &passes.host}) {
     append(*pass, tolerance());
     pass->push_back(source);

@@ -19,6 +19,7 @@ enum class Goal : std::uint8_t {
   archive,
   device_link,
   listing,
+  ptx,
   host_source,
   preprocessed,
   dependencies,
@@ -65,14 +66,20 @@ struct Invocation {
   bool links_device_code = true;
 
   std::optional<std::uint32_t> lowest_architecture;
+  bool has_specific_architecture = false;  ///< As sm_90a is.
+  bool stores_ptx = false;
+  std::optional<std::uint32_t> most_registers;
   Words cuda_macros;
   bool is_relocatable = false;
   bool keeps_lines = false;
   bool has_fast_math = false;
   std::optional<bool> flushes_denormals;
+  std::optional<bool> divides_precisely;
+  std::optional<bool> has_precise_roots;
   bool contracts = true;
   bool has_stream_per_thread = false;
   image::Listing listing = image::Listing::none;
+  bool lists_ptx = false;
   bool reports = false;
 
   Words run_arguments;
@@ -84,6 +91,9 @@ struct Invocation {
   [[nodiscard]] std::uint32_t compute_capability() const {
     constexpr std::uint32_t least = 75;
     return std::max(lowest_architecture.value_or(least), least);
+  }
+  [[nodiscard]] image::GpuTarget gpu_target() const {
+    return {compute_capability(), has_specific_architecture};
   }
 };
 

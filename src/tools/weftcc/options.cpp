@@ -59,7 +59,7 @@ void want_rule(Invocation& call, Value) {
 }
 
 void refuse_gpu_output(Invocation&, Value) {
-  fail(Cause::unsupported, "Weft compiles kernels for the CPU, and writes no PTX, cubin or fatbin");
+  fail(Cause::unsupported, "Weft writes no cubin, fatbin or NVIDIA's IR. Use -ptx for PTX");
 }
 
 void add_architecture(Invocation& call, Value name) {
@@ -77,7 +77,40 @@ void add_architecture(Invocation& call, Value name) {
            fmt::join(architectures, " "));
     }
   }
-  call.lowest_architecture = std::min(call.lowest_architecture.value_or(number), number);
+  if (number <= call.lowest_architecture.value_or(number)) {
+    call.lowest_architecture = number;
+    call.has_specific_architecture = name.ends_with('a');
+  }
+}
+
+/// Build systems always pass a -gencode, even for programs that will never see a GPU.
+void name_architecture(Invocation& call, Value name) {
+  add_architecture(call, name);
+  call.stores_ptx |= name.starts_with("sm_");
+}
+
+void limit_registers(Invocation& call, Value count) {
+  if (count == "archmax") return call.most_registers.reset();
+  if (count == "archmin") return limit_registers(call, "24");
+  const char* const last = count.data() + count.size();
+  const auto [end, error] = std::from_chars(count.data(), last, call.most_registers.emplace());
+  if (error != std::errc() || end != last) {
+    fail(Cause::invalid_value, "-maxrregcount takes a number of registers, and not '{}'", count);
+  }
+}
+
+/// The driver is the assembler, and takes no flags. This one can go into the PTX.
+void add_assembler_flags(Invocation& call, Value flags) {
+  const Words words = split_flags(flags);
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (!word->starts_with("-maxrregcount") && !word->starts_with("--maxrregcount")) continue;
+    const std::size_t sign = word->find('=');
+    if (sign != std::string::npos) {
+      limit_registers(call, word->substr(sign + 1));
+    } else {
+      limit_registers(call, std::next(word) != words.end() ? *++word : "");
+    }
+  }
 }
 
 /// Of `arch=compute_75,code=[sm_75,compute_75]`, only the first part affects the source.
@@ -134,7 +167,13 @@ void debug_device(Invocation& call, Value) {
 
 void emit(Invocation& call, Value kind) {
   call.listing = kind == "ir" ? image::Listing::ir : image::Listing::assembly;
+  call.lists_ptx = kind == "ptx";
   stop_at<Goal::listing>(call);
+}
+
+void write_ptx(Invocation& call, Value) {
+  emit(call, "ptx");
+  stop_at<Goal::ptx>(call);
 }
 
 void keep(Invocation& call, Value) { call.keep_folder = call.keep_folder.value_or("."); }
@@ -156,6 +195,7 @@ constexpr Option table[] = {
     {"run-args", "run-args", "ARGUMENT...", add<&Invocation::run_arguments>, "Arguments for -run"},
     {"preprocess", "E", "", stop_at<Goal::preprocessed>, "Only preprocess"},
     {"cuda", "cuda", "", stop_at<Goal::host_source>, "Preprocess as the host sees the code, into FILE.cpp.ii. It is only for reading"},
+    {"ptx", "ptx", "", write_ptx, "Only write the kernels' PTX, into FILE.ptx"},
     {"generate-dependencies", "M", "", want_rule<true, Goal::dependencies>, "Only write a rule for make"},
     {"generate-nonsystem-dependencies", "MM", "", want_rule<false, Goal::dependencies>, "-M without system headers"},
     {"generate-dependencies-with-compile", "MD", "", want_rule<true, Goal::program>, "Write that rule while compiling"},
@@ -191,12 +231,16 @@ constexpr Option table[] = {
     {"cudart", "cudart", "none|shared|static", [](Invocation& call, Value how) { call.links_runtime = how != "none"; }, "Whether to link the runtime, which is always shared"},
     {"no-device-link", "nodlink", "", set<&Invocation::links_device_code, false>, "Leave relocatable device code unlinked"},
 
-    {"gpu-architecture", "arch", "ARCH", add_architecture, "sm_N, compute_N, native or all. The lowest counts, and at least 75"},
-    {"generate-code", "gencode", "arch=ARCH,code=CODE", add_code, "The same as -arch=ARCH"},
+    {"gpu-architecture", "arch", "ARCH", name_architecture, "sm_N, compute_N, native or all. The lowest counts, and at least 75. With sm_N, PTX is stored too"},
+    {"generate-code", "gencode", "arch=ARCH,code=CODE", add_code, "As -arch=ARCH, but no PTX is stored"},
     {"relocatable-device-code", "rdc", true_or_false, set_to_value<&Invocation::is_relocatable>, "Let device code use other files' symbols"},
     {"device-debug", "G", "", debug_device, "As -lineinfo, and define __CUDACC_DEBUG__"},
     {"generate-line-info", "lineinfo", "", set<&Invocation::keeps_lines>, "Keep kernels' source lines for debuggers and profilers"},
-    {"use_fast_math", "use_fast_math", "", set<&Invocation::has_fast_math>, "Allow approximate math, and imply -ftz=true"},
+    {"use_fast_math", "use_fast_math", "", set<&Invocation::has_fast_math>, "Allow approximate math, and imply -ftz=true -prec-div=false -prec-sqrt=false"},
+    {"prec-div", "prec-div", true_or_false, set_to_value<&Invocation::divides_precisely>, "On a GPU, round divisions of floats correctly"},
+    {"prec-sqrt", "prec-sqrt", true_or_false, set_to_value<&Invocation::has_precise_roots>, "Likewise, for square roots"},
+    {"maxrregcount", "maxrregcount", "N", limit_registers, "On a GPU, the most registers for a thread of a kernel without launch bounds"},
+    {"ptxas-options", "Xptxas", "FLAGS", add_assembler_flags, "Only -maxrregcount has an effect"},
     {"ftz", "ftz", true_or_false, set_to_value<&Invocation::flushes_denormals>, "Flush denormals to zero"},
     {"fmad", "fmad", true_or_false, set_to_value<&Invocation::contracts>, "Fuse products with sums"},
     {"default-stream", "default-stream", "legacy|null|per-thread", [](Invocation& call, Value kind) { call.has_stream_per_thread = kind == "per-thread"; }, "What stream 0 means"},
@@ -204,7 +248,7 @@ constexpr Option table[] = {
     {"expt-extended-lambda", "expt-extended-lambda", "", define<"__CUDACC_EXTENDED_LAMBDA__">, "The same"},
     {"expt-relaxed-constexpr", "expt-relaxed-constexpr", "", define<"__CUDACC_RELAXED_CONSTEXPR__">, "Likewise, for constexpr functions in device code"},
     {"report", "", "", set<&Invocation::reports>, "Say how each kernel was vectorised"},
-    {"emit", "", "asm|ir", emit, "Only write the kernels' assembly or LLVM IR"},
+    {"emit", "", "asm|ir|ptx", emit, "Only write the kernels' assembly, LLVM IR or PTX"},
 
     {"options-file", "optf", "FILE...", nullptr, "Read more options from a file"},
     {"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", "", nullptr, "Take unknown flags as if they followed -Xcompiler"},
@@ -220,16 +264,14 @@ constexpr Option table[] = {
     {"version", "V", "", stop_at<Goal::version>, "Show the version"},
     {"help", "h", "", stop_at<Goal::help>, "Show this text"},
 
-    {"ptx", "ptx", "", refuse_gpu_output}, {"cubin", "cubin", "", refuse_gpu_output},
-    {"fatbin", "fatbin", "", refuse_gpu_output}, {"optix-ir", "optix-ir", "", refuse_gpu_output},
-    {"ltoir", "ltoir", "", refuse_gpu_output},
+    {"cubin", "cubin", "", refuse_gpu_output}, {"fatbin", "fatbin", "", refuse_gpu_output},
+    {"optix-ir", "optix-ir", "", refuse_gpu_output}, {"ltoir", "ltoir", "", refuse_gpu_output},
 
     {"gpu-code", "code", "CODE..."}, {"machine", "m", "64"}, {"m64", "m64"},
-    {"ptxas-options", "Xptxas", "FLAGS"}, {"nvlink-options", "Xnvlink", "FLAGS"},
+    {"nvlink-options", "Xnvlink", "FLAGS"},
     {"fatbin-options", "Xfatbin", "FLAGS"}, {"cudafe-options", "Xcudafe", "FLAGS"},
     {"cicc-options", "Xcicc", "FLAGS"}, {"archive-options", "Xarchive", "FLAGS"},
-    {"maxrregcount", "maxrregcount", "N"}, {"resource-usage", "res-usage"},
-    {"prec-div", "prec-div", true_or_false}, {"prec-sqrt", "prec-sqrt", true_or_false},
+    {"resource-usage", "res-usage"},
     {"cudadevrt", "cudadevrt", "none|static"}, {"restrict", "restrict"},
     {"dopt", "dopt", "KIND"}, {"dlink-time-opt", "dlto"}, {"lto", "lto"}, {"gen-opt-lto", "gen-opt-lto"},
     {"Ofast-compile", "Ofc", "LEVEL"}, {"optimization-info", "opt-info", "KIND..."},
@@ -262,7 +304,7 @@ std::span<const Option> options() { return table; }
 std::string help_text() {
   std::string text =
       "Usage: weftcc [OPTION]... FILE...\n\n"
-      "Builds CUDA programs that run on the CPU. It takes nvcc's options.\n\n";
+      "Builds CUDA programs that run on the CPU or an NVIDIA GPU. It takes nvcc's options.\n\n";
   std::string ignored = "\nThese are accepted and have no effect:\n ";
   for (const Option& option : table) {
     if (!option.help.empty()) {

@@ -57,6 +57,7 @@ image::Reply Session::compile_kernels(image::Request request) const {
   request.target = image::host_cpu_target();
   request.listing = call.listing;
   request.report = call.reports;
+  if (call.lists_ptx) request.gpu = call.gpu_target();
 
   // CMake finds the default architecture in this line.
   if (!announce({"weft-compiler", "-arch", fmt::format("compute_{}", call.compute_capability())})) {
@@ -65,9 +66,16 @@ image::Reply Session::compile_kernels(image::Request request) const {
   // Build systems keep their own objects, and would soon flood the cache of running programs.
   Config settings = config();
   settings.cache_size = {};
-  image::Reply reply = runtime::CompilerClient(settings).compile(request);
-  fmt::print(stderr, "{}", reply.log);
-  if (reply.verdict != image::Verdict::built) throw Stopped();
+  const auto compile = [&](const image::Request& wanted) {
+    image::Reply reply = runtime::CompilerClient(settings).compile(wanted);
+    fmt::print(stderr, "{}", reply.log);
+    if (reply.verdict != image::Verdict::built) throw Stopped();
+    return reply;
+  };
+  image::Reply reply = compile(request);
+  if (call.stores_ptx && call.goal < Goal::listing && request.stage == image::Stage::executable) {
+    reply.image.gpu = compile({.inputs = {reply.image}, .gpu = call.gpu_target()}).image.gpu;
+  }
   fmt::print(call.goal == Goal::listing ? stderr : stdout, "{}", reply.report);
   return reply;
 }

@@ -1,4 +1,4 @@
-#include "compiler/cpu/line_tables.hpp"
+#include "compiler/ir/line_tables.hpp"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
@@ -7,11 +7,13 @@
 #include <utility>
 #include <vector>
 
-namespace weft::cpu {
+#include "compiler/ir/flags.hpp"
 
-void finish_line_tables(llvm::Module& module) {
+namespace weft::ir {
+
+void finish_line_tables(llvm::Module& module, llvm::DICompileUnit::DebugEmissionKind kind) {
   std::vector<std::pair<llvm::Instruction*, llvm::DILocation*>> lines;
-  if (module.getModuleFlag(keep_lines_flag) != nullptr) {
+  if (has_flag(module, keep_lines_flag)) {
     for (llvm::Function& function : module) {
       for (llvm::Instruction& instruction : instructions(function)) {
         if (instruction.getDebugLoc()) lines.emplace_back(&instruction, instruction.getDebugLoc());
@@ -22,9 +24,9 @@ void finish_line_tables(llvm::Module& module) {
   if (lines.empty()) return;
 
   llvm::DIBuilder builder(module);
-  llvm::DICompileUnit* unit = builder.createCompileUnit(
-      llvm::dwarf::DW_LANG_OpenCL, lines[0].second->getFile(), "Weft",
-      /*isOptimized=*/true, "", 0, "", llvm::DICompileUnit::LineTablesOnly);
+  llvm::DICompileUnit* unit =
+      builder.createCompileUnit(llvm::dwarf::DW_LANG_OpenCL, lines[0].second->getFile(), "Weft",
+                                /*isOptimized=*/true, "", 0, "", kind);
   for (const auto& [instruction, line] : lines) {
     llvm::Function& function = *instruction->getFunction();
     if (function.getSubprogram() == nullptr) {
@@ -40,4 +42,4 @@ void finish_line_tables(llvm::Module& module) {
   builder.finalize();
 }
 
-}  // namespace weft::cpu
+}  // namespace weft::ir

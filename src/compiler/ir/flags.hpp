@@ -1,0 +1,20 @@
+#pragma once
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
+/// What kernel IR remembers of a build's options. As in intrinsics.hpp, a name keeps its meaning.
+namespace weft::ir {
+
+/// The module flag of a program that was built with -g.
+inline constexpr llvm::StringLiteral keep_lines_flag = "weft-keep-lines";
+
+/// The module flag of a program that was built with -cl-denorms-are-zero.
+inline constexpr llvm::StringLiteral flush_denormals_flag = "weft-flush-denormals";
+
+inline bool has_flag(const llvm::Module& module, llvm::StringRef flag) {
+  const auto* value = llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(flag));
+  return value != nullptr && !value->isZero();
+}
+
+}  // namespace weft::ir

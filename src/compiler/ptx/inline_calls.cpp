@@ -1,0 +1,30 @@
+#include "compiler/ptx/inline_calls.hpp"
+
+#include <llvm/IR/InstIterator.h>
+
+#include "compiler/ir/intrinsics.hpp"
+#include "compiler/spmd/inline_calls.hpp"
+
+namespace weft::ptx {
+
+using namespace llvm;
+
+bool synchronises(const Function& function) {
+  return any_of(instructions(function), [](const Instruction& instruction) {
+    const auto* call = dyn_cast<CallInst>(&instruction);
+    return instruction.isAtomic() || (call && call->isConvergent() && call->mayWriteToMemory());
+  });
+}
+
+void inline_calls(Module& module, spmd::Optimiser& optimiser) {
+  optimiser.run(module, "globaldce");
+  spmd::inline_bottom_up(module, [&](Function& function) {
+    optimiser.run(function, "sroa,instsimplify,simplifycfg");
+    if (!ir::is_kernel(function) && synchronises(function)) spmd::drop_restrict(function);
+    return !function.hasFnAttribute(Attribute::NoInline) &&
+           (function.hasFnAttribute(Attribute::AlwaysInline) || spmd::inlining_pays(function));
+  });
+  optimiser.run(module, "globaldce");
+}
+
+}  // namespace weft::ptx

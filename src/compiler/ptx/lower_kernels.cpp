@@ -1,0 +1,99 @@
+#include "compiler/ptx/lower_kernels.hpp"
+
+#include <llvm/IR/Verifier.h>
+
+#include <functional>
+
+#include "base/error.hpp"
+#include "compiler/builtins/link_builtins.hpp"
+#include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/line_tables.hpp"
+#include "compiler/ptx/address_spaces.hpp"
+#include "compiler/ptx/arithmetic.hpp"
+#include "compiler/ptx/atomics.hpp"
+#include "compiler/ptx/conversions.hpp"
+#include "compiler/ptx/entries.hpp"
+#include "compiler/ptx/functions.hpp"
+#include "compiler/ptx/inline_calls.hpp"
+#include "compiler/ptx/launch.hpp"
+#include "compiler/ptx/link_library.hpp"
+#include "compiler/ptx/optimise.hpp"
+#include "compiler/ptx/orders.hpp"
+#include "compiler/ptx/parameters.hpp"
+#include "compiler/ptx/symbols.hpp"
+#include "compiler/ptx/target.hpp"
+
+namespace weft::ptx {
+
+using namespace llvm;
+
+namespace {
+
+struct Pass {
+  std::string_view name;
+  std::function<void(Module&)> run;
+};
+
+/// Broken IR could be compiled to wrong answers without a word.
+void verify(const Module& module) {
+  std::string problems;
+  raw_string_ostream stream(problems);
+  bool has_broken_lines = false;
+  if (verifyModule(module, &stream, &has_broken_lines)) {
+    fail(Cause::internal, "Weft made invalid code for the GPU, which is a bug in Weft:\n{}",
+         problems);
+  }
+}
+
+std::uint64_t library_local_bytes(const Function& entry) {
+  std::uint64_t bytes = 0;
+  for (const Value* value : reached_from(entry)) {
+    if (!ir::is_local_variable(value)) continue;
+    const auto& variable = *cast<GlobalVariable>(value);
+    if (ir::belongs_to_library(variable)) {
+      bytes += entry.getDataLayout().getTypeAllocSize(variable.getValueType());
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
+std::vector<image::GpuKernel> lower_kernels(Module& module, const image::Image& image,
+                                            TargetMachine& machine, image::GpuTarget target,
+                                            function_ref<void(std::string_view)> passed) {
+  std::vector<image::GpuKernel> kernels;
+  spmd::Optimiser optimiser(machine);
+  const std::vector<Pass> pipeline = {
+      {"choose-symbols", [&](Module& each) { kernels = choose_symbols(each, image); }},
+      // These know built-ins by their names, so nothing may be inlined before them.
+      {"choose-orders", choose_orders},
+      {"relax-arithmetic", relax_arithmetic},
+      {"restore-conversions", restore_conversions},
+      {"link-builtins", builtins::link_gpu_builtins},
+      {"link-library", [&](Module& each) { link_library(each, target); }},
+      {"build-entries", [&](Module& each) { build_entries(each, image.kernels, kernels); }},
+      {"flatten-address-spaces", flatten_address_spaces},
+      {"retarget", [&](Module& each) { retarget(each, machine); }},
+      {"inline-calls", [&](Module& each) { inline_calls(each, optimiser); }},
+      {"qualify-parameters", [&](Module& each) { qualify_parameters(each, optimiser); }},
+      {"optimise", [&](Module& each) { optimise(each, optimiser); }},
+      // Only now is it known which kernels have a use for it.
+      {"bind-launch", bind_launch},
+      {"lower-atomics", lower_atomics},
+      {"lower-rough-divisions", lower_rough_divisions},
+  };
+  for (const Pass& pass : pipeline) {
+    pass.run(module);
+    if (passed) passed(pass.name);
+  }
+  // With any fuller kind, the driver would not optimise.
+  ir::finish_line_tables(module, DICompileUnit::DebugDirectivesOnly);
+  verify(module);
+  for (image::GpuKernel& kernel : kernels) {
+    kernel.library_local_bytes = library_local_bytes(*module.getFunction(kernel.symbol));
+  }
+  return kernels;
+}
+
+}  // namespace weft::ptx

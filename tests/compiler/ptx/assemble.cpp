@@ -1,0 +1,107 @@
+// weft-assemble PTXAS PATH... has ptxas assemble the PTX of every kernel that it finds. A path is
+// an OpenCL C file, a file with images in it, such as a CUDA program, or a folder of both.
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <set>
+#include <span>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "compiler/support/built_program.hpp"
+#include "image/encoding.hpp"
+#include "image/gpu_names.hpp"
+
+namespace weft::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int skipped = 77;
+
+/// Bytes that only look like the start of an image are passed over.
+std::set<std::string> images_in(std::string_view bytes) {
+  constexpr std::string_view magic = "WFTI";
+  std::set<std::string> images;
+  for (auto at = bytes.find(magic); at != std::string::npos; at = bytes.find(magic, at + 1)) {
+    try {
+      const std::string_view found = bytes.substr(at, image::size_of_image(bytes.substr(at)));
+      if (image::decode_image(found).stage == image::Stage::executable) images.emplace(found);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
+  return images;
+}
+
+std::vector<image::Request> programs_in(const fs::path& file) {
+  const std::string bytes = read_file(file);
+  if (file.extension() == ".cl") {
+    return {{.source = image::SourceFile{file, bytes}, .options = "-cl-std=CL3.0"}};
+  }
+  std::vector<image::Request> programs;
+  for (const std::string& found : images_in(bytes)) {
+    programs.push_back({.inputs = {image::decode_image(found)}});
+  }
+  return programs;
+}
+
+bool accepts(std::string ptxas, const image::GpuCode& code) {
+  const Descriptor text = memory_file("ptx", code.ptx);
+  std::array<std::string, 3> words = {"-arch=" + name_of(code.target), "-o=/dev/null",
+                                      fmt::format("/proc/{}/fd/{}", getpid(), text.get())};
+  std::array<char*, 5> arguments = {ptxas.data(), words[0].data(), words[1].data(),
+                                    words[2].data()};
+  pid_t child = 0;
+  int status = 0;
+  return posix_spawn(&child, ptxas.c_str(), nullptr, nullptr, arguments.data(), environ) == 0 &&
+         waitpid(child, &status, 0) == child && status == 0;
+}
+
+/// Returns the number of kernels.
+std::size_t assemble(const std::string& ptxas, const fs::path& file) {
+  std::size_t kernels = 0;
+  for (image::Request& request : programs_in(file)) {
+    for (const image::GpuTarget target : {image::GpuTarget{75}, image::GpuTarget{90}}) {
+      request.gpu = target;
+      const image::Reply reply = compile(request);
+      if (!reply.image.gpu || !accepts(ptxas, *reply.image.gpu)) {
+        fail(Cause::internal, "{} fails for {}\n{}", file.string(), name_of(target), reply.log);
+      }
+      if (target.capability == 90) kernels += reply.image.kernels.size();
+    }
+  }
+  return kernels;
+}
+
+std::size_t assemble_all(const std::string& ptxas, const fs::path& path) {
+  if (!fs::is_directory(path)) return assemble(ptxas, path);
+  std::size_t kernels = 0;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+    if (entry.is_regular_file()) kernels += assemble(ptxas, entry.path());
+  }
+  return kernels;
+}
+
+}  // namespace
+}  // namespace weft::test
+
+int main(int argc, char** argv) try {
+  if (argc < 3) weft::fail(weft::Cause::invalid_value, "expected PTXAS PATH...");
+  if (access(argv[1], X_OK) != 0) {
+    fmt::print("Skipped: ptxas, which comes with NVIDIA's CUDA toolkit, is not installed\n");
+    return weft::test::skipped;
+  }
+  for (const char* path : std::span(argv + 2, argv + argc)) {
+    const std::size_t kernels = weft::test::assemble_all(argv[1], path);
+    if (kernels == 0) weft::fail(weft::Cause::invalid_value, "there is no kernel in {}", path);
+    fmt::print("{}: {} kernels\n", path, kernels);
+  }
+  return 0;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  return 1;
+}
