@@ -9,7 +9,8 @@ set(opencl_flags
   -fno-convergent-functions -fno-vectorize -fno-slp-vectorize -ffp-contract=off
   -Xclang -cl-ext=+all,-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue)
 
-# Compiles NAME.cl, where `Real` has that many bits, and adds it to `bitcode`.
+# Compiles NAME.cl, where `Real` has that many bits, and adds it to `bitcode`. It depends on
+# `headers`.
 function(weft_add_builtins name real_bits)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cl)
   string(MAKE_C_IDENTIFIER ${name}${real_bits} stem)
@@ -17,11 +18,23 @@ function(weft_add_builtins name real_bits)
   add_custom_command(OUTPUT ${output}
     COMMAND ${WEFT_OPENCL_COMPILER} ${opencl_flags} -DREAL_BITS=${real_bits}
             -c -emit-llvm ${source} -o ${output}
-    DEPENDS ${source} opencl/overloads.h opencl/real.h cuda/c_names.h cuda/pair.h
+    DEPENDS ${source} ${headers}
     COMMENT "Building the built-ins of ${name}.cl" VERBATIM)
   set(bitcode ${bitcode} ${output} PARENT_SCOPE)
 endfunction()
 
+# Packs `bitcode` into NAME.archive, and sets NAME_archive to its path.
+function(weft_pack_builtins name)
+  set(archive ${CMAKE_CURRENT_BINARY_DIR}/${name}.archive)
+  add_custom_command(OUTPUT ${archive}
+    COMMAND weft-pack-builtins ${archive} ${bitcode}
+    DEPENDS weft-pack-builtins ${bitcode}
+    COMMENT "Packing ${name}.archive" VERBATIM)
+  set(${name}_archive ${archive} PARENT_SCOPE)
+endfunction()
+
+set(headers opencl/overloads.h opencl/real.h cuda/c_names.h cuda/pair.h)
+set(bitcode ${WEFT_LIBCLC})
 foreach(name IN ITEMS atomic convert integer native work_item)
   weft_add_builtins(opencl/${name} 32)
 endforeach()
@@ -35,19 +48,30 @@ foreach(name IN ITEMS math norm rounding)
 endforeach()
 weft_add_builtins(cuda/bessel 64)
 weft_add_builtins(cuda/packed 32)
+weft_pack_builtins(builtins)
+
+foreach(name IN ITEMS angle arithmetic coefficients exponential instructions logarithm)
+  list(APPEND headers gpu/${name}.h)
+endforeach()
+set(bitcode "")
+foreach(name IN ITEMS
+    direct error_function exponential far_angle logarithm power rounding trigonometric)
+  weft_add_builtins(gpu/${name} 32)
+  weft_add_builtins(gpu/${name} 64)
+endforeach()
+weft_add_builtins(gpu/approximate 32)
+weft_add_builtins(gpu/bessel 64)
+weft_add_builtins(gpu/gamma 64)
+weft_pack_builtins(gpu)
 
 # It takes the one source that it needs, so a change to a pass does not repack the library.
 add_executable(weft-pack-builtins pack_builtins.cpp ../ir/bitcode.cpp)
 weft_use_llvm(weft-pack-builtins)
 set_target_properties(weft-pack-builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
 
-set(archive ${CMAKE_CURRENT_BINARY_DIR}/builtins.archive)
-add_custom_command(OUTPUT ${archive}
-  COMMAND weft-pack-builtins ${archive} ${WEFT_LIBCLC} ${bitcode}
-  DEPENDS weft-pack-builtins ${WEFT_LIBCLC} ${bitcode}
-  COMMENT "Packing the built-in library" VERBATIM)
-
-weft_add_layer(weft_compiler_builtins SOURCES bind_coordinates.cpp link_builtins.cpp ${archive})
+weft_add_layer(weft_compiler_builtins
+  SOURCES bind_coordinates.cpp gpu_math.cpp link_builtins.cpp ${builtins_archive} ${gpu_archive})
 weft_use_llvm(weft_compiler_builtins)
-set_source_files_properties(link_builtins.cpp PROPERTIES
-  COMPILE_DEFINITIONS WEFT_BUILTINS_ARCHIVE="${archive}" OBJECT_DEPENDS ${archive})
+set_property(SOURCE link_builtins.cpp PROPERTY COMPILE_DEFINITIONS
+  WEFT_BUILTINS_ARCHIVE="${builtins_archive}" WEFT_GPU_ARCHIVE="${gpu_archive}")
+set_property(SOURCE link_builtins.cpp PROPERTY OBJECT_DEPENDS ${builtins_archive} ${gpu_archive})

@@ -11,9 +11,12 @@
 #include "base/error.hpp"
 #include "compiler/builtins/archive.hpp"
 #include "compiler/builtins/bind_coordinates.hpp"
+#include "compiler/builtins/gpu_math.hpp"
 #include "compiler/embed.hpp"
+#include "compiler/ir/intrinsics.hpp"
 
 WEFT_EMBED_FILE(builtins_archive, WEFT_BUILTINS_ARCHIVE)
+WEFT_EMBED_FILE(gpu_archive, WEFT_GPU_ARCHIVE)
 
 namespace weft::builtins {
 namespace {
@@ -32,23 +35,36 @@ llvm::StringMap<llvm::StringRef> read_index(llvm::StringRef archive) {
   return families;
 }
 
-}  // namespace
+/// Leaves only a declaration of `function` if there is a `replacement` that fits its calls.
+void give_way(llvm::Function& function, const llvm::Function* replacement) {
+  if (function.isDeclaration() || replacement == nullptr || replacement->isDeclaration() ||
+      replacement->getFunctionType() != function.getFunctionType()) {
+    return;
+  }
+  function.deleteBody();
+  function.setComdat(nullptr);
+}
 
-void link_builtins(llvm::Module& module) {
-  bind_coordinates(module);
-  const auto families = read_index(builtins_archive());
+/// Gives each function that `wants` accepts the archive's definition, if there is one.
+void link_families(llvm::Module& module, llvm::StringRef archive,
+                   llvm::function_ref<bool(const llvm::Function&)> wants) {
+  const auto families = read_index(archive);
   llvm::Linker linker(module);
   llvm::StringSet<> sought;
   // Built-ins call each other, so linking one family can bring a need for more.
   for (bool linked = true; linked;) {
-    std::map<std::string, llvm::StringRef> needed;
+    std::map<std::string, llvm::SmallVector<std::string>> needed;
     for (const llvm::Function& function : module) {
-      if (!function.isDeclaration() || !sought.insert(function.getName()).second) continue;
-      const auto found = families.find(family_of(function.getName()));
-      if (found != families.end()) needed.emplace(found->first(), found->second);
+      if (!wants(function) || !sought.insert(function.getName()).second) continue;
+      const llvm::StringRef family = family_of(function.getName());
+      if (families.contains(family)) needed[family.str()].push_back(function.getName().str());
     }
-    for (const auto& [family, bitcode] : needed) {
-      auto overloads = cantFail(llvm::getLazyBitcodeModule({bitcode, family}, module.getContext()));
+    for (const auto& [family, symbols] : needed) {
+      auto overloads = cantFail(
+          llvm::getLazyBitcodeModule({families.lookup(family), family}, module.getContext()));
+      for (const std::string& symbol : symbols) {
+        give_way(*module.getFunction(symbol), overloads->getFunction(symbol));
+      }
       if (linker.linkInModule(std::move(overloads), llvm::Linker::LinkOnlyNeeded)) {
         fail(Cause::internal, "cannot link the built-in function '{}'", family);
       }
@@ -57,6 +73,29 @@ void link_builtins(llvm::Module& module) {
   }
 }
 
-void link_gpu_builtins(llvm::Module& /*module*/) {}
+/// A program may have a function of its own with a name such as `expf`, but not with a reserved
+/// one. Only the library's functions are `nobuiltin`.
+bool is_builtin(const llvm::Function& function) {
+  return function.hasFnAttribute(llvm::Attribute::NoBuiltin) ||
+         family_of(function.getName()).starts_with("__");
+}
+
+}  // namespace
+
+void link_builtins(llvm::Module& module) {
+  bind_coordinates(module);
+  link_families(module, builtins_archive(),
+                [](const llvm::Function& function) { return function.isDeclaration(); });
+}
+
+void link_gpu_builtins(llvm::Module& module) {
+  call_math_for_intrinsics(module);
+  link_families(module, gpu_archive(), is_builtin);
+  choose_flushing_instructions(module);
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration() || ir::is_kernel(function) || !is_builtin(function)) continue;
+    function.setLinkage(llvm::GlobalValue::PrivateLinkage);
+  }
+}
 
 }  // namespace weft::builtins

@@ -1,7 +1,7 @@
 // Builds the archive that archive.hpp describes.
 //
-// Usage: weft-pack-builtins OUTPUT LIBCLC OURS...
-// A function of ours replaces libclc's of the same name.
+// Usage: weft-pack-builtins OUTPUT INPUT...
+// A function replaces that of the same name in an earlier input, as ours replace libclc's.
 
 #include <fmt/core.h>
 #include <llvm/IR/Verifier.h>
@@ -35,11 +35,14 @@ void set_attributes(llvm::Function& function) {
   for (const llvm::Attribute& attribute : attributes) {
     if (attribute.isStringAttribute()) function.removeFnAttr(attribute.getKindAsString());
   }
-  function.removeFnAttr(llvm::Attribute::NoInline);
+  if (!function.hasFnAttribute(llvm::Attribute::Cold)) {
+    function.removeFnAttr(llvm::Attribute::NoInline);
+  }
   // LLVM would otherwise take `pow` for the C library's, and rewrite it into other calls of that.
   if (!function.isDeclaration()) function.addFnAttr(llvm::Attribute::NoBuiltin);
   // OpenCL C has no way to say this.
-  if (function.getName().starts_with("__weft_") && function.doesNotAccessMemory()) {
+  if (function.getName().starts_with("__weft_") && function.isDeclaration() &&
+      function.doesNotAccessMemory()) {
     function.setSpeculatable();
   }
 }
@@ -134,7 +137,7 @@ std::string pack(std::span<char*> paths) {
 }  // namespace weft::builtins
 
 int main(int argc, char** argv) try {
-  if (argc < 3) weft::fail(weft::Cause::invalid_value, "expected OUTPUT LIBCLC OURS...");
+  if (argc < 3) weft::fail(weft::Cause::invalid_value, "expected OUTPUT INPUT...");
   weft::replace_file(argv[1], weft::builtins::pack({argv + 2, argv + argc}));
   return 0;
 } catch (const weft::Error& error) {
