@@ -7,6 +7,7 @@ set(opencl_flags
   -cl-no-stdinc -Xclang -finclude-default-header
   -target nvptx64-nvidia-cuda -nogpulib -cl-std=CL3.0 -O2 -Wall -Werror -fno-builtin
   -fno-convergent-functions -fno-vectorize -fno-slp-vectorize -ffp-contract=off
+  -cl-fp32-correctly-rounded-divide-sqrt
   -Xclang -cl-ext=+all,-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue)
 
 # Compiles NAME.cl, where `Real` has that many bits, and adds it to `bitcode`. It depends on
@@ -61,6 +62,7 @@ foreach(name IN ITEMS
 endforeach()
 weft_add_builtins(gpu/approximate 32)
 weft_add_builtins(gpu/bessel 64)
+weft_add_builtins(gpu/norm 32)
 weft_add_builtins(gpu/gamma 64)
 weft_pack_builtins(gpu)
 

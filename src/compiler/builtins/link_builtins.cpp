@@ -74,10 +74,12 @@ void link_families(llvm::Module& module, llvm::StringRef archive,
 }
 
 /// A program may have a function of its own with a name such as `expf`, but not with a reserved
-/// one. Only the library's functions are `nobuiltin`.
+/// one. Only the library's functions are `nobuiltin`. Those that CUDA's headers let a program
+/// replace are instances of `template <int = 0>`.
 bool is_builtin(const llvm::Function& function) {
-  return function.hasFnAttribute(llvm::Attribute::NoBuiltin) ||
-         family_of(function.getName()).starts_with("__");
+  const llvm::StringRef family = family_of(function.getName());
+  return function.hasFnAttribute(llvm::Attribute::NoBuiltin) || family.starts_with("__") ||
+         function.getName().contains((family + "ILi0EE").str());
 }
 
 }  // namespace

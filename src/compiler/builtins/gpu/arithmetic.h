@@ -58,6 +58,16 @@ HELPER Real reciprocal(Real x) {
   return fma(fma(error, error, error), rough, rough);
 }
 
+// Nearly correctly rounded, for zero or a finite number far from underflow. It too has no branch.
+HELPER Real root_of(Real x) {
+  const Real inverse = flushed_rsqrt(x);
+  Real root = x * inverse;
+  _Pragma("unroll") for (int step = 0; step < BY_TYPE(1, 2); ++step) {
+    root = fma(fma(-root, root, x), inverse / 2, root);
+  }
+  return x == 0 ? 0 : root;
+}
+
 // `y` must be normalised, and fit for `reciprocal`.
 HELPER Pair quotient(Pair x, Pair y) {
   const Real inverse = reciprocal(y.high);
@@ -68,19 +78,35 @@ HELPER Pair quotient(Pair x, Pair y) {
 // x 2^n, for n up to twice the normal range. Only the second product rounds.
 HELPER Real scaled(Real x, int n) { return x * power_of_two(n >> 1) * power_of_two(n - (n >> 1)); }
 
+// The exponent of a factor that keeps a sum of squares far from overflow and underflow.
+HELPER int shift_for_squares(Real largest) {
+  const int far = MAX_EXPONENT * 3 / 4;
+  const Real safe = power_of_two(far / 2);
+  return largest > safe ? -far : largest < 1 / safe ? far : 0;
+}
+
 // mantissa * 2^exponent, with the mantissa within a factor of sqrt(2) of 1.
 typedef struct {
   Real mantissa;
   int exponent;
 } Decomposition;
 
+HELPER Real boosted_if_denormal(Real x) {
+  return x < SMALLEST_NORMAL ? x * power_of_two(FRACTION_BITS) : x;
+}
+
+HELPER bool is_positive_normal(Real x) {
+  const uint lowest = AS(Word, SMALLEST_NORMAL) >> (REAL_BITS - 32);
+  const uint end = AS(Word, (Real)INFINITY) >> (REAL_BITS - 32);
+  return (uint)(AS(Word, x) >> (REAL_BITS - 32)) - lowest < end - lowest;
+}
+
 // For a positive, finite x. Only the upper 32 bits take part, as the GPU's registers have no more.
 HELPER Decomposition decompose(Real x) {
   const int lower_bits = REAL_BITS - 32, shift = FRACTION_BITS - lower_bits;
-  const bool is_denormal = x < SMALLEST_NORMAL;
-  const Word bits = AS(Word, is_denormal ? x * power_of_two(FRACTION_BITS) : x);
+  const Word bits = AS(Word, boosted_if_denormal(x));
   const uint lowest = AS(Word, (Real)M_SQRT1_2) >> lower_bits;
   const int exponent = (int)((uint)(bits >> lower_bits) - lowest) >> shift;
   return (Decomposition){AS(Real, bits - ((Word)exponent << FRACTION_BITS)),
-                         exponent - (is_denormal ? FRACTION_BITS : 0)};
+                         exponent - (x < SMALLEST_NORMAL ? FRACTION_BITS : 0)};
 }

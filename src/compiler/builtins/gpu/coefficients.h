@@ -1,4 +1,4 @@
-// Written by fit_polynomials.py, which says what each polynomial is. Lowest powers come first.
+// Written by fit_polynomials.py, which defines each polynomial. Lowest powers come first.
 
 #pragma once
 
@@ -26,6 +26,13 @@
   0x1.03148cp-2f, -0x1.15c08ap-3f, -0x1.85a236p-5f, 0x1.098412p-3f, -0x1.e8857ap-4f,   \
       0x1.17befp-4f, -0x1.8617ccp-6f, 0x1.4ee53ep-9f, 0x1.081c8p-9f, -0x1.8b03ecp-11f, \
       -0x1.0f6954p-12f
+#define ERFINV_NEAR_TERMS                                                            \
+  -0x1.d203bcp-4f, 0x1.db2a5cp-3f, 0x1.7a4bbap-7f, -0x1.30924p-9f, -0x1.28d40ap-13f, \
+      0x1.cd5364p-15f, -0x1.2643e4p-21f, -0x1.bea17ap-21f, 0x1.193b98p-24f
+#define ERFINV_FAR_TERMS                                                                \
+  -0x1.481f88p-3f, -0x1.372114p-3f, 0x1.db686ep-1f, -0x1.7ff142p+0f, 0x1.42fdf6p+1f,    \
+      -0x1.a1215p+2f, 0x1.4b6972p+3f, -0x1.a782f6p+5f, 0x1.27073ep+8f, -0x1.43a538p+9f, \
+      0x1.daf9cp+8f
 #define LN2 ((Pair){0x1.62e43p-1f, -0x1.05c61p-29f})
 #define LN10 ((Pair){0x1.26bb1cp+1f, -0x1.12aabap-25f})
 #define LOG2E ((Pair){0x1.715476p+0f, 0x1.4ae0cp-26f})

@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Writes coefficients.h to standard output, and each fit's error to standard error. Needs mpmath.
+"""Writes coefficients.h to standard output, and each fit's error to standard error.
+
+It needs mpmath, and is no part of the build. Run clang-format on the result.
 
 A fit is by weighted least squares at Chebyshev's nodes, which comes close to the least maximum
 error. Coefficients are rounded one by one, and the later ones make up for the earlier ones.
@@ -18,7 +20,7 @@ def rounded(x, bits, rounding="n"):
 
 
 def fit(function, weight, low, high, count, bits):
-    nodes = [low + (high - low) * mp.sinpi((i + 0.5) / mp.mpf(2 * NODES)) ** 2 for i in range(NODES)]
+    nodes = [low + (high - low) * mp.sinpi((i + 0.5) / (2 * NODES)) ** 2 for i in range(NODES)]
     columns = [[weight(x) for x in nodes]]
     rest = [function(x) * w for x, w in zip(nodes, columns[0])]
     while len(columns) < count:
@@ -38,6 +40,11 @@ def of_root(function):
 
 def erfc_argument(t):
     return 3 * (1 + t) / (1 - t)
+
+
+def inverse_erf(w):
+    """The x at which -log(1 - erf(x)^2) is w."""
+    return mp.erfinv(mp.sqrt(-mp.expm1(-w)))
 
 
 def polynomials(is_float):
@@ -63,6 +70,10 @@ def polynomials(is_float):
          0, 3 if is_float else 5, 7, 19),
         ("ERFC", lambda t: (1 + 2 * (a := erfc_argument(t))) * mp.exp(a * a) * mp.erfc(a) - 1,
          lambda t: 1, -1, (erfc_end - 3) / (erfc_end + 3), 11, 24),
+        ("ERFINV_NEAR", lambda w: inverse_erf(w) / mp.sqrt(-mp.expm1(-w)) - 1, lambda w: 1,
+         0, 4, 9, 0),
+        ("ERFINV_FAR", lambda d: inverse_erf((d + 0.25) ** -2) - 1 / (d + 0.25), lambda d: d + 0.25,
+         -0.152, 0.25, 11, 0),
         ("GAMMA", lambda f: (mp.rgamma(1 + f) - 1 - mp.euler * f - gamma_slope * f * f) / f**3,
          lambda f: f * f, -0.5, 0.5, 0, 15),
     ]
@@ -104,7 +115,7 @@ def write(is_float):
     define("TWO_OVER_PI_WORDS", [f"{value:#x}" for value in words])
 
 
-print("// Written by fit_polynomials.py, which says what each polynomial is. Lowest powers come first.")
+print("// Written by fit_polynomials.py, which defines each polynomial. Lowest powers come first.")
 print("\n#pragma once\n\n#if REAL_BITS == 32")
 write(True)
 print("#else")

@@ -3,8 +3,9 @@
 #include "logarithm.h"
 
 HELPER Real unless_special(Real logarithm, Real x) {
-  if (x > 0 && x < INFINITY) return logarithm;
-  return x == 0 ? -INFINITY : x > 0 ? x : NAN;
+  const Real boosted = boosted_if_denormal(x);
+  if (is_positive_normal(boosted)) return logarithm;
+  return BY_TYPE(flushed_log2(boosted), x == 0 ? -INFINITY : x < 0 ? NAN : x);
 }
 
 #if REAL_BITS == 32
@@ -47,12 +48,12 @@ Real MATH(log1p)(Real x) {
 // opencl/transcendental.cl keeps arguments whose squares would overflow away from these two.
 Real MATH(acosh)(Real x) {
   const Real excess = x - 1;
-  return x < 1 ? NAN : MATH(log1p)(excess + sqrt(fma(excess, excess, 2 * excess)));
+  return x < 1 ? NAN : MATH(log1p)(excess + root_of(fma(excess, excess, 2 * excess)));
 }
 
 Real MATH(asinh)(Real x) {
   const Real a = fabs(x);
-  return copysign(MATH(log1p)(fma(a, a * reciprocal(1 + sqrt(fma(a, a, (Real)1))), a)), x);
+  return copysign(MATH(log1p)(fma(a, a * reciprocal(1 + root_of(fma(a, a, (Real)1))), a)), x);
 }
 
 Real MATH(atanh)(Real x) {

@@ -30,8 +30,7 @@ HELPER double normal_rsqrt(double x) {
 }
 
 double MATH(rsqrt)(double x) {
-  const bool is_positive_normal = as_uint2(x).y - 0x00100000 < 0x7fe00000;
-  if (!RARELY(!is_positive_normal)) return normal_rsqrt(x);
+  if (!RARELY(!is_positive_normal(x))) return normal_rsqrt(x);
   const double boosted = x * 0x1p54;
   return x > 0 && x < 1 ? normal_rsqrt(boosted) * 0x1p27 : flushed_rsqrt(boosted);
 }
@@ -54,13 +53,10 @@ Real MATH(cbrt)(Real x) {
 
 Real MATH(hypot)(Real x, Real y) {
   const Real largest = fmax(fabs(x), fabs(y));
-  const Real safe = power_of_two(MAX_EXPONENT / 4);
-  const int far = MAX_EXPONENT * 3 / 4, shift = largest > safe       ? -far
-                                                : largest < 1 / safe ? far
-                                                                     : 0;
+  const int shift = shift_for_squares(largest);
   const Real a = x * power_of_two(shift), b = y * power_of_two(shift);
   // An infinite side wins over a NaN.
-  return largest == INFINITY ? largest : sqrt(fma(a, a, b * b)) * power_of_two(-shift);
+  return largest == INFINITY ? largest : root_of(fma(a, a, b * b)) * power_of_two(-shift);
 }
 
 // Long division, with digits so short that a rounded quotient is at most one too large.

@@ -85,7 +85,7 @@ HELPER Real half_angle_square(Real x) {
 Real MATH(asin)(Real x) {
   const Real square = half_angle_square(x), curve = POLYNOMIAL(square, ASIN_TERMS) * square;
   if (!(fabs(x) > 0.5f)) return fma(curve, x, x);
-  const Real chord = -2 * sqrt(square);
+  const Real chord = -2 * root_of(square);
   return copysign((HALF_PI.high + chord) + fma(curve, chord, HALF_PI.low), x);
 }
 ALSO_PRECISE(asin)
@@ -93,7 +93,7 @@ ALSO_PRECISE(asin)
 Real MATH(acos)(Real x) {
   const Real square = half_angle_square(x), curve = POLYNOMIAL(square, ASIN_TERMS);
   const bool is_far = fabs(x) > 0.5f;
-  const Real lead = is_far ? copysign(2 * sqrt(square), x) : -x;
+  const Real lead = is_far ? copysign(2 * root_of(square), x) : -x;
   return turned(!is_far ? 1 : x < 0 ? 2 : 0, lead, square, curve);
 }
 ALSO_PRECISE(acos)
@@ -106,7 +106,7 @@ HELPER Real arctangent(Real quarters, Real ratio) {
 
 Real MATH(atan)(Real x) {
   const Real a = fabs(x);
-  return copysign(arctangent(a > 1 ? 1 : 0, a > 1 ? -(1 / a) : a), x);
+  return copysign(arctangent(a > 1 ? 1 : 0, a > 1 ? -reciprocal(fmin(a, (Real)0x1p100f)) : a), x);
 }
 
 Real MATH(atan2)(Real y, Real x) {

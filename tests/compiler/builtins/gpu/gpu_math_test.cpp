@@ -41,6 +41,8 @@ struct Claim {
   Reference reference;
   double ulps;
   bool either_zero = false;
+  /// The C library's `jnl` and `ynl` are themselves too far off next to their zeros.
+  bool spares_zeros = false;
 };
 
 template <class T>
@@ -70,7 +72,9 @@ class GpuMath : public testing::Test {
       if (first != results) felt_bias.insert(claim.expression);
       for (std::size_t at = 0; at < samples.count; ++at) {
         const long double error = ulp_error(results[at], exact[at], claim.either_zero);
-        if (error <= worst) continue;
+        const bool is_spared = claim.spares_zeros && std::fabs(exact[at]) < 0x1p-12 &&
+                               std::fabs(samples.x[at]) > 1 && std::fabs(samples.x[at]) < 2000;
+        if (error <= worst || is_spared) continue;
         worst = error;
         where = fmt::format("{} for x = {}, y = {}, n = {}", results[at], samples.x[at],
                             samples.y[at], samples.n[at]);
@@ -175,7 +179,8 @@ TYPED_TEST(GpuMath, FunctionsKeepTheBoundsOfCuda) {
     declarations += declaration_of<TypeParam>(expression);
     // CUDA counts from the correctly rounded result, which is itself half an ULP off.
     claims.push_back({"c_" + std::string(expression), reference_for(expression),
-                      (is_float<TypeParam> ? for_float : for_double) + 0.5});
+                      (is_float<TypeParam> ? for_float : for_double) + 0.5, false,
+                      expression.find("n(3") == 1});
   }
   this->expect_all(claims, declarations);
 }
@@ -262,6 +267,27 @@ TYPED_TEST(GpuMath, DirectedRoundingGivesTheBitsThatTheCpuGives) {
   }
 }
 
+TYPED_TEST(GpuMath, PtxNeedsNoLibraryOrLocalMemoryAndDividesExactly) {
+  std::vector<std::string> expressions;
+  std::string declarations;
+  for (const MathFunction& function : math_functions())
+    expressions.emplace_back(function.expression);
+  for (const CudaBound& bound : cuda_bounds) {
+    declarations += declaration_of<TypeParam>(bound.expression);
+    expressions.push_back("c_" + std::string(bound.expression));
+  }
+  image::Request request = request_for(source_of<TypeParam>(expressions, declarations),
+                                       "-cl-fp32-correctly-rounded-divide-sqrt");
+  request.gpu = image::GpuTarget{};
+  const image::Reply reply = compile(request);
+  ASSERT_EQ(reply.verdict, image::Verdict::built) << reply.log;
+  const std::string ptx = reply.image.gpu.value_or(image::GpuCode{}).ptx;
+  EXPECT_NE(ptx.find("div.rn"), std::string::npos);
+  for (const char* unwanted : {".extern", ".local", "div.full", "div.approx"}) {
+    EXPECT_EQ(ptx.find(unwanted), std::string::npos) << unwanted;
+  }
+}
+
 using GpuFloatMath = GpuMath<float>;
 
 TEST_F(GpuFloatMath, ApproximateFunctionsAreCloseAndUseTheGpusInstructions) {
@@ -291,6 +317,26 @@ TEST_F(GpuFloatMath, ApproximateFunctionsAreCloseAndUseTheGpusInstructions) {
   // The bias moves nothing but the results of those instructions.
   for (const Claim& claim : claims)
     EXPECT_TRUE(felt_bias.contains(claim.expression)) << claim.expression;
+}
+
+TEST_F(GpuFloatMath, FunctionsThatTheCpuWorksOutInDoubleKeepTheirBounds) {
+  std::string declarations = R"(
+      float rhypotf(float, float), norm3df(float, float, float), rnorm3df(float, float, float);
+  )";
+  std::vector<Claim> claims = {
+      {"rhypotf(x, y)", reference_for("TYPED(rhypot)(x, y)"), 2.5},
+      {"norm3df(x, y, x)", reference_for("TYPED(norm3d)(x, y, x)"), 3.5},
+      {"rnorm3df(x, y, x)", reference_for("TYPED(rnorm3d)(x, y, x)"), 2.5}};
+  using Bound = std::pair<std::string, double>;
+  for (const auto& [name, ulps] :
+       {Bound{"erfinv", 2.5}, {"erfcinv", 4.5}, {"normcdf", 5.5}, {"normcdfinv", 5.5}}) {
+    // In place of the header's template is one that would fail.
+    declarations += fmt::format(
+        "float {0}f(float) __asm__(\"_Z{1}{0}fILi0EEff\"); float {0}f(float x) {{ return 0; }}\n",
+        name, name.size() + 1);
+    claims.push_back({name + "f(x)", reference_for(name + "(x)"), ulps});
+  }
+  expect_all(claims, declarations);
 }
 
 TEST_F(GpuFloatMath, AProgramKeepsItsOwnFunctionOfABuiltInsName) {
