@@ -22,15 +22,15 @@ def rounded(x, bits, rounding="n"):
 def fit(function, weight, low, high, count, bits):
     nodes = [low + (high - low) * mp.sinpi((i + 0.5) / (2 * NODES)) ** 2 for i in range(NODES)]
     columns = [[weight(x) for x in nodes]]
-    rest = [function(x) * w for x, w in zip(nodes, columns[0])]
+    rest = [function(x) * w for x, w in zip(nodes, columns[0], strict=True)]
     while len(columns) < count:
-        columns.append([c * x for c, x in zip(columns[-1], nodes)])
+        columns.append([c * x for c, x in zip(columns[-1], nodes, strict=True)])
     gram = mp.matrix([[mp.fdot(a, b) for a in columns] for b in columns])
     coefficients = []
     for k in range(count):
         best = mp.lu_solve(gram[k:, k:], [mp.fdot(c, rest) for c in columns[k:]])
         coefficients.append(rounded(best[0], bits))
-        rest = [r - coefficients[-1] * c for r, c in zip(rest, columns[k])]
+        rest = [r - coefficients[-1] * c for r, c in zip(rest, columns[k], strict=True)]
     return coefficients, max(map(abs, rest))
 
 
@@ -58,24 +58,66 @@ def polynomials(is_float):
     return [
         ("EXP", lambda r: (mp.expm1(r) - r) / r**2, abs, -half_ln2, half_ln2, 6, 11),
         ("LOG", log_curve, lambda z: z, 0, log_reach, 3, 7),
-        ("LOG_TAIL", lambda z: (log_curve(z) - mp.mpf(1) / 12) / z, lambda z: z * z,
-         0, log_reach, 3, 7),
+        (
+            "LOG_TAIL",
+            lambda z: (log_curve(z) - mp.mpf(1) / 12) / z,
+            lambda z: z * z,
+            0,
+            log_reach,
+            3,
+            7,
+        ),
         ("SIN", of_root(lambda r: (mp.sin(r) - r) / r**3), lambda z: z, 0, eighth_turn, 4, 7),
         ("COS", of_root(lambda r: (mp.cos(r) - 1) / r**2), lambda z: z, 0, eighth_turn, 4, 7),
         ("ASIN", of_root(lambda x: (mp.asin(x) - x) / x**3), lambda z: z, 0, 0.25, 5, 12),
         ("ATAN", of_root(lambda x: (mp.atan(x) - x) / x**3), lambda z: z, 0, 1, 9, 20),
         ("TANH", of_root(lambda x: (mp.tanh(x) - x) / x**3), lambda z: z, 0, 1, 7, 0),
         ("ERF_NEAR", of_root(lambda x: mp.erf(x) / x - 1), lambda z: 1, 0, 1, 7, 13),
-        ("ERF_FAR", lambda d: mp.log(mp.erfc(1 + d), 2), lambda d: mp.erfc(1 + d) * mp.ln2,
-         0, 3 if is_float else 5, 7, 19),
-        ("ERFC", lambda t: (1 + 2 * (a := erfc_argument(t))) * mp.exp(a * a) * mp.erfc(a) - 1,
-         lambda t: 1, -1, (erfc_end - 3) / (erfc_end + 3), 11, 24),
-        ("ERFINV_NEAR", lambda w: inverse_erf(w) / mp.sqrt(-mp.expm1(-w)) - 1, lambda w: 1,
-         0, 4, 9, 0),
-        ("ERFINV_FAR", lambda d: inverse_erf((d + 0.25) ** -2) - 1 / (d + 0.25), lambda d: d + 0.25,
-         -0.152, 0.25, 11, 0),
-        ("GAMMA", lambda f: (mp.rgamma(1 + f) - 1 - mp.euler * f - gamma_slope * f * f) / f**3,
-         lambda f: f * f, -0.5, 0.5, 0, 15),
+        (
+            "ERF_FAR",
+            lambda d: mp.log(mp.erfc(1 + d), 2),
+            lambda d: mp.erfc(1 + d) * mp.ln2,
+            0,
+            3 if is_float else 5,
+            7,
+            19,
+        ),
+        (
+            "ERFC",
+            lambda t: (1 + 2 * (a := erfc_argument(t))) * mp.exp(a * a) * mp.erfc(a) - 1,
+            lambda t: 1,
+            -1,
+            (erfc_end - 3) / (erfc_end + 3),
+            11,
+            24,
+        ),
+        (
+            "ERFINV_NEAR",
+            lambda w: inverse_erf(w) / mp.sqrt(-mp.expm1(-w)) - 1,
+            lambda w: 1,
+            0,
+            4,
+            9,
+            0,
+        ),
+        (
+            "ERFINV_FAR",
+            lambda d: inverse_erf((d + 0.25) ** -2) - 1 / (d + 0.25),
+            lambda d: d + 0.25,
+            -0.152,
+            0.25,
+            11,
+            0,
+        ),
+        (
+            "GAMMA",
+            lambda f: (mp.rgamma(1 + f) - 1 - mp.euler * f - gamma_slope * f * f) / f**3,
+            lambda f: f * f,
+            -0.5,
+            0.5,
+            0,
+            15,
+        ),
     ]
 
 
@@ -101,8 +143,15 @@ def write(is_float):
             print(f"{name}, {word} bits: {mp.nstr(error * 2**bits, 2)} ULP", file=sys.stderr)
             define(f"{name}_TERMS", [literal(value, is_float) for value in values])
 
-    pairs = {"LN2": mp.ln2, "LN10": mp.ln10, "LOG2E": 1 / mp.ln2, "LOG10E": 1 / mp.ln10,
-             "LOG10_OF_2": mp.log10(2), "HALF_PI": mp.pi / 2, "TWELFTH": mp.mpf(1) / 12}
+    pairs = {
+        "LN2": mp.ln2,
+        "LN10": mp.ln10,
+        "LOG2E": 1 / mp.ln2,
+        "LOG10E": 1 / mp.ln10,
+        "LOG10_OF_2": mp.log10(2),
+        "HALF_PI": mp.pi / 2,
+        "TWELFTH": mp.mpf(1) / 12,
+    }
     if not is_float:
         pairs |= {"EULER": mp.euler, "GAMMA_SLOPE": mp.euler**2 / 2 - mp.pi**2 / 12}
     for name, value in pairs.items():

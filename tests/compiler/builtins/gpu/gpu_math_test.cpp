@@ -50,6 +50,7 @@ class GpuMath : public testing::Test {
  protected:
   void expect_all(const std::vector<Claim>& claims, const std::string& declarations = {}) {
     std::vector<std::string> expressions;
+    expressions.reserve(claims.size());
     for (const Claim& claim : claims) expressions.push_back(claim.expression);
     const ModelledProgram program(source_of<T>(expressions, declarations));
     for (int index = 0; const Claim& claim : claims) {
@@ -58,9 +59,9 @@ class GpuMath : public testing::Test {
   }
 
   void expect(const Claim& claim, const ModelledProgram& program, const std::string& kernel) {
-    std::vector<long double> exact;
+    std::vector<long double> exact(samples.count);
     for (std::size_t at = 0; at < samples.count; ++at) {
-      exact.push_back(claim.reference(samples.x[at], samples.y[at], samples.n[at]));
+      exact[at] = claim.reference(samples.x[at], samples.y[at], samples.n[at]);
     }
     long double worst = 0;
     std::string where;
