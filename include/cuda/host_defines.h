@@ -10,6 +10,7 @@
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device, annotate("weft.managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __maxnreg__(registers) __attribute__((annotate("weft.registers", (int)(registers))))
 #define __cluster_dims__(...) _Pragma("GCC error \"Weft has no thread block clusters\"")
 #else
 /* Programs that also build without CUDA often define these themselves. */
@@ -34,6 +35,9 @@
 #ifndef __launch_bounds__
 #define __launch_bounds__(...)
 #endif
+#ifndef __maxnreg__
+#define __maxnreg__(registers)
+#endif
 #endif
 
 #ifndef __forceinline__
@@ -47,7 +51,6 @@
 /* Hints that change nothing a program can compute. */
 #define __inline_hint__
 #define __grid_constant__
-#define __maxnreg__(registers)
 #define __nv_pure__
 
 /* Marks that other libraries' headers borrow from CUDA's. */

@@ -6,33 +6,59 @@
 #include "cuda_fp16.h"
 
 #if defined(__CUDACC__) && defined(__CUDA__)
-#include "detail/fragment.h"
+#include "detail/matrix_products.h"
 
 namespace __weft {
+
+// Neighbours in a fragment that lie along the matrix's own rows or columns. CUDA's rules for the
+// address and the stride let them move as one word.
+template <class Fragment,
+          unsigned bytes = Fragment::__run * sizeof(typename Fragment::storage_element_type)>
+struct alignas(bytes < 8 ? bytes : 8) Run {
+  unsigned char data[bytes];
+};
+
+// In steps, so that only the first depends on the lane, and the last is a constant.
+template <class Fragment, class Stored>
+__WEFT_DEVICE Stored* place_of(int element, Stored* matrix, unsigned stride, bool by_rows) {
+  const Cell first = Fragment::__cell(0), cell = Fragment::__cell(element);
+  const unsigned down = cell.row - first.row, across = cell.column - first.column;
+  return matrix + first.index(stride, by_rows) + (by_rows ? down : across) * stride +
+         (by_rows ? across : down);
+}
 
 template <class Use, class Layout, int m, int n, int k, class Element, class Stored>
 __WEFT_DEVICE void load_fragment(nvcuda::wmma::fragment<Use, m, n, k, Element, Layout>& part,
                                  const Stored* matrix, unsigned stride, bool by_rows) {
+  using Fragment = nvcuda::wmma::fragment<Use, m, n, k, Element, Layout>;
+  if (by_rows != __is_same(Use, nvcuda::wmma::matrix_b)) {
+#pragma unroll
+    for (int i = 0; i < part.num_elements; i += Fragment::__run) {
+      const auto* from =
+          reinterpret_cast<const Run<Fragment>*>(place_of<Fragment>(i, matrix, stride, by_rows));
+      __builtin_memcpy(static_cast<void*>(part.x + i), from, sizeof *from);
+    }
+    return;
+  }
 #pragma unroll
   for (int i = 0; i < part.num_elements; ++i)
-    part.x[i] = matrix[part.__cell(i).index(stride, by_rows)];
+    part.x[i] = *place_of<Fragment>(i, matrix, stride, by_rows);
 }
 
-// Where each warp lays out the operands of one product. The kernel is not charged for it.
-constexpr int bytes_for_operands = (32 * 16 + 16 * 8) * 4;
-
-__WEFT_DEVICE void* room_for_operands() {
-  __shared__ __align__(64) unsigned char room[1024 / warpSize][bytes_for_operands];
-  return room[rank_in_block() / warpSize];
-}
-
-template <class Fragment, class Number>
-__WEFT_DEVICE void lay_out(const Fragment& part, Number* matrix, unsigned stride, bool by_rows) {
+template <class Fragment, class Stored>
+__WEFT_DEVICE void store_fragment(Stored* matrix, const Fragment& part, unsigned stride,
+                                  bool by_rows) {
+  if (by_rows) {
 #pragma unroll
-  for (int i = 0; i < Fragment::__distinct; ++i) {
-    matrix[part.__cell(i).index(stride, by_rows)] =
-        ElementTraits<typename Fragment::element_type>::number(part.x[i]);
+    for (int i = 0; i < part.num_elements; i += Fragment::__run) {
+      auto* to = reinterpret_cast<Run<Fragment>*>(place_of<Fragment>(i, matrix, stride, by_rows));
+      __builtin_memcpy(to, part.x + i, sizeof *to);
+    }
+    return;
   }
+#pragma unroll
+  for (int i = 0; i < part.num_elements; ++i)
+    *place_of<Fragment>(i, matrix, stride, by_rows) = part.x[i];
 }
 
 __WEFT_DEVICE float finish_sum(float sum, float addend, bool saturate) {
@@ -91,14 +117,10 @@ __WEFT_DEVICE void store_matrix_sync(Element* matrix,
                                      const fragment<accumulator, m, n, k, Element>& part,
                                      unsigned stride, layout_t layout) {
   __syncwarp();
-#pragma unroll
-  for (int i = 0; i < part.num_elements; ++i) {
-    matrix[part.__cell(i).index(stride, layout == mem_row_major)] = part.x[i];
-  }
+  __weft::store_fragment(matrix, part, stride, layout == mem_row_major);
   __syncwarp();
 }
 
-// Shuffles would take dozens of exchanges. Through memory, it takes two barriers.
 template <int m, int n, int k, class Result, class Addend, class Element, class LayoutA,
           class LayoutB>
 __WEFT_DEVICE void mma_sync(fragment<accumulator, m, n, k, Result>& d,
@@ -110,28 +132,25 @@ __WEFT_DEVICE void mma_sync(fragment<accumulator, m, n, k, Result>& d,
   static_assert(__is_same(Number, typename __weft::ElementTraits<Result>::Number) &&
                     __is_same(Number, typename __weft::ElementTraits<Addend>::Number),
                 "this accumulator's type does not go with that of the matrices");
-  Number* const columns_of_a = static_cast<Number*>(__weft::room_for_operands());
-  Number* const rows_of_b = columns_of_a + m * k;
-  __weft::lay_out(a, columns_of_a, m, false);
-  __weft::lay_out(b, rows_of_b, n, true);
-  __syncwarp();
-
+  // Tensor cores add to what they are given. A sum that saturates has to come after.
+  const bool adds_first = __weft::multiplies_by_tiles() && !saturate;
   constexpr int count = m * n / warpSize;
-  Number sums[count] = {};
-#pragma nounroll
-  for (int step = 0; step < k; ++step) {
+  Number addends[count], sums[count];
 #pragma unroll
-    for (int i = 0; i < count; ++i) {
-      const __weft::Cell cell = d.__cell(i);
-      sums[i] += columns_of_a[step * m + cell.row] * rows_of_b[step * n + cell.column];
-    }
+  for (int i = 0; i < count; ++i) {
+    addends[i] = __weft::ElementTraits<Addend>::number(c.x[i]);
+    sums[i] = adds_first ? addends[i] : 0;
+  }
+  if (__weft::multiplies_by_tiles()) {
+    __weft::add_product_by_tiles<m, n, k>(sums, a, b);
+  } else {
+    __weft::add_product_through_memory<m, n, k>(sums, a, b);
   }
 #pragma unroll
   for (int i = 0; i < count; ++i) {
-    const Number addend = __weft::ElementTraits<Addend>::number(c.x[i]);
-    __weft::store_sum(d.x[i], __weft::finish_sum(sums[i], addend, saturate), saturate);
+    __weft::store_sum(
+        d.x[i], adds_first ? sums[i] : __weft::finish_sum(sums[i], addends[i], saturate), saturate);
   }
-  __syncwarp();
 }
 
 }  // namespace wmma

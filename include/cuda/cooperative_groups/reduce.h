@@ -10,7 +10,7 @@ namespace __weft {
 template <class Value, class Combine>
 __WEFT_DEVICE Value reduce_run(unsigned threads, Value value, Combine& combine) {
   for (unsigned run = 1; run < threads; run *= 2) {
-    const Value other = shuffle(run_of_lanes(lane(), threads), value, lane() ^ run);
+    const Value other = shuffle<Route::across>(run_of_lanes(lane(), threads), value, run);
     const bool is_first = (lane() & run) == 0;
     value = combine(is_first ? value : other, is_first ? other : value);
   }

@@ -1,5 +1,5 @@
-// Atomic functions. The strongest order and the widest scope serve every request: programs build
-// locks from these, and the compiler drops what shared memory does not need.
+// Atomic functions. On a CPU, the strongest order and the widest scope serve every request, since
+// programs build locks from these. For a GPU, the compiler goes by their names.
 #pragma once
 
 #include "../vector_types.h"

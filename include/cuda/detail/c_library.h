@@ -15,7 +15,7 @@ static __WEFT_DEVICE void* memset(void* to, int byte, __SIZE_TYPE__ bytes) {
   return __builtin_memset(to, byte, bytes);
 }
 
-// The device's clock ticks once a nanosecond.
+// They tick at the device's clock rate.
 static __WEFT_DEVICE long clock() { return __weft_clock(); }
 __WEFT_DEVICE long long clock64() { return __weft_clock(); }
 

@@ -98,9 +98,10 @@ class fragment {
     num_storage_elements = num_elements
   };
 
+  static constexpr int __run = is_operand ? Traits::run : 2;
+
   static __WEFT_DEVICE __weft::Cell __cell(unsigned element) {
-    const __weft::Cell cell =
-        __weft::cell_of(element % __distinct, is_b ? n : m, is_operand ? Traits::run : 2);
+    const __weft::Cell cell = __weft::cell_of(element % __distinct, is_b ? n : m, __run);
     return is_b ? __weft::Cell{cell.column, cell.row} : cell;
   }
 

@@ -36,6 +36,8 @@ __WEFT_DEVICE Membership some_lanes(unsigned lanes) {
   return {Membership::Kind::lanes, lanes, 0, nullptr};
 }
 
+__WEFT_DEVICE void group_barrier() { __weft_barrier(); }
+
 // The barrier of `count` threads that are neither one warp nor a whole block.
 __WEFT_DEVICE void meet(unsigned* arrivals, unsigned count) {
   const unsigned round = __atomic_fetch_add(arrivals, 1, __ATOMIC_SEQ_CST) / count;
@@ -67,7 +69,7 @@ class thread_group {
       case Kind::grid:
         return __weft_grid_barrier();
       case Kind::block:
-        return __weft_barrier();
+        return __weft::group_barrier();
       case Kind::warps:
         return __weft::meet(members_.arrivals, members_.count);
       case Kind::lanes:
@@ -106,7 +108,7 @@ class thread_block : public thread_group {
 
   __WEFT_DEVICE thread_block() : thread_group({Kind::block, __weft::all_lanes, 0, nullptr}) {}
 
-  static __WEFT_DEVICE void sync() { __weft_barrier(); }
+  static __WEFT_DEVICE void sync() { __weft::group_barrier(); }
   static __WEFT_DEVICE arrival_token barrier_arrive() { return {}; }
   static __WEFT_DEVICE void barrier_wait(arrival_token&&) { sync(); }
 

@@ -1,4 +1,7 @@
 // What the device headers rest on: the compiler's intrinsics, and a few ways to declare functions.
+//
+// The headers hold portable code. For a GPU, the compiler knows some of their functions by name and
+// puts its own in their place, in stored programs too. So no function changes its meaning.
 #pragma once
 
 #include "../host_defines.h"

@@ -1,5 +1,5 @@
 // The atomic built-ins of CUDA 12.8, which name an order and a scope. As in atomics.h, the
-// strongest of each serves every request.
+// strongest of each serves on a CPU. For a GPU, the compiler reads them from each call.
 #pragma once
 
 #include "cache_hints.h"

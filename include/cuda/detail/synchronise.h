@@ -19,5 +19,5 @@ __WEFT_DEVICE void __nanosleep(unsigned nanoseconds) { __weft_pause(nanoseconds)
 __WEFT_DEVICE __attribute__((noreturn)) void __trap() { __weft_trap(); }
 __WEFT_DEVICE void __brkpt() { __weft_trap(); }
 
-// Counters of a GPU's profiler, which the CPU has no use for.
+// Counters of a GPU's profiler, which Weft does not drive.
 __WEFT_DEVICE void __prof_trigger(int) {}

@@ -31,19 +31,19 @@ class Tile<threads, true> : public cooperative_groups::thread_group {
 
   template <class Value>
   __WEFT_DEVICE Value shfl(Value value, unsigned rank) const {
-    return shuffle(lanes(), value, lane_at(rank, threads));
+    return shuffle<Route::at>(lanes(), value, rank, threads);
   }
   template <class Value>
   __WEFT_DEVICE Value shfl_up(Value value, unsigned delta) const {
-    return shuffle(lanes(), value, lane_up(delta, threads));
+    return shuffle<Route::up>(lanes(), value, delta, threads);
   }
   template <class Value>
   __WEFT_DEVICE Value shfl_down(Value value, unsigned delta) const {
-    return shuffle(lanes(), value, lane_down(delta, threads));
+    return shuffle<Route::down>(lanes(), value, delta, threads);
   }
   template <class Value>
   __WEFT_DEVICE Value shfl_xor(Value value, unsigned bits) const {
-    return shuffle(lanes(), value, lane_xor(bits, threads));
+    return shuffle<Route::across>(lanes(), value, bits, threads);
   }
 
   __WEFT_DEVICE int any(int vote) const { return __any_sync(lanes(), vote); }

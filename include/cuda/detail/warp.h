@@ -22,19 +22,19 @@ __WEFT_REPLACEABLE_DEVICE unsigned __ballot(int vote) {
 __WEFT_REPLACEABLE_DEVICE int __any(int vote) { return __any_sync(__activemask(), vote); }
 __WEFT_REPLACEABLE_DEVICE int __all(int vote) { return __all_sync(__activemask(), vote); }
 
-#define __WEFT_SHUFFLE(name, Value, Selector, source)                                          \
+#define __WEFT_SHUFFLE(name, Value, Selector, route)                                           \
   __WEFT_REPLACEABLE_DEVICE Value name##_sync(unsigned mask, Value value, Selector selector,   \
                                               int width = warpSize) {                          \
-    return __weft::shuffle(mask, value, __weft::source(selector, width));                      \
+    return __weft::shuffle<__weft::Route::route>(mask, value, selector, width);                \
   }                                                                                            \
   __WEFT_REPLACEABLE_DEVICE Value name(Value value, Selector selector, int width = warpSize) { \
     return name##_sync(__activemask(), value, selector, width);                                \
   }
-#define __WEFT_SHUFFLES(Value)                            \
-  __WEFT_SHUFFLE(__shfl, Value, int, lane_at)             \
-  __WEFT_SHUFFLE(__shfl_up, Value, unsigned, lane_up)     \
-  __WEFT_SHUFFLE(__shfl_down, Value, unsigned, lane_down) \
-  __WEFT_SHUFFLE(__shfl_xor, Value, int, lane_xor)
+#define __WEFT_SHUFFLES(Value)                       \
+  __WEFT_SHUFFLE(__shfl, Value, int, at)             \
+  __WEFT_SHUFFLE(__shfl_up, Value, unsigned, up)     \
+  __WEFT_SHUFFLE(__shfl_down, Value, unsigned, down) \
+  __WEFT_SHUFFLE(__shfl_xor, Value, int, across)
 
 #define __WEFT_WARP_FUNCTIONS(Value)                                                             \
   __WEFT_SHUFFLES(Value)                                                                         \

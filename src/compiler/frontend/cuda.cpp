@@ -1,6 +1,7 @@
 #include "compiler/frontend/cuda.hpp"
 
 #include <fmt/core.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -13,11 +14,30 @@
 #include "compiler/frontend/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "image/gpu_options.hpp"
 
 namespace weft::frontend {
 namespace {
 
 constexpr llvm::StringLiteral capability_flag = "weft-compute-capability";
+
+/// The headers make an annotation of `__maxnreg__`, which Clang does not know.
+void limit_registers(llvm::Module& module) {
+  const llvm::GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations");
+  if (annotations == nullptr) return;
+  for (const llvm::Value* entry : annotations->getInitializer()->operand_values()) {
+    const auto& fields = *cast<llvm::User>(entry);
+    auto* function = dyn_cast<llvm::Function>(fields.getOperand(0));
+    const auto* values = dyn_cast<llvm::GlobalVariable>(fields.getOperand(4)->stripPointerCasts());
+    llvm::StringRef text;
+    if (function && values && getConstantStringInfo(fields.getOperand(1), text) &&
+        text == "weft.registers") {
+      const llvm::APInt& count =
+          values->getInitializer()->getAggregateElement(0U)->getUniqueInteger();
+      function->addFnAttr(image::gpu_option::most_registers, std::to_string(count.getZExtValue()));
+    }
+  }
+}
 
 /// They say what the host needs, and kernels and marked variables now say that themselves.
 void remove_clangs_lists(llvm::Module& module) {
@@ -116,6 +136,7 @@ std::unique_ptr<llvm::Module> read_cuda(const image::CudaUnit& unit, image::Stag
   std::unique_ptr<llvm::Module> module = ir::read_bitcode(unit.bitcode, context);
   module->setModuleFlag(llvm::Module::Max, capability_flag, unit.compute_capability);
   mark_variables(*module, /*is_whole_program=*/stage == image::Stage::executable);
+  limit_registers(*module);
   remove_clangs_lists(*module);
   define_missing_virtuals(*module);
   make_kernel_ir(*module);

@@ -1,18 +1,23 @@
 find_program(WEFT_CUDA_COMPILER clang++ REQUIRED NO_DEFAULT_PATH PATHS ${LLVM_TOOLS_BINARY_DIR})
 
-# The library is built for the newest architecture, and link_library.cpp says which parts older
-# ones can take.
-foreach(name IN ITEMS mailbox work_item)
+# Compiles library/NAME.cu for that architecture and later ones, and adds it to `library`.
+function(weft_add_gpu_library name capability)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/library/${name}.cu)
-  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}_${capability}.bc)
   add_custom_command(OUTPUT ${output}
     COMMAND ${WEFT_CUDA_COMPILER} -x cuda --cuda-device-only -nocudainc -nocudalib
-            --cuda-path=/nonexistent --cuda-gpu-arch=sm_90 --cuda-feature=+ptx81 -std=c++20 -O2
-            -Wall -Wextra -Werror -ffp-contract=off -fno-builtin -I${PROJECT_SOURCE_DIR}/src
-            -MD -MF ${output}.d -c -emit-llvm ${source} -o ${output}
+            --cuda-path=/nonexistent --cuda-gpu-arch=sm_${capability} --cuda-feature=+ptx81
+            -std=c++20 -O2 -Wall -Wextra -Werror -fno-builtin
+            -I${PROJECT_SOURCE_DIR}/src -MD -MF ${output}.d -c -emit-llvm ${source} -o ${output}
     DEPENDS ${source} DEPFILE ${output}.d
-    COMMENT "Building the GPU's library ${name}.cu" VERBATIM)
-  list(APPEND library ${output})
+    COMMENT "Building ${name}.cu for sm_${capability}" VERBATIM)
+  set(library ${library} ${output} PARENT_SCOPE)
+endfunction()
+
+weft_add_gpu_library(mailbox 70)
+weft_add_gpu_library(work_item 70)
+foreach(capability IN ITEMS 70 75 80 90)
+  weft_add_gpu_library(forms ${capability})
 endforeach()
 
 weft_add_layer(weft_compiler_ptx
@@ -20,7 +25,9 @@ weft_add_layer(weft_compiler_ptx
     address_spaces.cpp
     arithmetic.cpp
     atomics.cpp
+    cache_advice.cpp
     conversions.cpp
+    copies.cpp
     entries.cpp
     functions.cpp
     gpu_code.cpp
@@ -34,7 +41,7 @@ weft_add_layer(weft_compiler_ptx
     symbols.cpp
     target.cpp
     ${library}
-  USES weft_compiler_builtins weft_compiler_spmd)
+  USES weft_compiler_frontend weft_compiler_spmd)
 weft_use_llvm(weft_compiler_ptx)
 set_source_files_properties(link_library.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_PTX_LIBRARY="${CMAKE_CURRENT_BINARY_DIR}" OBJECT_DEPENDS "${library}")

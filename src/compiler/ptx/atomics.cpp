@@ -17,15 +17,8 @@ namespace {
 
 constexpr unsigned private_space = 5;
 
-bool is_pair_of_halves(const Type& type) {
-  return type.getScalarType()->isHalfTy() && type.getPrimitiveSizeInBits() == 32;
-}
-
 /// The end of PTX's `atom` for this update, or nothing if it takes a loop.
 std::string operation_of(const AtomicRMWInst& update, unsigned bits) {
-  if (is_pair_of_halves(*update.getType())) {
-    return update.getOperation() == AtomicRMWInst::FAdd ? "add.noftz.f16x2" : "";
-  }
   if (bits < 32 || bits > 64 || update.getType()->isVectorTy()) return {};
   const auto sized = [&](std::string_view name) { return fmt::format("{}{}", name, bits); };
   switch (update.getOperation()) {
@@ -105,8 +98,7 @@ void put_between_fences(AtomicRMWInst& update) {
 }
 
 void lower(AtomicRMWInst& update) {
-  const bool is_default = update.getOrdering() == Monotonic && scope_of(update) != "sys";
-  if (is_default && !is_pair_of_halves(*update.getType())) return;
+  if (update.getOrdering() == Monotonic && scope_of(update) != "sys") return;
   const unsigned bits = update.getDataLayout().getTypeSizeInBits(update.getType());
   if (const std::string operation = operation_of(update, bits); !operation.empty()) {
     write_as_assembly(update, operation, bits);

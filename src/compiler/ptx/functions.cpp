@@ -18,6 +18,7 @@ Function& move_to_signature(Function& old, FunctionType* type) {
   Function* moved = Function::Create(type, old.getLinkage());
   old.getParent()->getFunctionList().insert(old.getIterator(), moved);
   moved->takeName(&old);
+  moved->updateAfterNameChange();  // It may be an intrinsic.
   moved->copyAttributesFrom(&old);
   moved->copyMetadata(&old, 0);
   old.clearMetadata();

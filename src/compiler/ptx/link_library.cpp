@@ -6,10 +6,15 @@
 
 #include "base/error.hpp"
 #include "compiler/embed.hpp"
+#include "compiler/frontend/return_in_memory.hpp"
 #include "compiler/ir/intrinsics.hpp"
 
-WEFT_EMBED_FILE(work_item_bitcode, WEFT_PTX_LIBRARY "/work_item.bc")
-WEFT_EMBED_FILE(mailbox_bitcode, WEFT_PTX_LIBRARY "/mailbox.bc")
+WEFT_EMBED_FILE(mailbox, WEFT_PTX_LIBRARY "/mailbox_70.bc")
+WEFT_EMBED_FILE(work_item, WEFT_PTX_LIBRARY "/work_item_70.bc")
+WEFT_EMBED_FILE(forms_70, WEFT_PTX_LIBRARY "/forms_70.bc")
+WEFT_EMBED_FILE(forms_75, WEFT_PTX_LIBRARY "/forms_75.bc")
+WEFT_EMBED_FILE(forms_80, WEFT_PTX_LIBRARY "/forms_80.bc")
+WEFT_EMBED_FILE(forms_90, WEFT_PTX_LIBRARY "/forms_90.bc")
 
 namespace weft::ptx {
 
@@ -17,13 +22,11 @@ using namespace llvm;
 
 namespace {
 
-struct Part {
-  std::uint32_t least_capability;
-  std::string_view (*bitcode)();
-};
-
-/// A later part overrules an earlier one, and may call it.
-constexpr auto parts = std::to_array<Part>({{70, mailbox_bitcode}, {70, work_item_bitcode}});
+std::string_view forms_for(image::GpuTarget target) {
+  if (target.capability >= 90) return forms_90();
+  if (target.capability >= 80) return forms_80();
+  return target.capability >= 75 ? forms_75() : forms_70();
+}
 
 /// Clang must assume that any assembly may be a barrier, or never end. Here only volatile may.
 void trust_plain_assembly(Function& function) {
@@ -35,13 +38,14 @@ void trust_plain_assembly(Function& function) {
   }
 }
 
-void link_part(Module& module, const Part& part) {
-  auto library = cantFail(parseBitcodeFile({part.bitcode(), "library"}, module.getContext()));
+void link_part(Module& module, std::string_view bitcode) {
+  auto library = cantFail(parseBitcodeFile({bitcode, "library"}, module.getContext()));
   library->setDataLayout(module.getDataLayout());
   for (NamedMDNode& list : make_early_inc_range(library->named_metadata())) list.eraseFromParent();
   for (GlobalVariable& list : make_early_inc_range(library->globals())) {
     if (list.hasAppendingLinkage()) list.eraseFromParent();
   }
+  frontend::return_in_memory(*library);  // As the functions that it replaces do.
   for (Function& form : *library) {
     trust_plain_assembly(form);
     Function* portable = module.getFunction(form.getName());
@@ -67,12 +71,13 @@ void answer(Module& module, StringRef question, bool is_so) {
 }  // namespace
 
 void link_library(Module& module, image::GpuTarget target) {
-  for (const Part& part : parts) {
-    if (part.least_capability <= target.capability) link_part(module, part);
-  }
-  answer(module, "__weft_grid_is_whole", all_of(module, [](const Function& function) {
-           return !ir::is_kernel(function) || function.hasFnAttribute(ir::warps_attribute);
-         }));
+  const bool is_cuda = all_of(module, [](const Function& function) {
+    return !ir::is_kernel(function) || function.hasFnAttribute(ir::warps_attribute);
+  });
+  if (is_cuda) link_part(module, forms_for(target));
+  link_part(module, mailbox());
+  link_part(module, work_item());
+  answer(module, "__weft_grid_is_whole", is_cuda);
 }
 
 }  // namespace weft::ptx

@@ -11,7 +11,9 @@
 #include "compiler/ptx/address_spaces.hpp"
 #include "compiler/ptx/arithmetic.hpp"
 #include "compiler/ptx/atomics.hpp"
+#include "compiler/ptx/cache_advice.hpp"
 #include "compiler/ptx/conversions.hpp"
+#include "compiler/ptx/copies.hpp"
 #include "compiler/ptx/entries.hpp"
 #include "compiler/ptx/functions.hpp"
 #include "compiler/ptx/inline_calls.hpp"
@@ -67,11 +69,12 @@ std::vector<image::GpuKernel> lower_kernels(Module& module, const image::Image& 
   const std::vector<Pass> pipeline = {
       {"choose-symbols", [&](Module& each) { kernels = choose_symbols(each, image); }},
       // These know built-ins by their names, so nothing may be inlined before them.
+      {"link-library", [&](Module& each) { link_library(each, target); }},
+      {"follow-cache-advice", [&](Module& each) { follow_cache_advice(each, optimiser); }},
       {"choose-orders", choose_orders},
       {"relax-arithmetic", relax_arithmetic},
       {"restore-conversions", restore_conversions},
       {"link-builtins", builtins::link_gpu_builtins},
-      {"link-library", [&](Module& each) { link_library(each, target); }},
       {"build-entries", [&](Module& each) { build_entries(each, image.kernels, kernels); }},
       {"flatten-address-spaces", flatten_address_spaces},
       {"retarget", [&](Module& each) { retarget(each, machine); }},
@@ -80,6 +83,7 @@ std::vector<image::GpuKernel> lower_kernels(Module& module, const image::Image& 
       {"optimise", [&](Module& each) { optimise(each, optimiser); }},
       // Only now is it known which kernels have a use for it.
       {"bind-launch", bind_launch},
+      {"expand-copies", expand_copies},
       {"lower-atomics", lower_atomics},
       {"lower-rough-divisions", lower_rough_divisions},
   };

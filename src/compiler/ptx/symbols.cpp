@@ -1,7 +1,10 @@
 #include "compiler/ptx/symbols.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "base/demangle.hpp"
+#include "base/error.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/managed_variables.hpp"
 #include "image/gpu_abi.hpp"
@@ -21,6 +24,22 @@ bool may_keep(StringRef name) {
          !name.starts_with("weft_") && !is_contained(reserved_names, name);
 }
 
+/// PTX has to define a variable before another can start with its address.
+void refuse_rings_of_addresses(const Module& module) {
+  for (const GlobalVariable& variable : module.globals()) {
+    SetVector<const Value*> holders(variable.user_begin(), variable.user_end());
+    for (std::size_t next = 0; next < holders.size(); ++next) {
+      if (!isa<Instruction>(holders[next])) holders.insert_range(holders[next]->users());
+    }
+    if (holders.contains(&variable)) {
+      fail(Cause::unsupported,
+           "the initial value of '{}' leads back to its own address, which a GPU does not allow. "
+           "Assign it when the program runs",
+           weft::demangle(variable.getName()));
+    }
+  }
+}
+
 /// Built-in functions are left alone, since later passes know them by name.
 void rename_what_may_clash(Module& module) {
   unsigned count = 0;
@@ -35,6 +54,7 @@ void rename_what_may_clash(Module& module) {
 }  // namespace
 
 std::vector<image::GpuKernel> choose_symbols(Module& module, const image::Image& image) {
+  refuse_rings_of_addresses(module);
   SmallVector<Function*> entries;
   for (const image::Kernel& kernel : image.kernels) {
     entries.push_back(module.getFunction(kernel.name));

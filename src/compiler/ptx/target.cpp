@@ -31,6 +31,11 @@ void initialise_back_end() {
   LLVMInitializeNVPTXAsmPrinter();
   // An address in shared or constant memory then takes one register, not two.
   set_option("nvptx-short-ptr", "true");
+  // There is no library to convert between `__int128` and floating point.
+  set_option("expand-fp-convert-bits", "64");
+  // Four trips at a time let loads overlap. More would mostly cost registers.
+  set_option("unroll-partial-threshold", "240");
+  set_option("unroll-max-count", "4");
 }
 
 }  // namespace

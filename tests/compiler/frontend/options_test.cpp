@@ -34,6 +34,7 @@ TEST(Options, ABadOptionIsNamed) {
   for (const auto& [text, words] : {std::pair{"-w -cl-fast", "unknown option '-cl-fast'"},
                                     {"-Xclang -load", "unknown option '-Xclang'"},
                                     {"-w -I", "'-I' needs a value"},
+                                    {"-cl-nv-maxrregcount=", "needs a number of registers"},
                                     {"-cl-std=CL4.0", "CL1.0, CL1.1, CL1.2, CL3.0"},
                                     {"-enable-link-options", "needs '-create-library'"}}) {
     EXPECT_THAT([&] { parse_options(text); }, fails_with(Cause::invalid_value, words));

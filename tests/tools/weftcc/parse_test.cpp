@@ -42,6 +42,13 @@ TEST(Options, TakeTheirValuesInEverySpelling) {
   EXPECT_THAT(parsed("-O3 -O 2 --optimize=1").host_flags, ElementsAre("-O3", "-O2", "-O1"));
 }
 
+TEST(Options, LimitRegistersDirectlyOrThroughTheAssembler) {
+  EXPECT_EQ(parsed("-maxrregcount=32").most_registers, 32);
+  EXPECT_EQ(parsed("-Xptxas -v,--maxrregcount=40").most_registers, 40);
+  EXPECT_EQ(parsed("-Xptxas -maxrregcount,48,-O3").most_registers, 48);
+  EXPECT_EQ(parsed("-maxrregcount=32 -maxrregcount=archmax").most_registers, std::nullopt);
+}
+
 TEST(Options, ThatBeginLikeALibraryAreNotOne) {
   const Invocation call = parsed("-lineinfo -lto -link -lib -lm -l z");
   EXPECT_THAT(texts_of(call.inputs), ElementsAre("m", "z"));
@@ -67,7 +74,8 @@ TEST(Options, ThatAreWrongAreNamed) {
   EXPECT_THAT(refusal_of("-m32"), HasSubstr("takes 64"));
   EXPECT_THAT(refusal_of("-arch=sm_999"), HasSubstr("'sm_999' is not an architecture"));
   EXPECT_THAT(refusal_of("-gencode code=sm_80"), HasSubstr("names no architecture"));
-  EXPECT_THAT(refusal_of("-ptx"), HasSubstr("writes no PTX"));
+  EXPECT_THAT(refusal_of("-cubin"), HasSubstr("Use -ptx for PTX"));
+  EXPECT_THAT(refusal_of("-maxrregcount=many"), HasSubstr("a number of registers, and not 'many'"));
 }
 
 TEST(Options, ThatAreUnknownGoToTheHostOnRequest) {

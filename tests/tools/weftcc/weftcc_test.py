@@ -124,6 +124,18 @@ class Compiling(WeftccTest):
         self.weftcc("-cuda", self.write("a.cu", "host __CUDA_ARCH__ __CUDA_ARCH_LIST__\n"))
         self.assertIn("host __CUDA_ARCH__ 750", (self.folder / "a.cu.cpp.ii").read_text())
 
+    def test_ptx_is_written_for_the_lowest_architecture(self):
+        self.weftcc("-ptx", PROJECT / "whole.cu", "-arch=sm_90a")
+        self.assertIn(".target sm_90a\n", (self.folder / "whole.ptx").read_text())
+        done = self.weftcc("--emit=ptx", PROJECT / "whole.cu", "-arch=sm_90a", "-arch=sm_86")
+        self.assertIn(".target sm_86\n", done.stdout)
+
+    def test_only_a_named_gpu_has_its_ptx_stored(self):
+        for flag, stored in (("-arch=sm_80", True), ("-gencode=arch=compute_80,code=sm_80", False)):
+            self.weftcc(PROJECT / "whole.cu", flag)
+            self.assertEqual(b".target sm_80" in (self.folder / "a.out").read_bytes(), stored)
+            self.assertEqual(self.output_of("a.out"), WHOLE_OUTPUT)
+
     def test_a_dry_run_shows_one_device_pass_and_makes_nothing(self):
         shown = self.weftcc("--dryrun", "a.cu", "-arch=all", "--default-stream=per-thread").stderr
         self.assertEqual(shown.count("--cuda-device-only"), 1)

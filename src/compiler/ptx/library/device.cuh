@@ -1,8 +1,16 @@
-// What the parts of the GPU's library share. It is CUDA for Clang alone, with no headers.
+// What the parts of the GPU's library share. It is CUDA for Clang alone, without NVIDIA's headers.
 #pragma once
 
+#ifdef __CUDA__
 #define DEVICE __attribute__((device))
-#define HELPER static inline __attribute__((device, always_inline))
+#else
+#define DEVICE
+#endif
+#define HELPER static inline DEVICE __attribute__((always_inline))
 
-/// Lets a thread that polls give way to the one that it waits for.
-HELPER void give_way() { asm volatile("nanosleep.u32 32;" ::: "memory"); }
+/// The form of a function that the headers make a template, so that programs can replace it.
+#define REPLACEABLE(Result, name, ...) \
+  template <int>                       \
+  DEVICE Result name(__VA_ARGS__);     \
+  template <>                          \
+  DEVICE Result name<0>(__VA_ARGS__)

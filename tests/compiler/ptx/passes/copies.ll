@@ -1,0 +1,31 @@
+; OPT: --after=expand-copies
+target triple = "nvptx64-nvidia-cuda"
+
+; Each side keeps its own alignment, and the rest goes in smaller words.
+; CHECK-LABEL: @small(
+; CHECK: load <4 x i32>, {{.*}}, align 16
+; CHECK: store <4 x i32> {{.*}}, align 4
+; CHECK: getelementptr inbounds i8, ptr addrspace(1) %1, i64 16
+; CHECK: load i32, {{.*}}, align 4
+; CHECK: getelementptr inbounds i8, ptr addrspace(1) %1, i64 20
+; CHECK: load i16, {{.*}}, align 2
+; CHECK-NOT: load
+; CHECK: ret void
+define void @small(ptr addrspace(1) %to, ptr addrspace(1) %from) #0 {
+  call void @llvm.memcpy.p1.p1.i64(ptr addrspace(1) align 4 %to, ptr addrspace(1) align 16 %from, i64 22, i1 false)
+  ret void
+}
+
+; CHECK-LABEL: @large(
+; CHECK: mul i64 {{.*}}, 64
+; CHECK-COUNT-8: store <2 x i32>
+; CHECK: icmp eq i64 {{.*}}, 15
+; CHECK: getelementptr inbounds i8, ptr addrspace(1) %0, i64 960
+; CHECK-COUNT-5: store <2 x i32>
+; CHECK-NEXT: ret void
+define void @large(ptr addrspace(1) %to) #0 {
+  call void @llvm.memset.p1.i64(ptr addrspace(1) align 8 %to, i8 0, i64 1000, i1 false)
+  ret void
+}
+
+attributes #0 = { "weft-kernel" }
