@@ -58,8 +58,8 @@ constexpr std::tuple settings{
             "What to write to standard error: off, error (refused calls and failed builds), "
             "warning, info (builds and cache hits) or debug."},
     Setting{"WEFT_DEVICE", &Config::device,
-            "The device that programs see, by the name that `weft info` gives it. With auto they "
-            "see all."},
+            "The device that programs see, by the name that `weft info` gives it. `cpu` and "
+            "`nvidia` select all of that kind. With auto they see all, a GPU first."},
     Setting{"WEFT_CPU_DEVICES", &Config::cpu_devices,
             "CPU devices to offer, up to 64, for testing code that uses several. They share the "
             "threads, and each has its own part of the memory.",

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -45,6 +47,7 @@ struct Copy {
   Region from;
   Region to;
   Extent extent{};  ///< Bytes in a row, rows in a slice, and slices. None is 0.
+  std::shared_ptr<const std::byte> snapshot;  ///< Owns what `from` points to, if anything must.
 };
 
 struct Fill {
@@ -101,6 +104,12 @@ struct Migrate {
   bool to_host = false;
 };
 
+/// Moves the pages of an accelerator's managed memory ahead of their use.
+struct Prefetch {
+  std::span<const std::byte> memory;
+  Place to = host;
+};
+
 /// Does nothing, and so only passes on the order between other commands.
 struct Marker {
   bool is_timed = false;  ///< Even on a queue that keeps no times.
@@ -141,7 +150,8 @@ struct Replay {
   std::shared_ptr<const Plan> plan;
 };
 
-using Command = std::variant<Marker, Launch, Copy, Fill, Migrate, Call, Sweep, Sequence, Replay>;
+using Command =
+    std::variant<Marker, Launch, Copy, Fill, Migrate, Prefetch, Call, Sweep, Sequence, Replay>;
 
 struct Steps {
   struct Step {
@@ -150,7 +160,15 @@ struct Steps {
     mutable bool has_overrun = false;
   };
 
+  /// A form of the whole list that one device has prepared for itself.
+  struct Prepared {
+    virtual ~Prepared() = default;
+  };
+
   std::vector<Step> list;  ///< Never empty.
+  /// The first device to want `prepared` names itself here, and it alone may then touch that.
+  mutable std::atomic<const Device*> preparer = nullptr;
+  mutable std::unique_ptr<Prepared> prepared;
 };
 
 /// Calls `use(buffer, range, access, place)` for all that `command` touches on a device whose
@@ -169,7 +187,7 @@ void for_each_use(const Command& command, Place place, Use use) {
       use(*binding.buffer, Range{0, binding.buffer->size()}, binding.access, place);
     }
   } else if (const auto* copy = std::get_if<Copy>(&command)) {
-    const auto& [from, to, extent] = *copy;
+    const auto& [from, to, extent, snapshot] = *copy;
     if (from.buffer) {
       use(*from.buffer, Range{from.start, from.span(extent)}, Access::read, place);
     }
@@ -191,7 +209,12 @@ void for_each_use(const Command& command, Place place, Use use) {
 inline bool needs_device(const Command& command) {
   return std::holds_alternative<Launch>(command) || std::holds_alternative<Copy>(command) ||
          std::holds_alternative<Fill>(command) || std::holds_alternative<Sweep>(command) ||
-         std::holds_alternative<Sequence>(command);
+         std::holds_alternative<Sequence>(command) || std::holds_alternative<Prefetch>(command);
+}
+
+/// Whether it only passes on an order. A replay's work is in tasks of its own.
+inline bool is_only_order(const Command& command) {
+  return std::holds_alternative<Marker>(command) || std::holds_alternative<Replay>(command);
 }
 
 }  // namespace weft::core

@@ -13,6 +13,8 @@
 
 namespace weft::core {
 
+class Accelerator;
+class Pipeline;
 class Task;
 
 enum class DeviceKind : std::uint8_t { cpu, gpu };
@@ -21,6 +23,7 @@ enum class DeviceKind : std::uint8_t { cpu, gpu };
 struct DeviceLimits {
   std::uint32_t compute_units = 1;
   std::uint32_t group_items = 1;
+  image::GroupShape group_sides{1, 1, 1};
   std::uint64_t local_bytes = 0;
   std::uint64_t memory_bytes = 0;
   std::uint64_t buffer_bytes = 0;
@@ -34,6 +37,7 @@ struct DeviceDescription {
   std::uint32_t vendor_id = 0;  ///< As on the PCI bus.
   std::string architecture;     ///< What kernels are compiled for.
   std::uint32_t vector_bytes = 0;
+  std::uint32_t group_multiple = 1;  ///< As in Kernel::Traits, for a typical kernel.
   std::uint32_t clock_megahertz = 0;
   std::uint64_t cache_bytes = 0;
   std::uint32_t cache_line_bytes = 0;
@@ -68,6 +72,9 @@ class Device {
   [[nodiscard]] const DeviceLimits& limits() const { return limits_; }
   [[nodiscard]] virtual const DeviceDescription& description() const = 0;
 
+  /// Null for a device whose kernels can use any of the host's memory.
+  virtual Accelerator* accelerator() { return nullptr; }
+
   /// Memory in place(). The device's copies can also reach any host address.
   virtual Allocation allocate(std::size_t bytes) = 0;
 
@@ -87,11 +94,14 @@ class Device {
   /// that waking the device for it alone would cost more than running it.
   [[nodiscard]] virtual bool admit(const Command& command) const = 0;
 
+  /// Where such a command goes in place of `submit`, if anywhere.
+  virtual Pipeline* pipeline_for(const Command& /*command*/) { return nullptr; }
+
   /// Takes a launch, copy, fill or sequence, or on a CPU a sweep. Later calls Task::begin and then
   /// Task::complete or Task::fail, on any thread but never from inside this call.
   virtual void submit(std::shared_ptr<Task> task, Urgency urgency) = 0;
 
-  /// Raises all submitted tasks to Urgency::now.
+  /// Raises all submitted tasks to Urgency::now, and completes those that it finds finished.
   virtual void flush() = 0;
 
   /// Lends the calling thread to work that leads to `awaited`, for as long as that is of use.

@@ -62,6 +62,7 @@ void Event::sleep(std::optional<Clock::duration> limit) {
   has_sleepers_ = true;
   const std::uint32_t seen = done_.value();
   hold.unlock();
+  hasten();
   if (limit) {
     done_.wait_for(seen, *limit);
   } else {
@@ -83,9 +84,11 @@ void Event::nap_and_poll(Poller& poller) {
 
 void Event::on(Status status, std::function<void()> callback) {
   if (this->status() < status) {
-    const std::scoped_lock hold(lock_);
+    std::unique_lock hold(lock_);
     if (this->status() < status) {
       callbacks_.push_back({status, std::move(callback)});
+      hold.unlock();
+      hasten();
       return;
     }
   }
@@ -100,12 +103,16 @@ bool Event::add(Dependant dependant) {
   if (is_done()) {
     return false;
   }
+  list(std::move(dependant));
+  return true;
+}
+
+void Event::list(Dependant dependant) {
   if (first_dependant_.task) {
     more_dependants_.push_back(std::move(dependant));
   } else {
     first_dependant_ = std::move(dependant);
   }
-  return true;
 }
 
 /// Callbacks are posted before the status changes, so that whoever sees it can wait for them. They

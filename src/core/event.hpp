@@ -12,6 +12,7 @@
 
 namespace weft::core {
 
+class Pipeline;
 class Poller;
 class ReadyTasks;
 class SpreadingFailure;
@@ -61,6 +62,7 @@ class Event {
   struct Dependant {
     std::shared_ptr<Task> task;
     bool needs_success = false;
+    bool trails = false;  ///< It is free to go once this event's task is in their pipeline.
   };
 
   struct Callback {
@@ -70,6 +72,8 @@ class Event {
 
   /// Gives the waiting thread something better to do than sleep.
   virtual void help() {}
+  /// Something outside the pipeline has begun to wait for the event.
+  virtual void hasten() {}
 
   /// These two may also return early.
   void sleep(std::optional<Clock::duration> limit = {});
@@ -77,6 +81,8 @@ class Event {
 
   /// Returns false if the event is already done.
   bool add(Dependant dependant);
+  /// The same, under the lock and for an event that is not.
+  void list(Dependant dependant);
   void publish(Status status);
 
   SpinLock lock_;
@@ -84,6 +90,7 @@ class Event {
   Outcome outcome_ = Outcome::succeeded;
   bool has_sleepers_ = false;
   Signal done_;
+  Pipeline* pipeline_ = nullptr;  ///< Only a task has one.
   std::shared_ptr<SpreadingFailure> spread_;
   Dependant first_dependant_;  ///< Most events have just one, which then costs no allocation.
   std::vector<Dependant> more_dependants_;

@@ -3,7 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "image/image.hpp"
@@ -19,6 +21,8 @@ class Kernel {
     std::uint64_t local_bytes = 0;     ///< Of its own variables, in each group.
     std::uint64_t private_bytes = 0;   ///< Of one work-item.
     std::uint32_t group_multiple = 1;  ///< Groups of a multiple of this waste no lanes.
+    std::uint32_t registers = 0;       ///< Of one work-item, where they limit a group's size.
+    std::uint32_t group_items = std::numeric_limits<std::uint32_t>::max();  ///< At most.
   };
 
   Kernel(const Kernel&) = delete;
@@ -30,6 +34,12 @@ class Kernel {
 
   /// A fast shape whose sides divide those of `items`, none of which is 0.
   [[nodiscard]] virtual image::GroupShape choose_group_shape(const Extent& items) const = 0;
+
+  /// How many such groups a compute unit holds at a time, if the hardware sets a limit.
+  [[nodiscard]] virtual std::optional<std::uint32_t> resident_groups(
+      std::uint32_t /*group_items*/, std::uint64_t /*dynamic_local_bytes*/) const {
+    return std::nullopt;
+  }
 
  protected:
   Kernel(image::Kernel signature, Traits traits)

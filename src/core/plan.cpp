@@ -179,6 +179,7 @@ void Plan::unfold(Task& entry, const std::shared_ptr<Task>& whole,
     if (first != nullptr) {
       task->priority_ = priority_of(*first).value_or(task->priority_);
       if (first->on_launch) {
+        task->is_observed_ = true;
         first->on_launch(task);
       }
     }

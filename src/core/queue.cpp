@@ -108,6 +108,7 @@ std::shared_ptr<Task> Queue::add(Command&& command, Events after, Ordering order
   }
   const bool may_linger = is_brief && (priority == 0 || if_brief == Urgency::awaited);
   const Urgency urgency = may_linger ? if_brief : Urgency::now;
+  const bool is_observed = ordering.is_observed || !options_.in_order;
   if (options_.in_order) {
     ordering = {true, true};
   }
@@ -117,6 +118,7 @@ std::shared_ptr<Task> Queue::add(Command&& command, Events after, Ordering order
 
   auto task = std::make_shared<Task>(device_, std::move(command), shared_from_this());
   task->priority_ = priority;
+  task->is_observed_ = is_observed;
   if (std::holds_alternative<Replay>(task->command())) {
     add_replay(task, after, ordering, urgency);
     return task;
@@ -151,14 +153,19 @@ void Queue::add_replay(const std::shared_ptr<Task>& whole, Events after, Orderin
     for (Event* const event : after) {
       Task::follow(entry, *event, Task::Link::result);
     }
-    Task::follow(whole, *entry, Task::Link::result);
     std::get<Replay>(whole->command()).plan->unfold(*entry, whole, stages);
+    if (stages.empty()) {
+      Task::follow(whole, *entry, Task::Link::result);
+    }
     const std::scoped_lock hold(lock_);
     follow_earlier(entry, ordering);
     link(whole, ordering);
     note_followed(after);
   } catch (...) {
     entry->doomed_ = true;  // Others may hold a stage by now, and must not wait for ever.
+    for (const std::shared_ptr<Task>& stage : stages) {
+      Task::follow(whole, *stage, Task::Link::result);
+    }
     release_all();
     throw;
   }

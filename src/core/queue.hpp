@@ -21,6 +21,8 @@ struct Ordering {
   bool after_all_earlier = false;
   bool before_all_later = false;
   std::optional<Priority> priority;  ///< In place of the queue's, whether or not that is in order.
+  /// The application gets an event of its end. A device takes more care to tell when that comes.
+  bool is_observed = false;
 };
 
 /// Allocates what `command` needs on `device`, and otherwise is as Device::admit.

@@ -28,8 +28,11 @@ Task::Task(Device& device, Command&& command, std::shared_ptr<Queue> queue)
       queue_(std::move(queue)),
       keeps_times_((queue_ && queue_->options().keeps_times) || is_timed_marker(command_)),
       priority_(queue_ ? queue_->priority() : 0) {
+  pipeline_ = device.pipeline_for(command_);
   record_time_of(Status::queued);
 }
+
+std::uint64_t Task::queue_id() const { return queue_ ? queue_->id() : 0; }
 
 void Task::follow(const std::shared_ptr<Task>& task, Event& earlier, Link link) {
   const bool needs_success = link == Link::result;
@@ -40,7 +43,10 @@ void Task::follow(const std::shared_ptr<Task>& task, Event& earlier, Link link) 
   }
   if (!earlier.is_done()) {
     ++task->blockers_;
-    if (earlier.add({task, needs_success})) {
+    const bool trails = task->pipeline_ == earlier.pipeline_ && link != Link::end;
+    if (earlier.pipeline_ != nullptr
+            ? static_cast<Task&>(earlier).lead({task, needs_success, trails})
+            : earlier.add({task, needs_success})) {
       return;
     }
     --task->blockers_;
@@ -61,7 +67,7 @@ void Task::inherit(const std::shared_ptr<SpreadingFailure>& failure) {
 }
 
 void Task::follow_transfer(const std::shared_ptr<Task>& task, std::shared_ptr<Task> transfer) {
-  follow(task, *transfer, Link::order);
+  follow(task, *transfer, Link::end);
   task->transfers_.push_back(std::move(transfer));
 }
 
@@ -79,6 +85,10 @@ void Task::start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks&
       task->end_call(ready);
       return;
     }
+    if (task->failure_) [[unlikely]] {
+      task->end(task->failure_, ready);
+      return;
+    }
     if (task->is_skipped()) {
       task->doomed_ = true;
     }
@@ -87,7 +97,9 @@ void Task::start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks&
     }
     task->rethrow_failure_of_transfers();
     if (task->doomed_) {
-      task->end(Outcome::dependency_failed, ready);
+      if (let_those_ahead_finish(task)) {
+        task->end(Outcome::dependency_failed, ready);
+      }
       return;
     }
     if (std::holds_alternative<Call>(task->command_)) {
@@ -97,7 +109,10 @@ void Task::start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks&
       return;
     }
     task->record_time_of(Status::submitted);
-    if (needs_device(task->command_)) {
+    const bool has_work = needs_device(task->command_);
+    if (task->pipeline_ != nullptr && (has_work || task->keeps_times_ || !task->ahead_.empty())) {
+      issue(task, ready);
+    } else if (has_work) {
       task->advance_to(Status::submitted);
       task->device_.submit(task, urgency);
     } else {
@@ -105,7 +120,11 @@ void Task::start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks&
       task->end(Outcome::succeeded, ready);
     }
   } catch (...) {
-    task->end(std::current_exception(), ready);
+    task->failure_ = std::current_exception();
+    // A pipeline that refuses even a marker has nothing left to wait for.
+    if (is_only_order(task->command_) || let_those_ahead_finish(task)) {
+      task->end(task->failure_, ready);
+    }
   }
 }
 
@@ -181,6 +200,17 @@ void Task::complete() {
   ready.start_all();
 }
 
+void Task::complete(Clock::time_point started, Clock::time_point ended) {
+  auto& [queued, submitted, running, done] = times_;
+  queued = std::min(queued, started);  // The two clocks drift apart.
+  submitted = std::min(submitted, started);
+  running = started;
+  done = ended;
+  keeps_times_ = false;
+  begin();
+  complete();
+}
+
 void Task::fail(const std::exception_ptr& reason) {
   ReadyTasks ready;
   end(reason, ready);
@@ -222,6 +252,7 @@ void Task::flush() {
     throw lost_in_fork();
   }
   if (!is_done()) {
+    heed(Pipeline::Interest::own_end);
     device_.flush();
     Poller::poll_in_passing();
   }
@@ -231,8 +262,11 @@ void Task::help() {
   if (is_lost()) {
     throw lost_in_fork();
   }
+  heed(Pipeline::Interest::own_end);
   device_.help(*this);
 }
+
+void Task::hasten() { heed(Pipeline::Interest::prompt); }
 
 void ReadyTasks::unblock(std::shared_ptr<Task> task, bool doomed) {
   if (doomed) {

@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/command.hpp"
 #include "core/device.hpp"
 #include "core/event.hpp"
 #include "core/fork.hpp"
+#include "core/pipeline.hpp"
 
 namespace weft::core {
 
@@ -19,12 +21,14 @@ class Queue;
 /// One run of a command on a device, and the event of its end.
 ///
 /// Until all that it follows is done, a task is only an entry in those events' lists. It then waits
-/// in the same way for its buffers to arrive, and only then does its device hear of it.
+/// in the same way for its buffers to arrive, and only then does its device hear of it. But it
+/// need not wait for the end of a task that is ahead of it in the same pipeline.
 class Task final : public Event {
  public:
   enum class Link : std::uint8_t {
     order,   ///< Comes after the other event, and is stopped only by a failure that spreads.
     result,  ///< Also does not run if the other event fails.
+    end,     ///< As `order`, but waits for the other's end even in the same pipeline.
   };
 
   /// The task is held back until `release`. `queue`, if any, is told of its failure.
@@ -57,8 +61,13 @@ class Task final : public Event {
   [[nodiscard]] const Command& command() const { return command_; }
   [[nodiscard]] Place place() const { return device_.place(); }
   [[nodiscard]] Priority priority() const { return priority_; }
+  /// 0 if it has no queue.
+  [[nodiscard]] std::uint64_t queue_id() const;
+  [[nodiscard]] bool keeps_times() const { return keeps_times_; }
   void begin();
   void complete();
+  /// For a device with a clock of its own.
+  void complete(Clock::time_point started, Clock::time_point ended);
   void fail(const std::exception_ptr& reason);
 
  private:
@@ -68,6 +77,7 @@ class Task final : public Event {
   friend class ReadyTasks;
 
   void help() override;
+  void hasten() override;
 
   static void start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks& ready);
   /// Returns false if the task has to wait for transfers, whose end will start it again.
@@ -75,6 +85,14 @@ class Task final : public Event {
   /// Returns false while the call is pending. Its end will start the task again.
   static bool make_call(const std::shared_ptr<Task>& task);
   void end_call(ReadyTasks& ready);
+
+  /// These are for a task that has a pipeline. See task_pipeline.cpp.
+  bool lead(Dependant dependant);
+  void trail(Ticket ticket);
+  static void issue(const std::shared_ptr<Task>& task, ReadyTasks& ready);
+  static bool let_those_ahead_finish(const std::shared_ptr<Task>& task);
+  void heed(Pipeline::Interest interest);
+
   void inherit(const std::shared_ptr<SpreadingFailure>& failure);
   [[nodiscard]] bool is_skipped() const;
   void rethrow_failure_of_transfers() const;
@@ -97,9 +115,12 @@ class Task final : public Event {
   std::atomic<bool> doomed_ = false;
   bool follows_all_earlier_ = false;
   bool keeps_times_ = false;
+  bool is_observed_ = false;  ///< As in Ordering.
   Priority priority_ = 0;
   std::array<Clock::time_point, 4> times_{};
   std::vector<std::shared_ptr<Task>> transfers_;
+  std::vector<Ticket> ahead_;  ///< Of the tasks that it follows without having waited for them.
+  std::optional<Ticket> ticket_;
   std::shared_ptr<Event> pending_call_;
   std::exception_ptr failure_;
   std::shared_ptr<Task> next_ready_;

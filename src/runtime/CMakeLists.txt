@@ -1,11 +1,11 @@
 weft_add_layer(weft_runtime
   SOURCES compiler_client.cpp installation.cpp kernel_cache.cpp language.cpp node_share.cpp
           runtime.cpp subprocess.cpp
-  USES weft_core weft_cpu_device)
+  USES weft_core weft_cpu_device weft_nvidia_device)
 target_link_libraries(weft_runtime PRIVATE ${CMAKE_DL_LIBS})
 
 # libweft.so holds the one copy of these layers. Whatever is above them links to it, not to them.
-set(layers weft_base weft_image weft_core weft_cpu_device weft_runtime)
+set(layers weft_base weft_image weft_core weft_cpu_device weft_nvidia_device weft_runtime)
 
 add_library(weft SHARED)
 foreach(layer IN LISTS layers)

@@ -5,42 +5,59 @@
 #include "base/config.hpp"
 #include "base/log.hpp"
 #include "devices/cpu/cpu_device.hpp"
+#include "devices/nvidia/nvidia_device.hpp"
 #include "runtime/node_share.hpp"
 
 namespace weft::runtime {
 namespace {
 
-std::vector<std::unique_ptr<core::Device>> select_devices(const Config& config,
-                                                          const NodeShare& share) {
-  std::vector<std::unique_ptr<core::Device>> devices =
-      cpu::make_cpu_devices(config, {share.local_ranks, share.ranks_on_same_cores});
-  if (config.device.empty()) {
-    return devices;
+using Devices = std::vector<std::unique_ptr<core::Device>>;
+
+/// Starting NVIDIA's driver takes a while, which those who ask for the CPU are spared.
+nvidia::Survey survey_gpus(const Config& config) {
+  if (config.device.starts_with("cpu")) {
+    return {.remarks = {fmt::format("WEFT_DEVICE is {}", config.device)}};
   }
+  return nvidia::find_gpus();
+}
+
+void keep_selected(Devices& devices, const std::string& wanted,
+                   std::span<const std::string> remarks) {
   std::string names;
   std::erase_if(devices, [&](const auto& device) {
     names += (names.empty() ? "" : ", ") + device->name();
-    return device->name() != config.device && !device->name().starts_with(config.device + ':');
+    return device->name() != wanted && !device->name().starts_with(wanted + ':');
   });
   if (devices.empty()) {
-    tell_user(fmt::format("there is no device '{}'. The devices are: {}", config.device, names));
+    const bool has_reason = wanted.starts_with("nvidia") && !remarks.empty();
+    tell_user(fmt::format("there is no device '{}'{}. The devices are: {}", wanted,
+                          has_reason ? ": " + remarks.front() : "", names));
   }
-  return devices;
 }
 
-/// Ranks are dealt the devices in turn. Programs take the first one, and CUDA promises that it is
-/// the default, so each rank's list starts at its own.
-std::vector<std::unique_ptr<core::Device>> find_devices(const Config& config) {
-  std::vector<std::unique_ptr<core::Device>> devices = select_devices(config, node_share());
+/// Ranks are dealt the devices of the best kind in turn. Programs take the first one, and CUDA
+/// promises that it is the default, so each rank's list starts at its own.
+void deal(Devices& devices, unsigned local_rank) {
   if (!devices.empty()) {
-    std::ranges::rotate(devices, devices.begin() + (node_share().local_rank % devices.size()));
+    const auto count = std::ranges::count(devices, devices.front()->kind(), &core::Device::kind);
+    std::rotate(devices.begin(), devices.begin() + (local_rank % count), devices.begin() + count);
   }
-  return devices;
 }
 
 }  // namespace
 
-Runtime::Runtime() : compiler_(config()), devices_(find_devices(config())) {}
+Runtime::Runtime() : compiler_(config()) {
+  nvidia::Survey gpus = survey_gpus(config());
+  devices_ = std::move(gpus.devices);
+  remarks_on_gpus_ = std::move(gpus.remarks);
+  const NodeShare& share = node_share();
+  std::ranges::move(cpu::make_cpu_devices(config(), {share.local_ranks, share.ranks_on_same_cores}),
+                    std::back_inserter(devices_));
+  if (!config().device.empty()) {
+    keep_selected(devices_, config().device, remarks_on_gpus_);
+  }
+  deal(devices_, share.local_rank);
+}
 
 Runtime& Runtime::instance() {
   // Never destroyed, since applications release objects from their own static destructors.
@@ -54,7 +71,7 @@ image::Reply Runtime::fit_to(const core::Device& device, const image::Image& bin
     if (device.can_load(binary)) {
       return {.verdict = image::Verdict::built, .image = binary};
     }
-    log(LogLevel::info, "rebuilding a binary whose native code does not suit {}", device.name());
+    log(LogLevel::info, "rebuilding a binary whose code does not suit {}", device.name());
   }
   image::Request request{.inputs = {binary}, .options = options};
   device.aim(request);

@@ -16,15 +16,17 @@ class Runtime {
  public:
   static Runtime& instance();
 
-  /// Those that WEFT_DEVICE selects, the default first.
+  /// Those that WEFT_DEVICE selects, the default first. GPUs come before CPUs.
   [[nodiscard]] std::span<const std::unique_ptr<core::Device>> devices() const { return devices_; }
+  /// Why there is no GPU, or why one is left out.
+  [[nodiscard]] std::span<const std::string> remarks_on_gpus() const { return remarks_on_gpus_; }
 
   /// Blocks until the program is built or has failed. Several threads may build at once.
   [[nodiscard]] image::Reply compile(const image::Request& request) const {
     return compiler_.compile(request);
   }
 
-  /// Makes `binary` an executable that `device` can load. Native code that fits is used as it is,
+  /// Makes `binary` an executable that `device` can load. Code that fits is used as it is,
   /// so that no compiler is needed.
   [[nodiscard]] image::Reply fit_to(const core::Device& device, const image::Image& binary,
                                     const std::string& options = {}) const;
@@ -34,6 +36,7 @@ class Runtime {
 
   CompilerClient compiler_;
   std::vector<std::unique_ptr<core::Device>> devices_;
+  std::vector<std::string> remarks_on_gpus_;
 };
 
 }  // namespace weft::runtime

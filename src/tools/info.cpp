@@ -41,7 +41,10 @@ void print_json(const Json& ranks) {
     settings[std::string(setting.name)] = {
         {"value", setting.value}, {"default", setting.default_value}, {"help", setting.help}};
   }
-  Json info{{"version", version()}, {"devices", devices}};
+  const std::span<const std::string> remarks = runtime::Runtime::instance().remarks_on_gpus();
+  Json info{{"version", version()},
+            {"devices", devices},
+            {"gpu_remarks", std::vector(remarks.begin(), remarks.end())}};
   info.update(ranks);
   info.update({{"paths", describe_paths()}, {"settings", settings}});
   fmt::print("{}\n", to_text(info));
@@ -89,6 +92,9 @@ void print_text(const Json& ranks) {
     fmt::print("  {:<9} target {}, compute units {}, memory {}, local memory {}\n", "",
                device->description().architecture, limits.compute_units,
                to_string(Size{limits.memory_bytes}), to_string(Size{limits.local_bytes}));
+  }
+  for (const std::string& remark : runtime::Runtime::instance().remarks_on_gpus()) {
+    fmt::print("  {:<9} not used: {}\n", "nvidia", remark);
   }
   print_transports(ranks);
   print_routes(ranks["routes"]);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "api/cuda/context.hpp"
+
 namespace weft::cuda {
 namespace {
 
@@ -33,12 +35,22 @@ int Architecture::resident_blocks(int threads, std::size_t shared_bytes) const {
                     : std::min(blocks, static_cast<int>(multiprocessor_shared_bytes / bytes));
 }
 
-Architecture architecture() {
+Architecture architecture(const Context& context) {
+  if (context.gpu() != nullptr) {
+    const core::Accelerator::Properties& own = context.gpu()->properties();
+    return {own.capability, static_cast<int>(own.unit_items), static_cast<int>(own.unit_groups),
+            own.unit_local_bytes, own.reserved_local_bytes};
+  }
   const std::uint32_t capability = greatest_capability;
   Architecture found = *std::prev(
       std::ranges::upper_bound(architectures, capability, {}, &Architecture::capability));
   found.capability = capability;
   return found;
+}
+
+std::size_t most_shared_bytes(const Context& context) {
+  const std::size_t bytes = architecture(context).block_shared_bytes();
+  return context.gpu() != nullptr ? bytes : std::min(bytes, context.device().limits().local_bytes);
 }
 
 void raise_capability(std::uint32_t capability) {

@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
-/// The limits of the GPU that a device stands in for. Weft enforces them, so that a program which
-/// passes its tests here is not refused there.
+/// The limits of a GPU. A CPU enforces those of the one that it stands in for, so that a program
+/// which passes its tests here is not refused there.
 namespace weft::cuda {
+
+class Context;
 
 inline constexpr int warp_size = 32;
 inline constexpr unsigned most_block_threads = 1024;
@@ -32,8 +34,11 @@ struct Architecture {
   [[nodiscard]] int resident_blocks(int threads, std::size_t shared_bytes) const;
 };
 
-/// That of compute capability 7.5, or of the greatest that a registered program was built for.
-Architecture architecture();
+/// A GPU's own. For a CPU, that of compute capability 7.5, or of the greatest that a registered
+/// program was built for.
+Architecture architecture(const Context& context);
+/// What a block may have if its kernel opts in.
+std::size_t most_shared_bytes(const Context& context);
 void raise_capability(std::uint32_t capability);
 
 }  // namespace weft::cuda

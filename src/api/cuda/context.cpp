@@ -96,8 +96,8 @@ void Context::check() const {
     const std::scoped_lock hold(mutex_);
     if (failure_) {
       reported_fault_ = failure_->code();
-      refuse(failure_->code(), "device {} is unusable until cudaDeviceReset: {}", ordinal_,
-             failure_->what());
+      refuse(failure_->code(), "device {} is unusable{}: {}", ordinal_,
+             gpu() != nullptr ? "" : " until cudaDeviceReset", failure_->what());
     }
   }
 }
@@ -207,14 +207,26 @@ bool Context::drain_until(core::Clock::time_point deadline) {
 bool Context::charge(std::size_t bytes) {
   std::uint64_t used = used_bytes_;
   do {
-    if (bytes > total_bytes() - used) {
+    if (gpu() == nullptr && bytes > total_bytes() - used) {
       return false;
     }
   } while (!used_bytes_.compare_exchange_weak(used, used + bytes));
   return true;
 }
 
+core::Allocation Context::allocate_on_gpu(std::size_t bytes) {
+  try {
+    return device_.allocate(bytes);
+  } catch (const Error&) {
+    trim_pools(*this);
+    return device_.allocate(bytes);
+  }
+}
+
 core::Allocation Context::allocate(std::size_t bytes) {
+  if (gpu() != nullptr) {
+    return allocate_on_gpu(bytes);
+  }
   if (!charge(bytes)) {
     trim_pools(*this);
     trim_graph_memory(*this);
@@ -235,7 +247,16 @@ core::Allocation Context::allocate(std::size_t bytes) {
   }
 }
 
-std::uint64_t Context::free_bytes() const { return total_bytes() - used_bytes_; }
+std::uint64_t Context::free_bytes() const {
+  return gpu() != nullptr ? gpu()->free_bytes() : total_bytes() - used_bytes_;
+}
+
+bool Context::set_access(int peer, bool allowed) {
+  if (gpu() != nullptr && peers_[peer] != allowed) {
+    gpu()->set_reach(context_of(peer).device(), allowed);
+  }
+  return peers_[peer].exchange(allowed) != allowed;
+}
 
 void Context::on_reset(std::function<void()> forget) {
   const std::scoped_lock hold(mutex_);
@@ -271,7 +292,9 @@ void Context::reset() {
   withdraw_if<Stream>([this](const Stream& stream) { return &stream.context() == this; });
   withdraw_if<Event>([this](const Event& event) { return &event.context() == this; });
   unload_programs(*this);
-  device_.reset_heap(Preferences().limits[cudaLimitMallocHeapSize]);
+  if (gpu() == nullptr) {  // A GPU's context outlives the reset, and its heap with it.
+    device_.reset_heap(Preferences().limits[cudaLimitMallocHeapSize]);
+  }
   core::AddressTable::instance().remove_if(
       [this](const core::Block& block) { return block.device == &device_; });
 }
@@ -280,7 +303,9 @@ std::span<const std::unique_ptr<Context>> contexts() {
   static const auto* const all = [] {
     auto* const made = new std::vector<std::unique_ptr<Context>>;
     for (const std::unique_ptr<core::Device>& device : runtime::Runtime::instance().devices()) {
-      made->push_back(std::make_unique<Context>(static_cast<int>(made->size()), *device));
+      if (made->empty() || device->kind() == made->front()->device().kind()) {
+        made->push_back(std::make_unique<Context>(static_cast<int>(made->size()), *device));
+      }
     }
     first_generation = core::ForkGuard::generation();
     std::atexit(let_work_finish);
@@ -294,8 +319,8 @@ Context& context_of(int ordinal) {
   const std::span<const std::unique_ptr<Context>> all = contexts();
   require(!all.empty(), cudaErrorNoDevice, "WEFT_DEVICE selects no device");
   require(static_cast<std::size_t>(ordinal) < all.size(), cudaErrorInvalidDevice,
-          "there is no device {}, as there are {} in all. WEFT_CPU_DEVICES sets their number",
-          ordinal, all.size());
+          "there is no device {}, as there are {} in all{}", ordinal, all.size(),
+          all.front()->gpu() != nullptr ? "" : ". WEFT_CPU_DEVICES sets their number");
   return *all[ordinal];
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "api/cuda/boundary.hpp"
+#include "core/accelerator.hpp"
 #include "core/device.hpp"
 #include "core/host_heap.hpp"
 #include "core/queue.hpp"
@@ -41,6 +42,8 @@ class Context {
 
   [[nodiscard]] int ordinal() const { return ordinal_; }
   [[nodiscard]] core::Device& device() const { return device_; }
+  /// Null on a CPU.
+  [[nodiscard]] core::Accelerator* gpu() const { return device_.accelerator(); }
   /// Changes at each reset.
   [[nodiscard]] std::uint64_t epoch() const { return epoch_.load(std::memory_order_relaxed); }
 
@@ -83,16 +86,22 @@ class Context {
 
   /// Device memory that counts as used, but that is in no table.
   core::Allocation allocate(std::size_t bytes);
-  /// For memory from elsewhere that counts too. False if the device has not that much free.
+  /// For memory from elsewhere that counts too. False if the device has not that much free. A GPU
+  /// does its own counting.
   bool charge(std::size_t bytes);
   void refund(std::size_t bytes) { used_bytes_ -= bytes; }
-  /// Less than the machine has, since programs size their data by it and the host needs some too.
-  [[nodiscard]] std::uint64_t total_bytes() const { return device_.limits().buffer_bytes; }
+  /// On a CPU, less than the machine has: programs size their data by it, and the host needs some.
+  [[nodiscard]] std::uint64_t total_bytes() const {
+    return gpu() != nullptr ? device_.limits().memory_bytes : device_.limits().buffer_bytes;
+  }
   [[nodiscard]] std::uint64_t free_bytes() const;
 
   [[nodiscard]] bool can_access(int peer) const { return peers_[peer]; }
   /// Returns false if that changes nothing.
-  bool set_access(int peer, bool allowed) { return peers_[peer].exchange(allowed) != allowed; }
+  bool set_access(int peer, bool allowed);
+  [[nodiscard]] bool could_access(const Context& peer) const {
+    return &peer != this && (gpu() == nullptr || gpu()->can_reach(peer.device()));
+  }
 
   /// Waits for all work, then ends every stream, event, allocation and loaded program.
   void reset();
@@ -101,6 +110,7 @@ class Context {
 
  private:
   void open_legacy_stream();
+  core::Allocation allocate_on_gpu(std::size_t bytes);
 
   int ordinal_;
   core::Device& device_;
@@ -125,7 +135,7 @@ class Context {
   std::vector<std::function<void()>> reset_callbacks_;
 };
 
-/// One for each device.
+/// One for each device of the default's kind, since programs take their devices to be alike.
 std::span<const std::unique_ptr<Context>> contexts();
 /// These do not check that the context is usable...
 Context& context_of(int ordinal);

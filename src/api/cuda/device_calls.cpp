@@ -94,7 +94,7 @@ cudaError_t cudaSetValidDevices(int* devices, int count) {
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
   return boundary(__func__, [&] {
     out(wanted, "the wanted properties");
-    out(device, "device") = context_of(0).ordinal();  // CPU devices are all alike.
+    out(device, "device") = context_of(0).ordinal();  // Devices count as all alike.
   });
 }
 
@@ -145,6 +145,8 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
       require(!context.device().heap_is_in_use(), cudaErrorInvalidValue,
               "the heap cannot be resized while kernels hold memory from it");
       context.device().reset_heap(value);
+    } else if (limit == cudaLimitStackSize && context.gpu() != nullptr) {
+      context.gpu()->set_stack_bytes(value);
     }
     context.with_preferences([&](Preferences& own) { own.limits[limit] = value; });
   });
@@ -188,7 +190,8 @@ cudaError_t cudaProfilerStop() {
 
 cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
   return boundary(__func__, [&] {
-    out(can_access, "the place for the answer") = &context_of(device) != &context_of(peer) ? 1 : 0;
+    out(can_access, "the place for the answer") =
+        context_of(device).could_access(context_of(peer)) ? 1 : 0;
   });
 }
 
@@ -196,9 +199,10 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   return boundary(__func__, [&] {
     Context& context = current_context();
     require_flags(flags, 0);
-    require(context.set_access(peer_of(context, peer).ordinal(), true),
-            cudaErrorPeerAccessAlreadyEnabled, "device {} can already reach device {}",
-            context.ordinal(), peer);
+    require(context.could_access(peer_of(context, peer)), cudaErrorPeerAccessUnsupported,
+            "device {} has no link to device {}", context.ordinal(), peer);
+    require(context.set_access(peer, true), cudaErrorPeerAccessAlreadyEnabled,
+            "device {} can already reach device {}", context.ordinal(), peer);
   });
 }
 
@@ -213,12 +217,14 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int source,
                                       int target) {
   return boundary(__func__, [&] {
-    peer_of(context_of(source), target);
+    const Context& context = context_of(source);
+    const bool is_linked = context.could_access(peer_of(context, target));
     require(attribute >= cudaDevP2PAttrPerformanceRank &&
                 attribute <= cudaDevP2PAttrCudaArrayAccessSupported,
             cudaErrorInvalidValue, "{} is not an attribute of a link", static_cast<int>(attribute));
-    const bool holds = attribute == cudaDevP2PAttrAccessSupported ||
-                       attribute == cudaDevP2PAttrNativeAtomicSupported;
+    const bool holds =
+        (attribute == cudaDevP2PAttrAccessSupported && is_linked) ||
+        (attribute == cudaDevP2PAttrNativeAtomicSupported && context.gpu() == nullptr);
     out(value, "value") = holds ? 1 : 0;
   });
 }

@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "api/cuda/architecture.hpp"
 #include "api/cuda/context.hpp"
@@ -18,6 +19,11 @@ constexpr int multiprocessor_registers = 65536;
 
 void describe_identity(const Context& context, cudaDeviceProp& device) {
   const std::string& model = context.device().description().model;
+  if (context.gpu() != nullptr) {
+    model.copy(device.name, sizeof device.name - 1);
+    std::memcpy(device.uuid.bytes, context.gpu()->properties().uuid.data(), sizeof device.uuid);
+    return;
+  }
   ("Weft " + model).copy(device.name, sizeof device.name - 1);
   const std::string digits = content_hash(model + context.device().name());
   for (std::size_t index = 0; index < sizeof device.uuid.bytes; ++index) {
@@ -26,12 +32,12 @@ void describe_identity(const Context& context, cudaDeviceProp& device) {
   }
 }
 
-void describe_execution(const core::DeviceLimits& limits, cudaDeviceProp& device) {
-  const Architecture gpu = architecture();
+void describe_execution(const Context& context, cudaDeviceProp& device) {
+  const Architecture gpu = architecture(context);
   device.major = static_cast<int>(gpu.capability / 10);
   device.minor = static_cast<int>(gpu.capability % 10);
   device.clockRate = clock_kilohertz;
-  device.multiProcessorCount = static_cast<int>(limits.compute_units);
+  device.multiProcessorCount = static_cast<int>(context.device().limits().compute_units);
   device.warpSize = warp_size;
   device.maxThreadsPerBlock = most_block_threads;
   std::ranges::copy(largest_block, device.maxThreadsDim);
@@ -40,7 +46,7 @@ void describe_execution(const core::DeviceLimits& limits, cudaDeviceProp& device
   device.maxBlocksPerMultiProcessor = gpu.multiprocessor_blocks;
   device.regsPerBlock = device.regsPerMultiprocessor = multiprocessor_registers;
   device.sharedMemPerBlock = default_shared_bytes;
-  device.sharedMemPerBlockOptin = std::min(gpu.block_shared_bytes(), limits.local_bytes);
+  device.sharedMemPerBlockOptin = most_shared_bytes(context);
   device.sharedMemPerMultiprocessor = gpu.multiprocessor_shared_bytes;
   device.reservedSharedMemPerBlock = gpu.reserved_shared_bytes;
   device.singleToDoublePrecisionPerfRatio = 2;
@@ -71,12 +77,34 @@ void describe_memory(const Context& context, cudaDeviceProp& device) {
   device.canUseHostPointerForRegisteredMem = device.memoryPoolsSupported = 1;
 }
 
+/// Replaces the nominal figures of a CPU.
+void describe_hardware(const core::Accelerator::Properties& gpu, cudaDeviceProp& device) {
+  const auto set = [](int& field, std::uint32_t value) { field = static_cast<int>(value); };
+  set(device.pciDomainID, gpu.pci_address[0]);
+  set(device.pciBusID, gpu.pci_address[1]);
+  set(device.pciDeviceID, gpu.pci_address[2]);
+  set(device.clockRate, gpu.clock_kilohertz);
+  set(device.memoryClockRate, gpu.memory_kilohertz);
+  set(device.memoryBusWidth, gpu.memory_bus_bits);
+  set(device.regsPerMultiprocessor, gpu.unit_registers);
+  set(device.asyncEngineCount, gpu.copy_engines);
+  set(device.singleToDoublePrecisionPerfRatio, gpu.floats_per_double);
+  device.ECCEnabled = gpu.corrects_errors ? 1 : 0;
+  device.kernelExecTimeoutEnabled = gpu.has_watchdog ? 1 : 0;
+  device.integrated = device.directManagedMemAccessFromHost = gpu.is_integrated ? 1 : 0;
+  device.hostNativeAtomicSupported = gpu.has_host_atomics ? 1 : 0;
+  device.concurrentManagedAccess = gpu.shares_managed_memory ? 1 : 0;
+}
+
 /// All but the identity. Programs ask for attributes before each launch, so those must cost little.
 cudaDeviceProp numbers_of(const Context& context) {
   cudaDeviceProp device{};
   device.pciBusID = context.ordinal() + 1;
-  describe_execution(context.device().limits(), device);
+  describe_execution(context, device);
   describe_memory(context, device);
+  if (context.gpu() != nullptr) {
+    describe_hardware(context.gpu()->properties(), device);
+  }
   return device;
 }
 
@@ -105,6 +133,11 @@ int attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
     WEFT_FIELD(SurfaceAlignment, surfaceAlignment);
     WEFT_FIELD(ConcurrentKernels, concurrentKernels);
     WEFT_FIELD(PciBusId, pciBusID);
+    WEFT_FIELD(PciDeviceId, pciDeviceID);
+    WEFT_FIELD(PciDomainId, pciDomainID);
+    WEFT_FIELD(EccEnabled, ECCEnabled);
+    WEFT_FIELD(KernelExecTimeout, kernelExecTimeoutEnabled);
+    WEFT_FIELD(Integrated, integrated);
     WEFT_FIELD(MemoryClockRate, memoryClockRate);
     WEFT_FIELD(GlobalMemoryBusWidth, memoryBusWidth);
     WEFT_FIELD(L2CacheSize, l2CacheSize);
@@ -171,7 +204,9 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
 cudaError_t cudaDeviceGetPCIBusId(char* id, int length, int device) {
   return boundary(__func__, [&] {
     require(id != nullptr && length > 0, cudaErrorInvalidValue, "there is no room for the id");
-    std::snprintf(id, length, "0000:%02X:00.0", numbers_of(context_of(device)).pciBusID);
+    const cudaDeviceProp numbers = numbers_of(context_of(device));
+    std::snprintf(id, length, "%04X:%02X:%02X.0", numbers.pciDomainID, numbers.pciBusID,
+                  numbers.pciDeviceID);
   });
 }
 
@@ -189,7 +224,12 @@ cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* id) {
               "'{}' is not of the form domain:bus:device.function", id);
     }
     // NOLINTEND(bugprone-unchecked-string-to-number-conversion)
-    require(domain == 0 && slot == 0, cudaErrorInvalidDevice, "no device has the id '{}'", id);
-    found = context_of(static_cast<int>(bus) - 1).ordinal();
+    const auto match = std::ranges::find_if(contexts(), [&](const auto& context) {
+      const cudaDeviceProp numbers = numbers_of(*context);
+      return std::cmp_equal(numbers.pciDomainID, domain) && std::cmp_equal(numbers.pciBusID, bus) &&
+             std::cmp_equal(numbers.pciDeviceID, slot);
+    });
+    require(match != contexts().end(), cudaErrorInvalidDevice, "no device has the id '{}'", id);
+    found = (*match)->ordinal();
   });
 }

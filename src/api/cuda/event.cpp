@@ -27,7 +27,8 @@ void Event::record(Stream& stream) {
     return;
   }
   stream.capture().refuse_to("record an event in");  // Before a shared event counts the record.
-  stand_for(stream.submit(shared_ ? core::Command(shared_->record()) : core::Marker{is_timed()}));
+  stand_for(stream.submit(shared_ ? core::Command(shared_->record()) : core::Marker{is_timed()}, {},
+                          {.is_observed = true}));
 }
 
 void Event::stand_for(std::shared_ptr<core::Task> marker) {

@@ -50,7 +50,7 @@ std::string label_for(const core::Graph::Node& node, unsigned flags) {
                               operation.attribute(cudaKernelNodeAttributePriority).priority));
     }
     case cudaGraphNodeTypeMemcpy: {
-      const auto& [from, to, extent] = std::get<core::Copy>(operation.command);
+      const auto& [from, to, extent, snapshot] = std::get<core::Copy>(operation.command);
       return "MEMCPY" + with(cudaGraphDebugDotFlagsMemcpyNodeParams,
                              fmt::format("{} bytes\nfrom {:#x} to {:#x}", fmt::join(extent, " x "),
                                          from.start, to.start));

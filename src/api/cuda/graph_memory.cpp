@@ -71,7 +71,7 @@ class GraphMemory {
   GraphMemory(Context& context, std::size_t bytes)
       : context(context),
         ledger(ledger_of(context)),
-        storage_(reserve_addresses(bytes)),
+        storage_(reserve_addresses(context, bytes)),
         block_(std::make_shared<GraphBlock>(core::Block::Kind::pooled, storage_.get(), bytes,
                                             &context.device())) {}
   GraphMemory(const GraphMemory&) = delete;
@@ -98,7 +98,7 @@ class GraphMemory {
 
   void decommit() {
     if (std::exchange(is_committed_, false)) {
-      discard_pages({start(), size()});
+      discard_pages(context, {start(), size()});
       context.refund(size());
       const std::scoped_lock hold(ledger.lock);
       ledger.used.lower(size());

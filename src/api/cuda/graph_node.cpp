@@ -264,7 +264,7 @@ void set_parameters(const NodeReference& node, const cudaGraphNodeParams& parame
 
 cudaGraphNodeParams describe(const Transfer& transfer) {
   if (const auto* copy = std::get_if<core::Copy>(&transfer.command)) {
-    const auto& [from, to, extent] = *copy;
+    const auto& [from, to, extent, snapshot] = *copy;
     return {.type = cudaGraphNodeTypeMemcpy,
             .memcpy = {.copyParams = {.srcPtr = rows_of(from, extent),
                                       .dstPtr = rows_of(to, extent),

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <bit>
 #include <cstring>
 #include <map>
 
@@ -52,18 +53,34 @@ auto open_shared(Open open) {
   try {
     return open();
   } catch (const Error& error) {
+    require(error.cause() != Cause::invalid_state, cudaErrorDeviceUninitialized, "{}",
+            error.what());
     refuse(error.cause() == Cause::invalid_value ? cudaErrorInvalidResourceHandle
                                                  : cudaErrorMapBufferObjectFailed,
            "{}", error.what());
   }
 }
 
-struct ImportedBlock final : core::Block {
-  ImportedBlock(std::unique_ptr<core::SharedPages> opened, core::Device& device)
-      : Block(Kind::imported, opened->data(), opened->name().bytes, &device),
-        pages(std::move(opened)) {}
+/// A GPU's handle is its driver's, which leaves no room for a tag.
+using HandleBytes = core::Accelerator::SharedName;
 
-  std::unique_ptr<core::SharedPages> pages;
+core::Accelerator::Opened open_memory(const cudaIpcMemHandle_t& handle, const Context& context) {
+  if (context.gpu() != nullptr) {
+    return open_shared([&] { return context.gpu()->open(std::bit_cast<HandleBytes>(handle)); });
+  }
+  const Name name = name_in(handle, memory_tag);
+  const auto pages = open_shared([&] { return std::make_shared<core::SharedPages>(name); });
+  return {{pages->data(), [pages](std::byte*) {}}, name.bytes};
+}
+
+struct ImportedBlock final : core::Block {
+  ImportedBlock(const HandleBytes& handle, core::Accelerator::Opened opened, core::Device& device)
+      : Block(Kind::imported, opened.memory.get(), opened.bytes, &device),
+        handle(handle),
+        memory(std::move(opened.memory)) {}
+
+  HandleBytes handle;
+  core::Allocation memory;
   unsigned opens = 0;
 };
 
@@ -75,14 +92,14 @@ class Imports {
     return *imports;
   }
 
-  void* open(const Name& name, core::Device& device) {
+  void* open(const cudaIpcMemHandle_t& handle, const Context& context) {
     const std::scoped_lock hold(mutex_);
-    const Key key{name, &device};
+    const Key key{std::bit_cast<HandleBytes>(handle), &context.device()};
     const auto found = blocks_.find(key);
     std::shared_ptr<ImportedBlock> block = found != blocks_.end() ? found->second.lock() : nullptr;
     if (!block) {
-      block = std::make_shared<ImportedBlock>(
-          open_shared([&] { return std::make_unique<core::SharedPages>(name); }), device);
+      block = std::make_shared<ImportedBlock>(key.first, open_memory(handle, context),
+                                              context.device());
       core::AddressTable::instance().add(block);
       blocks_[key] = block;
     }
@@ -96,25 +113,28 @@ class Imports {
     require(block && block->start == pointer && block->opens > 0, cudaErrorInvalidValue,
             "{} did not come from cudaIpcOpenMemHandle, or has been closed", pointer);
     if (--block->opens == 0) {
-      blocks_.erase({block->pages->name(), block->device});
+      blocks_.erase({block->handle, block->device});
       hold.unlock();
       release_block(block);
     }
   }
 
  private:
-  using Key = std::pair<Name, core::Device*>;
+  using Key = std::pair<HandleBytes, core::Device*>;
 
   std::mutex mutex_;
   std::map<Key, std::weak_ptr<ImportedBlock>> blocks_;  ///< The address table owns them.
 };
 
-const Name& export_block(DeviceBlock& block) {
+cudaIpcMemHandle_t export_block(DeviceBlock& block) {
+  if (core::Accelerator* const gpu = block.device->accelerator()) {
+    return std::bit_cast<cudaIpcMemHandle_t>(gpu->share(block.start));
+  }
   const auto drain = [](Context& context) {
     context.synchronize();
     return true;
   };
-  return block.share_after(drain)->name();
+  return make_handle<cudaIpcMemHandle_t>(memory_tag, block.share_after(drain)->name());
 }
 
 }  // namespace
@@ -129,7 +149,7 @@ cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t* handle, void* pointer) {
     current_context();
     const auto block = std::dynamic_pointer_cast<DeviceBlock>(find_block(pointer));
     require(block != nullptr, cudaErrorInvalidValue, "{} did not come from cudaMalloc", pointer);
-    made = make_handle<cudaIpcMemHandle_t>(memory_tag, export_block(*block));
+    made = export_block(*block);
   });
 }
 
@@ -137,7 +157,7 @@ cudaError_t cudaIpcOpenMemHandle(void** pointer, cudaIpcMemHandle_t handle, unsi
   return boundary(__func__, [&] {
     void*& made = out(pointer, "the place for the pointer");
     require_flags(flags, cudaIpcMemLazyEnablePeerAccess);
-    made = Imports::instance().open(name_in(handle, memory_tag), current_context().device());
+    made = Imports::instance().open(handle, current_context());
   });
 }
 

@@ -8,7 +8,7 @@
 namespace weft::cuda {
 namespace {
 
-/// Few enough that no calculation of occupancy is limited by them.
+/// For a CPU. Few enough that no calculation of occupancy is limited by them.
 constexpr int nominal_registers = 32;
 
 Function& function_of(const void* stub) { return find_function(current_context(), stub); }
@@ -16,8 +16,7 @@ Function& function_of(const void* stub) { return find_function(current_context()
 void set_attribute(Function& function, cudaFuncAttribute attribute, int value) {
   switch (attribute) {
     case cudaFuncAttributeMaxDynamicSharedMemorySize: {
-      const std::size_t limit = std::min(architecture().block_shared_bytes(),
-                                         current_context().device().limits().local_bytes);
+      const std::size_t limit = most_shared_bytes(*function.context);
       require(value >= 0 && function.static_shared_bytes() + value <= limit, cudaErrorInvalidValue,
               "{} bytes of dynamic shared memory and {} of static do not fit in a block's {}",
               value, function.static_shared_bytes(), limit);
@@ -53,13 +52,14 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
   return boundary(__func__, [&] {
     cudaFuncAttributes& answer = out(attributes, "attributes");
     const Function& function = function_of(kernel);
+    const auto registers = static_cast<int>(function.kernel->traits().registers);
     answer = {.sharedSizeBytes = function.static_shared_bytes(),
               .constSizeBytes = function.constant_bytes,
               .localSizeBytes = function.kernel->traits().private_bytes,
               .maxThreadsPerBlock = static_cast<int>(function.most_threads()),
-              .numRegs = nominal_registers,
+              .numRegs = registers != 0 ? registers : nominal_registers,
               .ptxVersion = static_cast<int>(function.capability),
-              .binaryVersion = static_cast<int>(architecture().capability),
+              .binaryVersion = static_cast<int>(architecture(*function.context).capability),
               .maxDynamicSharedSizeBytes = static_cast<int>(function.most_dynamic_shared_bytes),
               .preferredShmemCarveout = function.carveout};
   });
@@ -120,7 +120,7 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, cons
     require(blocks > 0 && blocks <= resident_blocks(kernel, threads, 0), cudaErrorInvalidValue,
             "a multiprocessor cannot hold {} blocks of {} threads", blocks, threads);
     const Function& function = function_of(kernel);
-    const Architecture limits = architecture();
+    const Architecture limits = architecture(*function.context);
     out(shared_bytes, "the place for the size") =
         std::min<std::size_t>((limits.multiprocessor_shared_bytes / blocks) -
                                   limits.reserved_shared_bytes - function.static_shared_bytes(),

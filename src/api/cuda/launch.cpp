@@ -37,17 +37,17 @@ void check_resources(const Function& function, const LaunchRequest& request, uns
     refuse_launch(function, cudaErrorInvalidConfiguration,
                   "a block has {} threads, and the limit is {}", threads, most_block_threads);
   }
-  if (threads > function.most_threads()) {
+  if (threads > function.stated_threads()) {
     refuse_launch(function, cudaErrorInvalidValue,
                   "a block has {} threads, and its __launch_bounds__ allow {}", threads,
-                  function.most_threads());
+                  function.stated_threads());
   }
   if (const std::size_t limit = function.most_dynamic_shared_bytes; request.shared_bytes > limit) {
     refuse_launch(function, cudaErrorInvalidValue,
                   "it asks for {} bytes of dynamic shared memory beside {} of static, and may have "
                   "{}. cudaFuncAttributeMaxDynamicSharedMemorySize allows up to {} in all",
                   request.shared_bytes, function.static_shared_bytes(), limit,
-                  architecture().block_shared_bytes());
+                  most_shared_bytes(*function.context));
   }
 }
 
@@ -108,9 +108,9 @@ Stream& launch(const LaunchRequest& request, cudaStream_t handle) {
   if (stream.capture().is_active()) {
     stream.capture().add(request);
   } else {
-    stream.submit(
-        make_launch(context, request), {},
-        request.priority ? std::optional(to_core_priority(*request.priority)) : std::nullopt);
+    stream.submit(make_launch(context, request), {},
+                  {.priority = request.priority ? std::optional(to_core_priority(*request.priority))
+                                                : std::nullopt});
   }
   return stream;
 }
@@ -192,7 +192,7 @@ core::Launch make_launch(Context& context, const LaunchRequest& request) {
   if (request.is_cooperative) {
     check_residency(context, function, launch);
   }
-  if (contexts().size() > 1) {
+  if (contexts().size() > 1 && context.gpu() == nullptr) {
     warn_of_peer_memory(context, function, launch);
   }
   return launch;

@@ -1,5 +1,5 @@
-// Managed memory. The host and CPU devices share it as it is, so a prefetch or advice moves
-// nothing: it is checked, and kept to be read back.
+// Managed memory. Prefetches and advice are checked, kept to be read back, and passed on to a GPU.
+// The host and CPU devices share the memory as it is.
 
 #include <algorithm>
 #include <map>
@@ -25,6 +25,13 @@ class ManagedBlock final : public core::Block {
  public:
   ManagedBlock(void* start, std::size_t bytes, core::Device* device, core::Allocation storage)
       : Block(Kind::managed, start, bytes, device), storage_(std::move(storage)) {}
+
+  void pin_if_adopted(core::Accelerator& gpu) {
+    const std::scoped_lock hold(mutex_);
+    if (!storage_ && size != 0) {
+      storage_ = gpu.pin({start, size}, false);
+    }
+  }
 
   /// Calls `visit` with the advice for each part of a range, which is widened to whole pages.
   template <class Visit>
@@ -94,6 +101,11 @@ int device_of(Location location) {
   return location.first == cudaMemLocationTypeHostNuma ? cudaCpuDeviceId : location.second;
 }
 
+core::Place place_of(cudaMemLocation location) {
+  return location.type == cudaMemLocationTypeDevice ? context_of(location.id).device().place()
+                                                    : core::host;
+}
+
 void prefetch(const void* pointer, std::size_t bytes, cudaMemLocation location,
               cudaStream_t handle) {
   Stream& stream = stream_of(handle);
@@ -101,7 +113,22 @@ void prefetch(const void* pointer, std::size_t bytes, cudaMemLocation location,
   managed_range(pointer, bytes)->for_each_part(pointer, bytes, [&](Advice& part) {
     part.last_prefetch = target;
   });
-  stream.submit(core::Marker{});
+  if (stream.context().gpu() != nullptr) {
+    stream.submit(
+        core::Prefetch{{static_cast<const std::byte*>(pointer), bytes}, place_of(location)});
+  } else {
+    stream.submit(core::Marker{});
+  }
+}
+
+/// CUDA numbers each kind of advice from 1, followed by its withdrawal.
+void pass_on(std::span<const std::byte> range, cudaMemoryAdvise advice, cudaMemLocation location) {
+  if (core::Accelerator* const gpu = current_context().gpu()) {
+    const bool names_place =
+        advice > cudaMemAdviseUnsetReadMostly && advice != cudaMemAdviseUnsetPreferredLocation;
+    gpu->advise(range, static_cast<core::Accelerator::Advice>((advice - 1) / 2), advice % 2 == 1,
+                names_place ? place_of(location) : core::host);
+  }
 }
 
 void advise(const void* pointer, std::size_t bytes, cudaMemoryAdvise advice,
@@ -128,6 +155,7 @@ void advise(const void* pointer, std::size_t bytes, cudaMemoryAdvise advice,
         refuse(cudaErrorInvalidValue, "{} is not a kind of advice", static_cast<int>(advice));
     }
   });
+  pass_on({static_cast<const std::byte*>(pointer), bytes}, advice, location);
 }
 
 /// What holds for every page of a range.
@@ -186,13 +214,19 @@ void write_attribute(const Advice& advice, cudaMemRangeAttribute attribute, void
 }  // namespace
 
 std::shared_ptr<core::Block> allocate_managed(std::size_t bytes, core::Device* device) {
-  core::Allocation storage = allocate_for_host(bytes);
+  core::Accelerator* const gpu = selected_context().gpu();
+  core::Allocation storage = gpu != nullptr ? gpu->allocate_managed(std::max<std::size_t>(bytes, 1))
+                                            : allocate_for_host(bytes);
   std::byte* const start = storage.get();
   return add_block(start, bytes, device, std::move(storage));
 }
 
 std::shared_ptr<core::Block> adopt_as_managed(void* start, std::size_t bytes) {
   return add_block(start, bytes, nullptr, nullptr);
+}
+
+void pin_if_adopted(core::Block& managed, core::Accelerator& gpu) {
+  static_cast<ManagedBlock&>(managed).pin_if_adopted(gpu);
 }
 
 }  // namespace weft::cuda

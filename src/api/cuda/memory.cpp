@@ -47,12 +47,13 @@ cudaPitchedPtr allocate_rows(cudaExtent extent) {
 
 void* allocate_pinned(std::size_t bytes, unsigned flags) {
   require_flags(flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined);
-  current_context();
+  core::Accelerator* const gpu = current_context().gpu();
   if (bytes == 0) {
     return nullptr;
   }
   refuse_if_unsafe_to("allocate pinned memory");
-  core::Allocation storage = allocate_for_host(bytes);
+  core::Allocation storage =
+      gpu != nullptr ? gpu->allocate_pinned(bytes) : allocate_for_host(bytes);
   auto block = std::make_shared<HostBlock>(Kind::pinned, storage.get(), bytes, flags);
   block->storage = std::move(storage);
   return add_to_table(block);
@@ -98,6 +99,24 @@ bool is_mapped(void* pointer, std::size_t bytes) {
   const std::size_t offset = reinterpret_cast<std::uintptr_t>(pointer) % core::page_bytes();
   return bytes < SIZE_MAX / 2 &&
          msync(static_cast<std::byte*>(pointer) - offset, offset + bytes, MS_ASYNC) == 0;
+}
+
+void register_with_devices(void* pointer, std::size_t bytes, unsigned flags) {
+  const std::shared_ptr<core::Block> known = find_block(pointer);
+  require(!core::HostHeap::reserves(pointer) &&
+              (!known || known->kind == Kind::registered || known->device == nullptr),
+          cudaErrorInvalidValue, "CUDA itself allocated {}", pointer);
+  const auto block = std::make_shared<HostBlock>(Kind::registered, pointer, bytes, flags);
+  require(core::AddressTable::instance().add(block), cudaErrorHostMemoryAlreadyRegistered,
+          "some of the {} bytes at {} are registered", bytes, pointer);
+  if (core::Accelerator* const gpu = current_context().gpu()) {
+    try {
+      block->storage = gpu->pin({block->start, bytes}, (flags & cudaHostRegisterReadOnly) != 0);
+    } catch (...) {
+      core::AddressTable::instance().remove(*block);
+      throw;
+    }
+  }
 }
 
 cudaPointerAttributes attributes_of(void* pointer) {
@@ -242,12 +261,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
     refuse_if_unsafe_to("register memory");
     require(bytes != 0 && is_mapped(pointer, bytes), cudaErrorInvalidValue,
             "the process has no {} bytes at {}", bytes, pointer);
-    require(!core::HostHeap::reserves(pointer), cudaErrorInvalidValue, "CUDA itself allocated {}",
-            pointer);
-    require(core::AddressTable::instance().add(
-                std::make_shared<HostBlock>(Kind::registered, pointer, bytes, flags)),
-            cudaErrorHostMemoryAlreadyRegistered, "some of the {} bytes at {} are registered",
-            bytes, pointer);
+    register_with_devices(pointer, bytes, flags);
   });
 }
 

@@ -30,12 +30,14 @@ struct DeviceBlock final : core::Block {
 /// The block that holds `address`, or null.
 std::shared_ptr<core::Block> find_block(const void* address);
 
-/// Storage for pinned and managed blocks.
+/// A CPU's storage for pinned and managed blocks.
 core::Allocation allocate_for_host(std::size_t bytes);
 
 /// These add the block to the address table. A block with no device lasts as long as its program.
 std::shared_ptr<core::Block> allocate_managed(std::size_t bytes, core::Device* device);
 std::shared_ptr<core::Block> adopt_as_managed(void* start, std::size_t bytes);
+/// Lets GPUs reach a managed block, if its memory is not theirs already.
+void pin_if_adopted(core::Block& managed, core::Accelerator& gpu);
 
 /// Waits for the block's device, as a GPU does, and takes the block out of the address table.
 void release_block(const std::shared_ptr<core::Block>& block);

@@ -11,7 +11,7 @@
 
 namespace weft::cuda {
 
-unsigned Function::most_threads() const {
+unsigned Function::stated_threads() const {
   return std::min(kernel->signature().most_group_items.value_or(most_block_threads),
                   most_block_threads);
 }
@@ -22,12 +22,15 @@ int Function::resident_blocks(unsigned threads, std::size_t dynamic_shared_bytes
   if (threads > most_threads() || dynamic_shared_bytes > most_dynamic_shared_bytes) {
     return 0;
   }
-  return architecture().resident_blocks(static_cast<int>(threads),
-                                        static_shared_bytes() + dynamic_shared_bytes);
+  if (const auto blocks = kernel->resident_groups(threads, dynamic_shared_bytes)) {
+    return static_cast<int>(*blocks);
+  }
+  return architecture(*context).resident_blocks(static_cast<int>(threads),
+                                                static_shared_bytes() + dynamic_shared_bytes);
 }
 
 struct Module::Instance {
-  Instance(const image::Image& image, core::Program loaded, core::Device& device)
+  Instance(const image::Image& image, core::Program loaded, const Context& context)
       : program(std::move(loaded)), functions(program.kernels.size()) {
     std::size_t constant_bytes = 0;
     for (std::size_t index = 0; index < image.variables.size(); ++index) {
@@ -35,11 +38,13 @@ struct Module::Instance {
       constant_bytes += variable.kind == image::VariableKind::constant ? variable.bytes : 0;
       if (variable.kind != image::VariableKind::managed && variable.bytes != 0) {
         core::AddressTable::instance().add(blocks.emplace_back(std::make_shared<core::Block>(
-            core::Block::Kind::variable, program.variables[index].get(), variable.bytes, &device)));
+            core::Block::Kind::variable, program.variables[index].get(), variable.bytes,
+            &context.device())));
       }
     }
     for (std::size_t index = 0; index < functions.size(); ++index) {
       Function& function = functions[index];
+      function.context = &context;
       function.kernel = program.kernels[index];
       function.capability = image.compute_capability;
       function.constant_bytes = constant_bytes;
@@ -110,14 +115,18 @@ void Module::initialise_managed(std::size_t index) const {
       [](std::byte byte) { return byte != std::byte{0}; }, std::byte{0});
 }
 
-/// A variable that has no shadow, as it is declared only for the device, gets storage here.
-std::vector<void*> Module::managed_addresses() {
+/// A variable that has no shadow, as it is declared only for the device, gets storage here. One
+/// that has is in the program's own data, and a GPU uses it there.
+std::vector<void*> Module::managed_addresses(const Context& context) {
   std::vector<void*> addresses;
   for (std::size_t index = 0; index < image_.variables.size(); ++index) {
     if (image_.variables[index].kind == image::VariableKind::managed) {
       if (!managed_[index]) {
         managed_[index] = allocate_managed(image_.variables[index].bytes, nullptr);
         initialise_managed(index);
+      }
+      if (context.gpu() != nullptr) {
+        pin_if_adopted(*managed_[index], *context.gpu());
       }
       addresses.push_back(managed_[index]->start);
     }
@@ -137,8 +146,8 @@ Module::Instance& Module::load(Context& context) {
   const image::Reply fitted = runtime::Runtime::instance().fit_to(device, image_);
   require(fitted.verdict == image::Verdict::built, cudaErrorNoKernelImageForDevice,
           "the program's kernels cannot be rebuilt for {}:\n{}", device.name(), fitted.log);
-  auto instance =
-      std::make_unique<Instance>(image_, device.load(fitted.image, managed_addresses()), device);
+  auto instance = std::make_unique<Instance>(
+      image_, device.load(fitted.image, managed_addresses(context)), context);
   has_been_loaded_ = true;
   return *(instances_[&context] = std::move(instance));
 }

@@ -18,6 +18,7 @@ namespace weft::cuda {
 
 /// A kernel as one device has it, with what cudaFuncSetAttribute has said there.
 struct Function {
+  const Context* context = nullptr;
   std::shared_ptr<const core::Kernel> kernel;
   std::uint32_t capability = 0;    ///< That it was built for.
   std::size_t constant_bytes = 0;  ///< Of its whole program.
@@ -26,7 +27,11 @@ struct Function {
   std::atomic<bool> has_been_warned_of_peer = false;
 
   [[nodiscard]] std::size_t static_shared_bytes() const { return kernel->traits().local_bytes; }
-  [[nodiscard]] unsigned most_threads() const;
+  /// That its source allows, and that the GPU also has registers for.
+  [[nodiscard]] unsigned stated_threads() const;
+  [[nodiscard]] unsigned most_threads() const {
+    return std::min(stated_threads(), kernel->traits().group_items);
+  }
   /// For messages.
   [[nodiscard]] std::string name() const;
   /// How many such blocks one multiprocessor holds at a time. 0 if they cannot be launched.
@@ -57,7 +62,7 @@ class Module {
   using Indices = std::unordered_map<std::string_view, std::size_t>;
 
   Instance& load(Context& context);
-  std::vector<void*> managed_addresses();
+  std::vector<void*> managed_addresses(const Context& context);
   void initialise_managed(std::size_t index) const;
 
   image::Image image_;

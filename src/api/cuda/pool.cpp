@@ -33,7 +33,7 @@ class DeviceSource final : public core::Pool::Source {
   DeviceSource(Context& context, MemoryPool& pool) : context_(context), pool_(pool) {}
 
   core::Allocation reserve(std::size_t bytes) override {
-    core::Allocation storage = reserve_addresses(bytes + core::Pool::granule);
+    core::Allocation storage = reserve_addresses(context_, bytes + core::Pool::granule);
     const auto slab = std::make_shared<Slab>(core::Block::Kind::pooled,
                                              aligned_up(storage.get(), core::Pool::granule), bytes,
                                              &context_.device());
@@ -46,7 +46,7 @@ class DeviceSource final : public core::Pool::Source {
   bool commit(std::span<std::byte> part) override { return context_.charge(part.size()); }
 
   void decommit(std::span<std::byte> part) override {
-    discard_pages(part);
+    discard_pages(context_, part);
     context_.refund(part.size());
   }
 
@@ -282,15 +282,15 @@ std::vector<cudaMemAccessDesc> check_accesses(const cudaMemAccessDesc* accesses,
   return {accesses, accesses + count};
 }
 
-core::Allocation reserve_addresses(std::size_t bytes) {
+core::Allocation reserve_addresses(const Context& context, std::size_t bytes) {
   static auto* const heap = new core::HostHeap;
-  return heap->allocate(bytes);
+  return context.gpu() != nullptr ? context.device().allocate(bytes) : heap->allocate(bytes);
 }
 
-void discard_pages(std::span<std::byte> range) {
+void discard_pages(const Context& context, std::span<std::byte> range) {
   std::byte* const first = aligned_up(range.data(), core::page_bytes());
   const auto skipped = static_cast<std::size_t>(first - range.data());
-  if (range.size() > skipped) {
+  if (context.gpu() == nullptr && range.size() > skipped) {
     madvise(first, (range.size() - skipped) / core::page_bytes() * core::page_bytes(),
             MADV_DONTNEED);
   }

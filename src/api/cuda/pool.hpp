@@ -70,10 +70,10 @@ Context& context_for(const cudaMemLocation& location);
 std::vector<cudaMemAccessDesc> check_accesses(const cudaMemAccessDesc* accesses, std::size_t count,
                                               const Context& owner);
 
-/// Addresses among those of device memory. They take up none until they are touched.
-core::Allocation reserve_addresses(std::size_t bytes);
-/// Gives the system back the pages that lie wholly in `range`.
-void discard_pages(std::span<std::byte> range);
+/// Addresses among those of device memory. On a CPU they take up none until they are touched.
+core::Allocation reserve_addresses(const Context& context, std::size_t bytes);
+/// On a CPU, gives the system back the pages that lie wholly in `range`.
+void discard_pages(const Context& context, std::span<std::byte> range);
 
 /// A command that only holds on to `object` until its turn.
 core::Call keeping_alive(std::shared_ptr<const void> object);

@@ -175,7 +175,12 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t handle, const cudaMemAccessDesc* 
   return boundary(__func__, [&] {
     MemoryPool& pool = pool_of(handle);
     for (const auto& [location, flags] : check_accesses(accesses, count, pool.context())) {
-      pool.access_of(context_for(location)) = flags;
+      Context& peer = context_for(location);
+      if (peer.gpu() != nullptr && &peer != &pool.context() &&
+          flags != cudaMemAccessFlagsProtNone) {
+        peer.set_access(pool.context().ordinal(), true);  // A GPU's pool is its plain memory.
+      }
+      pool.access_of(peer) = flags;
     }
   });
 }

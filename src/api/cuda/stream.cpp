@@ -34,7 +34,7 @@ std::uint64_t footprint(const core::Command& command) {
     return library_call_weight;
   }
   const auto* const copy = std::get_if<core::Copy>(&command);
-  return task_bytes + (copy != nullptr && copy->from.buffer ? copy->from.buffer->size() : 0);
+  return task_bytes + (copy != nullptr && copy->snapshot ? copy->from.span(copy->extent) : 0);
 }
 
 }  // namespace
@@ -55,11 +55,10 @@ Stream::Stream(Context& context, const StreamOptions& options)
                                : context.legacy_stream().order_) {}
 
 std::shared_ptr<core::Task> Stream::submit(core::Command&& command, core::Queue::Events after,
-                                           std::optional<core::Priority> priority) {
+                                           core::Ordering ordering) {
   const std::uint64_t bytes = footprint(command);
   follow_implicit_work();
-  std::shared_ptr<core::Task> task =
-      queue_->enqueue(std::move(command), after, {.priority = priority});
+  std::shared_ptr<core::Task> task = queue_->enqueue(std::move(command), after, ordering);
   note_command();
   limit_backlog(task, bytes);
   return task;
@@ -128,12 +127,13 @@ bool Stream::is_clear() const {
 bool Stream::query() {
   capture_.refuse_to("query");
   refuse_if_unsafe_to("query a stream");
-  const bool is_idle = unfinished_work().empty();
-  if (is_idle) {
+  if (!unfinished_work().empty()) {
+    queue_->flush();
+  }
+  if (unfinished_work().empty()) {
     report_failure();
     return true;
   }
-  queue_->flush();
   std::this_thread::yield();  // A host that polls must not keep a core from the kernel.
   context_.check();
   return false;

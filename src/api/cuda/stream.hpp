@@ -67,7 +67,7 @@ class Stream {
 
   /// The way in for all that the host does not wait for.
   std::shared_ptr<core::Task> submit(core::Command&& command, core::Queue::Events after = {},
-                                     std::optional<core::Priority> priority = {});
+                                     core::Ordering ordering = {});
   /// Returns once the command has run.
   void run(core::Command&& command);
   /// For what takes its place in the stream's order without being a command.

@@ -94,15 +94,18 @@ void require_direction(cudaMemcpyKind kind, cudaMemcpyKind with_host) {
 /// Makes the copy read from a snapshot of its source.
 void stage(core::Copy& copy) {
   const auto [width, height, depth] = copy.extent;
-  auto snapshot = std::make_shared<core::Buffer>(width * height * depth);
-  std::byte* row = snapshot->address_in(core::host);
+  core::Allocation snapshot = core::allocate_on_host(width * height * depth);
+  std::byte* row = snapshot.get();
   const std::byte* const source = copy.from.address_in(core::host);
   for (std::size_t z = 0; z < depth; ++z) {
     for (std::size_t y = 0; y < height; ++y, row += width) {
       std::memcpy(row, source + (z * copy.from.slice_pitch) + (y * copy.from.row_pitch), width);
     }
   }
-  copy.from = {.buffer = std::move(snapshot), .row_pitch = width, .slice_pitch = width * height};
+  copy.from = {.start = reinterpret_cast<std::uintptr_t>(snapshot.get()),
+               .row_pitch = width,
+               .slice_pitch = width * height};
+  copy.snapshot = std::move(snapshot);
 }
 
 /// A copy comes after the work of each device whose memory it names. Returns whether there is any

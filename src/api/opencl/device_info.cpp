@@ -179,8 +179,8 @@ void answer_on_limits(core::Device& device, cl_device_info name, const Answer& a
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
       return answer.value<cl_uint>(3);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-      return answer.list(
-          std::array<std::size_t, 3>{limits.group_items, limits.group_items, limits.group_items});
+      return answer.list(std::array<std::size_t, 3>{limits.group_sides[0], limits.group_sides[1],
+                                                    limits.group_sides[2]});
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
       return answer.value<std::size_t>(limits.group_items);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
@@ -207,7 +207,7 @@ void answer_on_limits(core::Device& device, cl_device_info name, const Answer& a
 
 void answer_on_hardware(core::Device& device, cl_device_info name, const Answer& answer) {
   const auto answer_lanes = [&](std::size_t element_bytes) {
-    answer.value<cl_uint>(device.description().vector_bytes / element_bytes);
+    answer.value<cl_uint>(std::max<cl_uint>(device.description().vector_bytes / element_bytes, 1));
   };
   switch (name) {
     case CL_DEVICE_PLATFORM:
@@ -231,7 +231,7 @@ void answer_on_hardware(core::Device& device, cl_device_info name, const Answer&
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE:
       return answer.value<cl_uint>(device.description().cache_line_bytes);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-      return answer.value<std::size_t>(device.description().vector_bytes / sizeof(cl_float));
+      return answer.value<std::size_t>(device.description().group_multiple);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
       return answer_lanes(1);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:

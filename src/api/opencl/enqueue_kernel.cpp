@@ -35,8 +35,10 @@ core::Extent items_of(const NdRange& range) {
 image::GroupShape checked_shape(const core::Extent& sides, const core::Device& device) {
   const std::uint64_t limit = device.limits().group_items;
   const auto [x, y, z] = sides;
-  require(x <= limit && y <= limit && z <= limit, CL_INVALID_WORK_ITEM_SIZE,
-          "a side of the work-group {} x {} x {} is longer than {}", x, y, z, limit);
+  const auto [width, height, depth] = device.limits().group_sides;
+  require(x <= width && y <= height && z <= depth, CL_INVALID_WORK_ITEM_SIZE,
+          "a side of the work-group {} x {} x {} is longer than in {} x {} x {}", x, y, z, width,
+          height, depth);
   require(x * y * z != 0 && x * y * z <= limit, CL_INVALID_WORK_GROUP_SIZE,
           "the work-group {} x {} x {} must have from 1 to {} work-items", x, y, z, limit);
   return {static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y),

@@ -98,7 +98,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device,
     const Answer answer(capacity, value, size);
     switch (name) {
       case CL_KERNEL_WORK_GROUP_SIZE: {
-        const size_t limit = device->core->limits().group_items;
+        const size_t limit =
+            std::min(device->core->limits().group_items, code->traits().group_items);
         return answer.value<size_t>(x != 0 ? std::min(size_t{x} * y * z, limit) : limit);
       }
       case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:

@@ -24,6 +24,7 @@ Memory& Submission::buffer(cl_mem handle) const {
 
 std::shared_ptr<core::Task> Submission::enqueue(cl_command_type type, core::Command&& command,
                                                 core::Ordering ordering) {
+  ordering.is_observed = event_ != nullptr;
   std::shared_ptr<core::Task> task = queue_.core->enqueue(std::move(command), after_, ordering);
   return_event(type, task);
   return task;

@@ -4,21 +4,37 @@
 
 #include "base/units.hpp"
 #include "comm/error.hpp"
+#include "core/accelerator.hpp"
 #include "core/address_table.hpp"
-#include "core/allocation.hpp"
+#include "runtime/language.hpp"
+#include "runtime/runtime.hpp"
 
 namespace weft::comm {
 namespace {
 
+/// Only CUDA's kernels can be given a plain address. Other programs are spared a GPU's context.
+core::Accelerator* gpu_of_cuda() {
+  if (runtime::Language::find(runtime::Language::Name::cuda) == nullptr) {
+    return nullptr;
+  }
+  const auto devices = runtime::Runtime::instance().devices();
+  return devices.empty() ? nullptr : devices.front()->accelerator();
+}
+
 class WindowBlock final : public core::Block {
  public:
   WindowBlock(std::unique_ptr<core::SharedPages> pages, std::size_t bytes)
-      : Block(Kind::managed, pages->data(), bytes, nullptr), pages_(std::move(pages)) {}
+      : Block(Kind::managed, pages->data(), bytes, nullptr), pages_(std::move(pages)) {
+    if (core::Accelerator* const gpu = gpu_of_cuda()) {
+      pin_ = gpu->pin({start, size}, false);
+    }
+  }
 
   const core::SharedPages* share() override { return pages_.get(); }
 
  private:
   std::unique_ptr<core::SharedPages> pages_;
+  core::Allocation pin_;
 };
 
 }  // namespace

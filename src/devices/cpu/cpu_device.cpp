@@ -20,6 +20,7 @@ core::DeviceLimits find_limits(const Config& config, const CgroupLimits& cgroup,
   constexpr std::uint64_t mebibyte = mebibytes(1).bytes;
   return {.compute_units = config.cpu_threads != 0 ? config.cpu_threads : cores,
           .group_items = image::max_group_items,
+          .group_sides = {image::max_group_items, image::max_group_items, image::max_group_items},
           .local_bytes = std::min(config.cpu_local_memory.bytes, memory),
           .memory_bytes = memory,
           .buffer_bytes = memory / 4 * 3 / mebibyte * mebibyte,  // The host needs some too.

@@ -50,6 +50,7 @@ core::DeviceDescription describe_host(image::CpuTarget target) {
       .vendor = std::string(field(text, "vendor_id", "Unknown")),
       .architecture = std::string(image::name_of(target)),
       .vector_bytes = image::vector_bytes(target),
+      .group_multiple = image::vector_bytes(target) / std::uint32_t{sizeof(float)},
       .clock_megahertz =
           static_cast<std::uint32_t>(leading_number(field(text, "cpu MHz")).value_or(0)),
       .cache_bytes = static_cast<std::uint64_t>(std::max(

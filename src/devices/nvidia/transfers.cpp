@@ -1,0 +1,150 @@
+#include "devices/nvidia/transfers.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#include "devices/nvidia/gpu_memory.hpp"
+#include "devices/nvidia/tuning.hpp"
+
+namespace weft::nvidia {
+namespace {
+
+constexpr std::size_t largest_pitch = 0x7fffffff;
+
+std::size_t bytes_of(const core::Extent& extent) { return extent[0] * extent[1] * extent[2]; }
+
+bool has_gaps(const core::Region& region, const core::Extent& extent) {
+  return region.span(extent) != bytes_of(extent);
+}
+
+std::byte* row_of(const core::Region& region, core::Place place, std::size_t y, std::size_t z) {
+  return region.address_in(place) + (y * region.row_pitch) + (z * region.slice_pitch);
+}
+
+/// Whether the driver can take all its slices in one call.
+bool is_box(const core::Region& region, const core::Extent& extent) {
+  return region.row_pitch >= extent[0] && region.row_pitch <= largest_pitch &&
+         (extent[2] == 1 || region.slice_pitch % region.row_pitch == 0);
+}
+
+BoxCopy::End box_end(const Gpu& gpu, const core::Region& region, const core::Extent& extent,
+                     core::Place place) {
+  const std::byte* const start = region.address_in(place);
+  return {.type = is_pageable(gpu, start) ? MemoryType::host : MemoryType::unified,
+          .host = start,
+          .device = start,
+          .pitch = region.row_pitch,
+          .rows = extent[2] == 1 ? extent[1] : region.slice_pitch / region.row_pitch};
+}
+
+/// The shortest start of `pattern` that repeats to give the rest.
+std::span<const std::byte> period_of(std::span<const std::byte> pattern) {
+  while (pattern.size() > 1 &&
+         std::ranges::equal(pattern.first(pattern.size() / 2), pattern.last(pattern.size() / 2))) {
+    pattern = pattern.first(pattern.size() / 2);
+  }
+  return pattern;
+}
+
+/// For a pattern of up to 4 bytes.
+Result set_rows(const Driver& driver, std::byte* start, std::size_t pitch,
+                std::span<const std::byte> pattern, std::size_t row_bytes, std::size_t rows,
+                StreamHandle stream) {
+  std::uint32_t value = 0;
+  std::memcpy(&value, pattern.data(), pattern.size());
+  const std::size_t count = row_bytes / pattern.size();
+  const auto set = [&](auto* one_row, auto* several) {
+    return rows == 1 ? one_row(start, value, count, stream)
+                     : several(start, pitch, value, count, rows, stream);
+  };
+  switch (pattern.size()) {
+    case 1:
+      return set(driver.cuMemsetD8Async, driver.cuMemsetD2D8Async);
+    case 2:
+      return set(driver.cuMemsetD16Async, driver.cuMemsetD2D16Async);
+    default:
+      return set(driver.cuMemsetD32Async, driver.cuMemsetD2D32Async);
+  }
+}
+
+void fill_row(Gpu& gpu, std::byte* start, std::size_t bytes, std::span<const std::byte> pattern,
+              StreamHandle stream) {
+  constexpr std::size_t word = 4;
+  const Driver& driver = gpu.driver();
+  if (pattern.size() <= word) {
+    gpu.check(set_rows(driver, start, 0, pattern, bytes, 1, stream), "fill memory");
+    return;
+  }
+  std::size_t done = std::min(bytes, tuning::pattern_seed_bytes);
+  for (std::size_t offset = 0; offset < pattern.size(); offset += word) {
+    gpu.check(set_rows(driver, start + offset, pattern.size(), pattern.subspan(offset, word), word,
+                       done / pattern.size(), stream),
+              "fill memory");
+  }
+  for (; done < bytes; done *= 2) {
+    gpu.check(driver.cuMemcpyAsync(start + done, start, std::min(done, bytes - done), stream),
+              "fill memory");
+  }
+}
+
+}  // namespace
+
+void put_copy(Gpu& gpu, const core::Copy& copy, core::Place place, StreamHandle stream) {
+  const Driver& driver = gpu.driver();
+  const core::Extent& extent = copy.extent;
+  const auto copy_bytes = [&](std::size_t y, std::size_t z, std::size_t bytes) {
+    gpu.check(driver.cuMemcpyAsync(row_of(copy.to, place, y, z), row_of(copy.from, place, y, z),
+                                   bytes, stream),
+              "copy memory");
+  };
+  if (!has_gaps(copy.from, extent) && !has_gaps(copy.to, extent)) {
+    copy_bytes(0, 0, bytes_of(extent));
+  } else if (is_box(copy.from, extent) && is_box(copy.to, extent)) {
+    const BoxCopy box{box_end(gpu, copy.from, extent, place),
+                      box_end(gpu, copy.to, extent, place),
+                      {extent[0], extent[1], extent[2]}};
+    gpu.check(driver.cuMemcpy3DAsync(&box, stream), "copy memory");
+  } else {
+    for (std::size_t row = 0; row < extent[1] * extent[2]; ++row) {
+      copy_bytes(row % extent[1], row / extent[1], extent[0]);
+    }
+  }
+}
+
+void put_fill(Gpu& gpu, const core::Fill& fill, core::Place place, StreamHandle stream) {
+  const std::span<const std::byte> pattern = period_of(fill.pattern);
+  if (!has_gaps(fill.to, fill.extent)) {
+    fill_row(gpu, fill.to.address_in(place), bytes_of(fill.extent), pattern, stream);
+    return;
+  }
+  const auto [width, height, depth] = fill.extent;
+  for (std::size_t z = 0; z < depth; ++z) {
+    if (pattern.size() <= sizeof(std::uint32_t)) {
+      gpu.check(set_rows(gpu.driver(), row_of(fill.to, place, 0, z), fill.to.row_pitch, pattern,
+                         width, height, stream),
+                "fill memory");
+      continue;
+    }
+    for (std::size_t y = 0; y < height; ++y) {
+      fill_row(gpu, row_of(fill.to, place, y, z), width, pattern, stream);
+    }
+  }
+}
+
+Paging paging_of(const Gpu& gpu, const core::Copy& copy, core::Place place) {
+  const auto is_paged = [&](const core::Region& region) {
+    return !region.buffer && is_pageable(gpu, region.address_in(place));
+  };
+  if (is_paged(copy.to)) {
+    return Paging::blocking;
+  }
+  if (!is_paged(copy.from)) {
+    return Paging::none;
+  }
+  const bool is_inline = bytes_of(copy.extent) <= tuning::largest_inline_copy &&
+                         !has_gaps(copy.from, copy.extent) && !has_gaps(copy.to, copy.extent);
+  return is_inline ? Paging::inline_source : Paging::blocking;
+}
+
+}  // namespace weft::nvidia
