@@ -1,9 +1,11 @@
-# How tests are declared. Each runs with a kernel cache inside the build tree, and with the build
-# tree's Weft as its only OpenCL platform. Tests labelled `long` run in `make test-long` only.
+# How tests are declared. Each runs on the CPU, with a kernel cache inside the build tree, and with the
+# build tree's Weft as its only OpenCL platform. Tests labelled `long` run in `make test-long` only.
 
 find_package(GTest REQUIRED)
+include(WeftDeviceSuite)
 
 set(WEFT_TEST_ENVIRONMENT
+    WEFT_DEVICE=cpu
     WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache
     OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/)
 if(WEFT_SANITIZE)
@@ -22,12 +24,17 @@ target_precompile_headers(weft_test_headers PRIVATE <gmock/gmock.h> <gtest/gtest
 target_compile_options(weft_test_headers PRIVATE -O0)
 set_target_properties(weft_test_headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
 
-# weft_add_command_test(NAME COMMAND word... [LONG] [LABELS label...] [TIMEOUT seconds]
-#                       [ENVIRONMENT NAME=VALUE...])
+# weft_add_command_test(NAME COMMAND word... [LONG] [DEVICE] [LABELS label...] [TIMEOUT seconds]
+#                       [ENVIRONMENT NAME=VALUE...] [PRINTS regex] [NEVER_PRINTS regex])
 #
-# A test that passes if its command exits with 0, and is skipped if it exits with 77.
+# A test that passes if its command exits with 0, or else if it PRINTS what it should, and is skipped
+# if it exits with 77. DEVICE puts it in the device suite.
 function(weft_add_command_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "TIMEOUT" "COMMAND;LABELS;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG;DEVICE" "TIMEOUT;PRINTS;NEVER_PRINTS"
+                        "COMMAND;LABELS;ENVIRONMENT")
+  if(arg_DEVICE)
+    list(APPEND arg_LABELS device)
+  endif()
   if(arg_LONG)
     list(APPEND arg_LABELS long)
   endif()
@@ -38,6 +45,15 @@ function(weft_add_command_test name)
   set_tests_properties(${name} PROPERTIES
                        ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};${arg_ENVIRONMENT}"
                        LABELS "${arg_LABELS}" TIMEOUT ${arg_TIMEOUT} SKIP_RETURN_CODE 77)
+  if(arg_PRINTS)
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${arg_PRINTS}")
+  endif()
+  if(arg_NEVER_PRINTS)
+    set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "${arg_NEVER_PRINTS}")
+  endif()
+  if(arg_DEVICE)
+    weft_repeat_on_other_devices(${name} ${arg_COMMAND})
+  endif()
 endfunction()
 
 # weft_add_test(NAME SOURCES file... [LIBRARIES target...] [DEPENDS target...]
@@ -45,7 +61,7 @@ endfunction()
 #
 # A GoogleTest program, tests/bin/NAME, that is one CTest test. DEPENDS names what it loads or runs.
 function(weft_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "TIMEOUT"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG;DEVICE" "TIMEOUT"
                         "SOURCES;LIBRARIES;DEPENDS;DEFINITIONS;LABELS;ENVIRONMENT")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE weft_common ${arg_LIBRARIES} GTest::gmock_main)
@@ -60,7 +76,11 @@ function(weft_add_test name)
   if(arg_LONG)
     list(APPEND arg_LABELS long)
   endif()
-  weft_add_command_test(${name} COMMAND ${name} --gtest_brief=1 LABELS ${arg_LABELS}
+  set(device "")
+  if(arg_DEVICE)
+    set(device DEVICE)
+  endif()
+  weft_add_command_test(${name} ${device} COMMAND ${name} --gtest_brief=1 LABELS ${arg_LABELS}
                         TIMEOUT ${arg_TIMEOUT} ENVIRONMENT ${arg_ENVIRONMENT})
 endfunction()
 
@@ -68,7 +88,7 @@ endfunction()
 #
 # The same, with sources that weftcc compiles with those FLAGS, and with the CUDA runtime.
 function(weft_add_cuda_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "TIMEOUT"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG;DEVICE" "TIMEOUT"
                         "SOURCES;FLAGS;LIBRARIES;DEPENDS;LABELS;ENVIRONMENT")
   if(NOT TARGET weftcc OR WEFT_SANITIZE MATCHES fuzzer)
     return()
@@ -83,8 +103,24 @@ function(weft_add_cuda_test name)
   if(arg_LONG)
     list(APPEND arg_LABELS long)
   endif()
-  weft_add_command_test(${name} COMMAND ${name} --gtest_brief=1 LABELS ${arg_LABELS}
+  set(device "")
+  if(arg_DEVICE)
+    set(device DEVICE)
+  endif()
+  weft_add_command_test(${name} ${device} COMMAND ${name} --gtest_brief=1 LABELS ${arg_LABELS}
                         TIMEOUT ${arg_TIMEOUT} ENVIRONMENT ${arg_ENVIRONMENT})
+endfunction()
+
+# weft_add_cuda_program(NAME SOURCES file... [FLAGS flag...] [LIBRARIES target...])
+#
+# A program with a main of its own, tests/bin/NAME. Built ahead, it also runs where there is no Clang.
+function(weft_add_cuda_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS;LIBRARIES")
+  weft_compile_cuda(objects ${name} SOURCES ${arg_SOURCES} FLAGS ${arg_FLAGS})
+  add_executable(${name} ${objects})
+  target_link_libraries(${name} PRIVATE weft-cuda ${arg_LIBRARIES})
+  set_target_properties(${name} PROPERTIES
+                        LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
 endfunction()
 
 # weft_add_fuzzer(NAME SOURCES file... [LIBRARIES target...] [ARGUMENTS flag...])

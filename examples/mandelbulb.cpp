@@ -1,4 +1,4 @@
-// Usage: mandelbulb [PICTURE.png]
+// Usage: mandelbulb [PICTURE.png [KERNEL.cl]]
 //
 // Renders a 3D fractal on the first OpenCL device, checks it against the same rays traced on the
 // host in double precision, and saves it.
@@ -88,13 +88,13 @@ double milliseconds_for(const auto& work) {
       .count();
 }
 
-void render(const char* path) {
+void render(const char* path, const char* kernel_file) {
   const cl::Device device = cl::Device::getDefault();
   fmt::print("Device    {} ({})\n", device.getInfo<CL_DEVICE_NAME>(),
              cl::Platform::getDefault().getInfo<CL_PLATFORM_NAME>());
 
-  std::ifstream source(KERNEL_FILE);
-  if (!source) throw std::runtime_error("cannot read " KERNEL_FILE);
+  std::ifstream source(kernel_file);
+  if (!source) throw std::runtime_error(fmt::format("cannot read {}", kernel_file));
   const cl::Program program(std::string(std::istreambuf_iterator<char>(source), {}));
   fmt::print("Built     in {:.0f} ms\n", milliseconds_for([&] { program.build(); }));
 
@@ -125,7 +125,7 @@ void render(const char* path) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  render(argc > 1 ? argv[1] : "mandelbulb.png");
+  render(argc > 1 ? argv[1] : "mandelbulb.png", argc > 2 ? argv[2] : KERNEL_FILE);
 } catch (const cl::BuildError& error) {
   for (const auto& [device, log] : error.getBuildLog()) fmt::print(stderr, "{}\n", log);
   return 1;

@@ -2,6 +2,7 @@ include(WeftTesting)
 
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
+add_subdirectory(support)
 add_subdirectory(base)
 add_subdirectory(image)
 add_subdirectory(core)
@@ -18,10 +19,13 @@ if(WEFT_BUILD_TOOLS)
   add_subdirectory(tools)
 endif()
 if(WEFT_BUILD_EXAMPLES)
-  weft_add_command_test(demo COMMAND mandelbulb ${CMAKE_CURRENT_BINARY_DIR}/mandelbulb.png)
+  weft_add_command_test(demo DEVICE COMMAND mandelbulb mandelbulb.png
+                        ${PROJECT_SOURCE_DIR}/examples/mandelbulb.cl)
   if(WEFT_BUILD_TOOLS AND NOT WEFT_SANITIZE)
     weft_add_command_test(cuda_demo COMMAND weftcc -run ${PROJECT_SOURCE_DIR}/examples/heat.cu
                           -o ${CMAKE_CURRENT_BINARY_DIR}/heat)
+    weft_add_cuda_program(heat_example SOURCES ${PROJECT_SOURCE_DIR}/examples/heat.cu FLAGS -O2)
+    weft_add_command_test(heat_example DEVICE COMMAND heat_example)
   endif()
 endif()
 

@@ -7,8 +7,7 @@ find_program(CL_PROGRAM_TESTER cl-program-tester
 file(GLOB cases CONFIGURE_DEPENDS *.cl)
 foreach(case IN LISTS cases)
   cmake_path(GET case STEM name)
-  weft_add_command_test(case/${name} COMMAND ${CL_PROGRAM_TESTER} ${case})
   # The tester also exits with 0 when it skips.
-  set_tests_properties(case/${name} PROPERTIES PASS_REGULAR_EXPRESSION "{\"result\": \"pass\" ?}"
-                       FAIL_REGULAR_EXPRESSION "\" ?: \"(skip|fail)\"")
+  weft_add_command_test(case/${name} DEVICE COMMAND ${CL_PROGRAM_TESTER} ${case}
+                        PRINTS "{\"result\": \"pass\" ?}" NEVER_PRINTS "\" ?: \"(skip|fail)\"")
 endforeach()

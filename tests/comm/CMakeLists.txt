@@ -31,21 +31,19 @@ weft_add_fuzzer(comm_peer_fuzzer SOURCES peer_fuzzer.cpp LIBRARIES weft_comm
 # These are built as users build them, and so without a sanitizer's runtime.
 if(TARGET weftcc AND NOT WEFT_SANITIZE)
   set(squares ${CMAKE_CURRENT_BINARY_DIR}/squares)
-  set(halo ${CMAKE_CURRENT_BINARY_DIR}/halo)
   weft_add_command_test(comm_manual.build LABELS comm COMMAND ${Python3_EXECUTABLE}
     ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py $<TARGET_FILE:weftcc>
     ${PROJECT_SOURCE_DIR}/docs/communication.md ${squares})
-  weft_add_command_test(comm_example.build LABELS comm COMMAND weftcc -std=c++20 -O2
-    ${PROJECT_SOURCE_DIR}/examples/halo.cu -lweft-comm -o ${halo})
   weft_add_rank_tests(comm_manual RANKS 3 SETUPS shm+mpi COMMAND ${squares})
-  weft_add_rank_tests(comm_example RANKS alone 3 SETUPS shm+mpi tcp COMMAND ${halo})
-
   set_tests_properties(comm_manual.build PROPERTIES FIXTURES_SETUP squares)
   set_tests_properties(comm_manual.shm+mpi.3 PROPERTIES FIXTURES_REQUIRED squares
                        PASS_REGULAR_EXPRESSION "The squares add up to 14")
-  set_tests_properties(comm_example.build PROPERTIES FIXTURES_SETUP halo)
-  set_tests_properties(comm_example.shm+mpi.alone comm_example.shm+mpi.3 comm_example.tcp.alone
-                       comm_example.tcp.3 PROPERTIES FIXTURES_REQUIRED halo)
+
+  weft_add_cuda_program(halo_example SOURCES ${PROJECT_SOURCE_DIR}/examples/halo.cu FLAGS -O2
+                        LIBRARIES weft-comm)
+  weft_add_rank_tests(comm_example DEVICE RANKS alone 3 SETUPS shm+mpi tcp
+                      COMMAND $<TARGET_FILE:halo_example>)
+  add_dependencies(device-suite-ranks halo_example)
 endif()
 
 add_subdirectory(faults)

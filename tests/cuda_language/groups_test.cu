@@ -121,7 +121,8 @@ TEST(Groups, CopiesAreCompleteAfterTheWait) {
     cg::memcpy_async(block, to + 8, 3, from + 1, 7);
     cg::wait(block);
     REQUIRE(to[7 - rank] == 'h' - int(rank) && to[10] == 'd');
-    int word = -1;
+    __shared__ int words[4];
+    int& word = words[rank] = -1;
     __pipeline_memcpy_async(&word, from, 4, 3);
     __pipeline_commit();
     __pipeline_wait_prior(0);

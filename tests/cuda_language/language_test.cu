@@ -118,7 +118,7 @@ TEST(Language, TheClockAdvances) {
     const long long start = clock64();
     const clock_t coarse_start = clock();
     while (clock64() - start < 1000) __nanosleep(100);
-    REQUIRE(clock() > coarse_start);
+    REQUIRE(static_cast<int>(clock() - coarse_start) > 0);  // On a GPU it wraps round.
   });
 }
 

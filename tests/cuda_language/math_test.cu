@@ -4,6 +4,7 @@
 #include "compiler/builtins/samples.hpp"
 #include "cuda_language/kernels.cuh"
 #include "cuda_language/references.hpp"
+#include "support/device.hpp"
 
 namespace weft::test {
 namespace {
@@ -200,14 +201,19 @@ TEST(Math, IntegerResultsAndNeighboursAreExact) {
 }
 
 TEST(Math, FastIntrinsicsAreClose) {
-  check(1, 64, [](unsigned rank) {
+  // A GPU's tangent divides by a cosine with an absolute error, and its tanh has only 11 bits.
+  const double bound = on_cpu() ? 1e-6 : 4e-6;
+  const double bound_of_tanh = on_cpu() ? 1e-6 : 0x1p-11;
+  check(1, 64, [=](unsigned rank) {
     const float x = 0.1f + rank / 50.0f;
-    const auto is_near = [](float a, double b) { return fabs(a - b) <= 1e-6 * fmax(1.0, fabs(b)); };
+    const auto is_near = [=](float a, double b) {
+      return fabs(a - b) <= bound * fmax(1.0, fabs(b));
+    };
     const double wide = x;
     REQUIRE(is_near(__sinf(x), sin(wide)) && is_near(__cosf(x), cos(wide)) &&
             is_near(__tanf(x), tan(wide)));
     REQUIRE(is_near(__expf(x), exp(wide)) && is_near(__exp10f(x), exp10(wide)) &&
-            is_near(__tanhf(x), tanh(wide)));
+            fabs(__tanhf(x) - tanh(wide)) <= bound_of_tanh);
     REQUIRE(is_near(__logf(x), log(wide)) && is_near(__log2f(x), log2(wide)) &&
             is_near(__log10f(x), log10(wide)));
     REQUIRE(is_near(__powf(x, 2.5f), pow(wide, 2.5)) && is_near(__fdividef(1, x), 1 / wide));

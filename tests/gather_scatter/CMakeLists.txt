@@ -11,7 +11,9 @@ weft_add_rank_tests(gs_crowd RANKS 64 SETUPS shm+ucx shm+mpi LONG TIMEOUT 900
 
 if(TARGET comm_test_queues)
   weft_add_rank_program(gs_queue_test SOURCES queue_test.cpp support.cpp LIBRARIES comm_test_queues)
-  weft_add_rank_tests(gs_queue_test RANKS 1 3 SETUPS shm+ucx plain ENVIRONMENT WEFT_CPU_DEVICES=2)
+  weft_add_rank_tests(gs_queue_test DEVICE RANKS 1 3 SETUPS shm+ucx plain
+                      ENVIRONMENT WEFT_CPU_DEVICES=2)
+  add_dependencies(device-suite-ranks gs_queue_test)
   weft_add_rank_tests(gs_queue_test RANKS 2 5 SETUPS ucx tcp shm+mpi mpi LONG
                       ENVIRONMENT WEFT_CPU_DEVICES=2)
 endif()
@@ -32,4 +34,11 @@ if(TARGET weftcc AND NOT WEFT_SANITIZE)
   weft_add_command_test(gs_example LABELS comm TIMEOUT 600 COMMAND ${Python3_EXECUTABLE}
     ${CMAKE_CURRENT_SOURCE_DIR}/example_test.py $<TARGET_FILE:weftcc> ${WEFT_LAUNCH}
     ${WEFT_HAS_UCX} ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
+  if(WEFT_BUILD_EXAMPLES)
+    weft_add_cuda_program(poisson_example SOURCES ${PROJECT_SOURCE_DIR}/examples/poisson.cu
+                          FLAGS -O2 LIBRARIES weft-comm ${STB_LIBRARY})
+    weft_add_rank_tests(poisson_example DEVICE RANKS 2 SETUPS shm+mpi
+                        COMMAND $<TARGET_FILE:poisson_example>)
+    add_dependencies(device-suite-ranks poisson_example)
+  endif()
 endif()

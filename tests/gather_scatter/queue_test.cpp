@@ -1,4 +1,4 @@
-// Between kernels, on each kind of queue and memory. That of cpu:1 is the device's own.
+// Between kernels, on each kind of queue and memory.
 
 #include "comm/queues/cuda_queue.hpp"
 #include "comm/queues/opencl_queue.hpp"
@@ -11,7 +11,7 @@ using testing::Each;
 
 std::unique_ptr<AnyQueue> make_queue(std::string_view kind) {
   const int ordinal =
-      kind.ends_with("dealt") ? 0 : ordinal_of(kind.ends_with("own") ? "cpu:1" : "cpu:0");
+      kind.ends_with("dealt") ? 0 : (kind.ends_with("own") ? staged_device() : plain_device());
   if (kind.starts_with("cuda")) {
     return std::make_unique<CudaQueue>(ordinal);
   }
@@ -76,7 +76,7 @@ void expect_the_hosts_bits(GatherScatter& assembly, const Mesh& mesh, Reduction 
 }
 
 TEST(OnADevice, ResultsHaveTheHostsBits) {
-  EXPECT_OK(cudaSetDevice(ordinal_of("cpu:1")));
+  EXPECT_OK(cudaSetDevice(staged_device()));
   for (const Mesh& mesh : {Mesh::random(8, 300, 0.5), Mesh::strips(4, 8)}) {
     GatherScatter assembly(world(), mesh.own());
     expect_the_hosts_bits<double>(assembly, mesh, Reduction::sum);
@@ -87,8 +87,8 @@ TEST(OnADevice, ResultsHaveTheHostsBits) {
 }
 
 TEST(InAGraph, ItRunsAgainAtEachLaunchAmongOtherCalls) {
-  for (const char* device : {"cpu:0", "cpu:1"}) {
-    CudaQueue queue(ordinal_of(device));
+  for (const int device : {plain_device(), staged_device()}) {
+    CudaQueue queue(device);
     GatherScatter assembly(world(), Ids{1, 1});
     const Array array = queue.allocate(2);
     cudaGraph_t graph = nullptr;
@@ -112,7 +112,7 @@ TEST(InAGraph, ItRunsAgainAtEachLaunchAmongOtherCalls) {
 }
 
 TEST(InAGraph, ABeginCanBeEndedOutsideIt) {
-  CudaQueue queue(ordinal_of("cpu:0"));
+  CudaQueue queue(plain_device());
   GatherScatter assembly(world(), Ids{1});
   const Array array = queue.allocate(1);
   cudaGraph_t graph = nullptr;
@@ -132,8 +132,9 @@ TEST(InAGraph, ABeginCanBeEndedOutsideIt) {
 }
 
 TEST(Buffers, EndOnlyOnTheDeviceWhereTheyBegan) {
-  OpenClQueue queue(ordinal_of("cpu:0"), true);
-  OpenClQueue other(ordinal_of("cpu:1"), true);
+  WEFT_NEEDS_TWO_DEVICES();
+  OpenClQueue queue(0, true);
+  OpenClQueue other(1, true);
   GatherScatter assembly(world(), Ids{1});
   assembly.begin(queue.allocate(1), Reduction::sum, queue.on());
   EXPECT_FAULT(assembly.end(other.on()), invalid_argument, "the device where it began");
@@ -143,7 +144,7 @@ TEST(Buffers, EndOnlyOnTheDeviceWhereTheyBegan) {
 
 TEST(BehindAFailure, ItIsSkippedAndTheNeighboursHearOfIt) {
   WEFT_NEEDS_RANKS(2);
-  CudaQueue queue(ordinal_of("cpu:0"));
+  CudaQueue queue(plain_device());
   GatherScatter assembly(world(), Ids{1});
   const Array array = queue.allocate(1);
   if (const int number = 0; rank() == 0) {

@@ -70,7 +70,7 @@ TEST_F(Cuda, ACapturedFillOfSlicesLeavesTheGaps) {
 TEST_F(Cuda, EventsForkAndJoinACaptureAcrossStreamsAndDevices) {
   int* const numbers = make_managed<int>(2);
   cudaStream_t origin = make_stream();
-  EXPECT_OK(cudaSetDevice(1));
+  EXPECT_OK(cudaSetDevice(last_device()));
   cudaStream_t side = make_stream();
   cudaEvent_t join = make_event();
   EXPECT_OK(cudaSetDevice(0));
@@ -79,7 +79,7 @@ TEST_F(Cuda, EventsForkAndJoinACaptureAcrossStreamsAndDevices) {
     EXPECT_OK(order(origin, side));
     EXPECT_EQ(status_of(side), cudaStreamCaptureStatusActive);
     EXPECT_OK(launch(append_digit, one_thread(origin), &numbers[0], 7));
-    EXPECT_OK(cudaSetDevice(1));
+    EXPECT_OK(cudaSetDevice(last_device()));
     EXPECT_OK(launch(append_digit, one_thread(side), &numbers[1], 2));
     EXPECT_OK(cudaEventRecord(join, side));
     EXPECT_OK(cudaSetDevice(0));

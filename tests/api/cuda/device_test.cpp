@@ -15,13 +15,7 @@ using testing::ElementsAre;
 using testing::AllOf;
 using testing::HasSubstr;
 
-int attribute(cudaDeviceAttr which) {
-  int value = -100;
-  EXPECT_OK(cudaDeviceGetAttribute(&value, which, 0));
-  return value;
-}
-
-TEST_F(Cuda, PresentsCuda128AndComputeCapability75) {
+TEST_F(Cuda, PresentsCuda128AndADeviceThatAgreesWithItsAttributes) {
   int version = 0;
   EXPECT_OK(cudaRuntimeGetVersion(&version));
   EXPECT_EQ(version, 12080);
@@ -29,35 +23,50 @@ TEST_F(Cuda, PresentsCuda128AndComputeCapability75) {
 
   cudaDeviceProp device;
   EXPECT_OK(cudaGetDeviceProperties(&device, 0));
-  EXPECT_THAT(device.name, HasSubstr("Weft"));
-  EXPECT_EQ((device.major * 10) + device.minor, 75);
+  EXPECT_GE(device.major, 7);
+  EXPECT_EQ(attribute(cudaDevAttrComputeCapabilityMajor), device.major);
   EXPECT_THAT(device.maxThreadsDim, ElementsAre(1024, 1024, 64));
-  EXPECT_EQ(device.sharedMemPerBlockOptin, 65536U);
+  EXPECT_EQ(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin), device.sharedMemPerBlockOptin);
   EXPECT_EQ(attribute(cudaDevAttrMultiProcessorCount), device.multiProcessorCount);
   EXPECT_EQ(attribute(cudaDevAttrWarpSize), 32);
   EXPECT_EQ(attribute(cudaDevAttrMaxTexture1DWidth), 0);
   EXPECT_EQ(cudaDeviceGetAttribute(&version, cudaDevAttrMax, 0), cudaErrorInvalidValue);
-  EXPECT_EQ(cudaGetDeviceProperties(&device, 2), cudaErrorInvalidDevice);
+  EXPECT_EQ(cudaGetDeviceProperties(&device, device_count()), cudaErrorInvalidDevice);
+  int count = 0;
+  EXPECT_OK(cudaGetDeviceCount(&count));
+  EXPECT_EQ(count, device_count());
+}
+
+TEST_F(Cuda, TheCpuHasComputeCapability75) {
+  WEFT_ONLY_ON_CPU("a GPU has its own");
+  cudaDeviceProp device;
+  EXPECT_OK(cudaGetDeviceProperties(&device, 0));
+  EXPECT_THAT(device.name, HasSubstr("Weft"));
+  EXPECT_EQ((device.major * 10) + device.minor, 75);
+  EXPECT_EQ(device.sharedMemPerBlockOptin, 65536U);
 }
 
 TEST_F(Cuda, DevicesHaveTheirOwnIdentities) {
+  WEFT_NEEDS_TWO_DEVICES();
   cudaDeviceProp first;
   cudaDeviceProp second;
   EXPECT_OK(cudaGetDeviceProperties(&first, 0));
   EXPECT_OK(cudaGetDeviceProperties(&second, 1));
   EXPECT_NE(std::memcmp(&first.uuid, &second.uuid, sizeof first.uuid), 0);
+}
 
+TEST_F(Cuda, ADeviceIsFoundByItsPlaceOnTheBus) {
   char id[13];
   int found = -1;
-  EXPECT_OK(cudaDeviceGetPCIBusId(id, sizeof id, 1));
+  EXPECT_OK(cudaDeviceGetPCIBusId(id, sizeof id, last_device()));
   EXPECT_OK(cudaDeviceGetByPCIBusId(&found, id));
-  EXPECT_EQ(found, 1);
-  EXPECT_EQ(cudaDeviceGetByPCIBusId(&found, "7f:00.0"), cudaErrorInvalidDevice);
+  EXPECT_EQ(found, last_device());
+  EXPECT_EQ(cudaDeviceGetByPCIBusId(&found, "7f:1f.0"), cudaErrorInvalidDevice);
   EXPECT_EQ(cudaDeviceGetByPCIBusId(&found, "gpu"), cudaErrorInvalidValue);
 }
 
 TEST_F(Cuda, TheCurrentDeviceAndTheLastErrorBelongToAThread) {
-  EXPECT_OK(cudaSetDevice(1));
+  EXPECT_OK(cudaSetDevice(last_device()));
   EXPECT_EQ(cudaSetDevice(-1), cudaErrorInvalidDevice);
   int device = -1;
   std::thread([&] {
@@ -67,7 +76,7 @@ TEST_F(Cuda, TheCurrentDeviceAndTheLastErrorBelongToAThread) {
   EXPECT_EQ(device, 0);
 
   EXPECT_OK(cudaGetDevice(&device));
-  EXPECT_EQ(device, 1);
+  EXPECT_EQ(device, last_device());
   EXPECT_EQ(cudaPeekAtLastError(), cudaErrorInvalidDevice);
   EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidDevice);
   EXPECT_OK(cudaGetLastError());
@@ -97,6 +106,16 @@ TEST_F(Cuda, LimitsAndFlagsLastUntilAReset) {
 }
 
 TEST_F(Cuda, TheHeapLimitBoundsMallocInKernels) {
+  WEFT_IN_OWN_PROCESS();  // A GPU's heap has its size for good once a kernel has used it.
+  int* const succeeded = make_managed<int>(2);
+  EXPECT_OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 64 << 20));
+  EXPECT_OK(launch(try_malloc, one_thread(), 128 << 20, &succeeded[0]));
+  EXPECT_OK(launch(try_malloc, one_thread(), 16 << 20, &succeeded[1]));
+  EXPECT_THAT(download(succeeded, 2), ElementsAre(0, 1));
+}
+
+TEST_F(Cuda, TheHeapCanBeResizedWhileItIsEmpty) {
+  WEFT_ONLY_ON_CPU("a GPU's heap has its size for good once a kernel has used it");
   int* const succeeded = make_managed<int>(2);
   EXPECT_OK(launch(try_malloc, one_thread(), 16 << 20, &succeeded[0]));
   EXPECT_OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 64 << 20));
@@ -107,10 +126,18 @@ TEST_F(Cuda, TheHeapLimitBoundsMallocInKernels) {
   EXPECT_EQ(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 1 << 20), cudaErrorInvalidValue);
 }
 
-TEST_F(Cuda, AResetEndsAllThatTheDeviceHadAndNothingOfAnother) {
+TEST_F(Cuda, AResetSparesOtherDevices) {
+  WEFT_NEEDS_TWO_DEVICES();
   EXPECT_OK(cudaSetDevice(1));
   const int* const kept = upload({5});
   EXPECT_OK(cudaSetDevice(0));
+
+  EXPECT_OK(cudaDeviceReset());
+
+  EXPECT_THAT(download(kept), ElementsAre(5));
+}
+
+TEST_F(Cuda, AResetEndsAllThatTheDeviceHad) {
   int* const block = upload({1});
   cudaStream_t stream = make_stream();
   cudaEvent_t event = make_event();
@@ -120,28 +147,36 @@ TEST_F(Cuda, AResetEndsAllThatTheDeviceHadAndNothingOfAnother) {
   EXPECT_EQ(cudaFree(block), cudaErrorInvalidValue);
   EXPECT_EQ(cudaStreamQuery(stream), cudaErrorInvalidResourceHandle);
   EXPECT_EQ(cudaEventQuery(event), cudaErrorInvalidResourceHandle);
-  EXPECT_THAT(download(kept), ElementsAre(5));
 }
 
-TEST_F(Cuda, AFaultIsStickyUntilAResetAndNamesItsKernelOnce) {
-  int* const later = make_managed<int>();
-  testing::internal::CaptureStderr();
+TEST_F(Cuda, AFaultStopsWhatIsBehindItAndIsSticky) {
+  WEFT_IN_OWN_PROCESS();
+  int* const later = make_pinned_int();
   {
     const Gate gate(nullptr);
     EXPECT_OK(launch(add, one_thread(), nullptr, 1));
     EXPECT_OK(launch(append_digit, one_thread(), later, 1));
+    EXPECT_OK(cudaGetLastError());
   }
-  EXPECT_OK(cudaGetLastError());
   EXPECT_EQ(cudaDeviceSynchronize(), cudaErrorIllegalAddress);
-  const std::string said = testing::internal::GetCapturedStderr();
-  EXPECT_THAT(said, HasSubstr("kernels::add"));
-  EXPECT_EQ(said.find("kernels::add"), said.rfind("kernels::add"));
   EXPECT_EQ(*later, 0);
 
   void* block = nullptr;
   EXPECT_EQ(cudaGetLastError(), cudaErrorIllegalAddress);
   EXPECT_EQ(cudaGetLastError(), cudaErrorIllegalAddress);
   EXPECT_EQ(cudaMalloc(&block, 4), cudaErrorIllegalAddress);
+}
+
+TEST_F(Cuda, AFaultNamesItsKernelOnceSparesOtherDevicesAndEndsWithAReset) {
+  WEFT_ONLY_ON_CPU("a GPU does not say which kernel faulted, and is lost to the process");
+  testing::internal::CaptureStderr();
+  EXPECT_OK(launch(add, one_thread(), nullptr, 1));
+  EXPECT_EQ(cudaDeviceSynchronize(), cudaErrorIllegalAddress);
+  const std::string said = testing::internal::GetCapturedStderr();
+  EXPECT_THAT(said, HasSubstr("kernels::add"));
+  EXPECT_EQ(said.find("kernels::add"), said.rfind("kernels::add"));
+
+  void* block = nullptr;
   EXPECT_OK(cudaSetDevice(1));
   EXPECT_OK(cudaMalloc(&block, 4));
   EXPECT_OK(cudaSetDevice(0));
@@ -154,6 +189,7 @@ TEST_F(Cuda, AFaultIsStickyUntilAResetAndNamesItsKernelOnce) {
 }
 
 TEST_F(Cuda, AFailedAssertionReachesCallbacksAndSkipsHostFunctions) {
+  WEFT_IN_OWN_PROCESS();
   cudaError_t status = cudaSuccess;
   bool has_run = false;
   testing::internal::CaptureStderr();
@@ -175,6 +211,7 @@ TEST_F(Cuda, AFailedAssertionReachesCallbacksAndSkipsHostFunctions) {
 }
 
 TEST_F(Cuda, AKernelThatStraysFarOrUsesFreedMemoryFaults) {
+  WEFT_ONLY_ON_CPU("a GPU's driver decides what is mapped");
   testing::internal::CaptureStderr();
   for (const std::ptrdiff_t offset : {1 << 29, -(1 << 29)}) {
     EXPECT_OK(launch(add, one_thread(), upload({0}) + offset, 1));
@@ -189,8 +226,10 @@ TEST_F(Cuda, AKernelThatStraysFarOrUsesFreedMemoryFaults) {
 }
 
 TEST_F(Cuda, PeerAccessIsEnabledOnceAndInOneDirection) {
+  WEFT_NEEDS_TWO_DEVICES();
   int can = 0;
   EXPECT_OK(cudaDeviceCanAccessPeer(&can, 0, 1));
+  if (can == 0 && !on_cpu()) GTEST_SKIP() << "the first two GPUs are not peers";
   EXPECT_EQ(can, 1);
   EXPECT_OK(cudaDeviceCanAccessPeer(&can, 0, 0));
   EXPECT_EQ(can, 0);
@@ -202,6 +241,7 @@ TEST_F(Cuda, PeerAccessIsEnabledOnceAndInOneDirection) {
 }
 
 TEST_F(Cuda, AKernelThatIsGivenAPeersMemoryWithoutAccessIsWarnedOf) {
+  WEFT_ONLY_ON_CPU("on a GPU it faults");
   int* const values = upload({1});
   EXPECT_OK(cudaSetDevice(1));
   EXPECT_OK(cudaDeviceEnablePeerAccess(0, 0));

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "api/cuda/kernels.hpp"
+#include "support/device.hpp"
+#include "support/twin.hpp"
 
 inline void PrintTo(cudaError_t code, std::ostream* stream) { *stream << cudaGetErrorName(code); }
 
@@ -16,13 +18,15 @@ inline void PrintTo(cudaError_t code, std::ostream* stream) { *stream << cudaGet
 
 namespace weft::test {
 
-/// Two devices, which are reset after each test. That also frees all that the test has made.
+/// The devices, of which the CPU has two, are reset after each test. That also frees all that the
+/// test has made.
 class Cuda : public testing::Test {
  protected:
   static void SetUpTestSuite() { setenv("WEFT_CPU_DEVICES", "2", 1); }
 
   void TearDown() override {
-    for (const int device : {1, 0}) {
+    if (is_twin() && !on_cpu()) return;  // The GPU may be lost.
+    for (int device = last_device(); device >= 0; --device) {
       EXPECT_OK(cudaSetDevice(device));
       EXPECT_OK(cudaDeviceReset());
     }
@@ -56,6 +60,20 @@ T* make_managed(std::size_t count = 1) {
   EXPECT_OK(cudaMallocManaged(&block, count * sizeof(T)));
   std::fill_n(block, count, T{});
   return block;
+}
+
+/// Unlike managed memory, it can still be read once a GPU is lost.
+inline int* make_pinned_int() {
+  int* value = nullptr;
+  EXPECT_OK(cudaMallocHost(&value, sizeof *value));
+  *value = 0;
+  return value;
+}
+
+inline int attribute(cudaDeviceAttr which) {
+  int value = -100;
+  EXPECT_OK(cudaDeviceGetAttribute(&value, which, 0));
+  return value;
 }
 
 inline cudaStream_t make_stream(unsigned flags = cudaStreamDefault, int priority = 0) {

@@ -251,7 +251,8 @@ TEST_F(Cuda, EventNodesRecordAndWaitAsOfEachLaunch) {
 }
 
 TEST_F(Cuda, AKernelThatFailsInAGraphStopsItAndIsSticky) {
-  int* const number = make_managed<int>();
+  WEFT_IN_OWN_PROCESS();
+  int* const number = make_pinned_int();
   cudaStream_t stream = make_stream();
   cudaGraphExec_t executable = instantiate(capture(stream, [&] {
     for (const int value : {1, 1, 0}) {
@@ -266,8 +267,10 @@ TEST_F(Cuda, AKernelThatFailsInAGraphStopsItAndIsSticky) {
   EXPECT_EQ(cudaStreamSynchronize(stream), cudaErrorAssert);
   EXPECT_EQ(cudaGraphLaunch(executable, stream), cudaErrorAssert);
   EXPECT_EQ(*number, 111);
-  EXPECT_OK(cudaDeviceReset());
-  EXPECT_EQ(cudaGraphLaunch(executable, nullptr), cudaErrorInvalidValue);
+  if (on_cpu()) {
+    EXPECT_OK(cudaDeviceReset());
+    EXPECT_EQ(cudaGraphLaunch(executable, nullptr), cudaErrorInvalidValue);
+  }
 }
 
 TEST_F(Cuda, AUserObjectLivesUntilTheLastGraphAndLaunchHaveLetGo) {

@@ -37,18 +37,22 @@ TEST_F(Cuda, LaunchBoundsLimitTheBlock) {
   EXPECT_EQ(launch(at_most_64_threads, {1, 65}), cudaErrorInvalidValue);
 }
 
-TEST_F(Cuda, OnlyAKernelWithItsArgumentsOnItsOwnDeviceIsLaunched) {
+TEST_F(Cuda, OnlyAKernelWithItsArgumentsIsLaunched) {
   EXPECT_EQ(cudaLaunchKernel(&std::abort, 1, 1, nullptr), cudaErrorInvalidDeviceFunction);
   EXPECT_EQ(cudaLaunchKernel(static_cast<void*>(nullptr), 1, 1, nullptr),
             cudaErrorInvalidDeviceFunction);
   EXPECT_EQ(cudaLaunchKernel(add, 1, 1, nullptr), cudaErrorInvalidValue);
+}
+
+TEST_F(Cuda, AStreamOfAnotherDeviceTakesNoLaunch) {
+  WEFT_NEEDS_TWO_DEVICES();
   cudaStream_t stream = make_stream();
   EXPECT_OK(cudaSetDevice(1));
   EXPECT_EQ(launch(at_most_64_threads, one_thread(stream)), cudaErrorInvalidResourceHandle);
 }
 
 TEST_F(Cuda, MoreThan48KibOfSharedMemoryTakesAnOptIn) {
-  constexpr int most = 65536;
+  const size_t most = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
   constexpr auto opt_in = cudaFuncAttributeMaxDynamicSharedMemorySize;
   int* const values = upload({1, 2, 3});
   EXPECT_OK(launch(reverse_in_static, {1, 3, 47 << 10}, values));
@@ -62,17 +66,27 @@ TEST_F(Cuda, MoreThan48KibOfSharedMemoryTakesAnOptIn) {
   EXPECT_THAT(download(values, 3), ElementsAre(1, 2, 3));
 }
 
+int blocks(int threads, size_t shared_bytes) {
+  int count = -1;
+  EXPECT_OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, reverse_in_static, threads,
+                                                          shared_bytes));
+  return count;
+}
+
 TEST_F(Cuda, OccupancyIsLimitedByThreadsBlocksAndSharedMemory) {
-  const auto blocks = [](int threads, size_t shared_bytes) {
-    int count = -1;
-    EXPECT_OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, reverse_in_static, threads,
-                                                            shared_bytes));
-    return count;
-  };
+  const int per_block = (32 << 10) + attribute(cudaDevAttrReservedSharedMemoryPerBlock);
+  EXPECT_EQ(blocks(1, 0), attribute(cudaDevAttrMaxBlocksPerMultiprocessor));
+  EXPECT_EQ(blocks(225, 0), attribute(cudaDevAttrMaxThreadsPerMultiProcessor) / 256);
+  EXPECT_EQ(blocks(32, 31 << 10),
+            attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / per_block);
+  EXPECT_EQ(blocks(32, 48 << 10), 0);
+}
+
+TEST_F(Cuda, TheCpuHasTheOccupancyOfComputeCapability75) {
+  WEFT_ONLY_ON_CPU("a GPU has its own limits");
   EXPECT_EQ(blocks(1, 0), 16);
   EXPECT_EQ(blocks(225, 0), 4);
   EXPECT_EQ(blocks(32, 31 << 10), 2);
-  EXPECT_EQ(blocks(32, 48 << 10), 0);
 
   int grid = 0;
   int block = 0;
@@ -88,12 +102,13 @@ TEST_F(Cuda, OccupancyIsLimitedByThreadsBlocksAndSharedMemory) {
 }
 
 TEST_F(Cuda, ACooperativeGridMustBeResident) {
-  int multiprocessors = 0;
-  EXPECT_OK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+  int each = 0;
+  EXPECT_OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, assert_positive, 512, 0));
+  const int resident = each * attribute(cudaDevAttrMultiProcessorCount);
   int value = 1;
   void* arguments[] = {&value};
-  EXPECT_OK(cudaLaunchCooperativeKernel(assert_positive, 2 * multiprocessors, 512, arguments));
-  EXPECT_EQ(cudaLaunchCooperativeKernel(assert_positive, (2 * multiprocessors) + 1, 512, arguments),
+  EXPECT_OK(cudaLaunchCooperativeKernel(assert_positive, resident, 512, arguments));
+  EXPECT_EQ(cudaLaunchCooperativeKernel(assert_positive, resident + 1, 512, arguments),
             cudaErrorCooperativeLaunchTooLarge);
   EXPECT_OK(cudaDeviceSynchronize());
 }
@@ -119,11 +134,14 @@ TEST_F(Cuda, EachDeviceHasItsOwnVariablesAndAllShareTheManagedOnes) {
       cudaMemcpyToSymbol(table_symbol, &step, sizeof step, sizeof step, cudaMemcpyHostToDevice));
   EXPECT_OK(launch(bump_variables, one_thread()));
   EXPECT_EQ(read_counter(), 37);
+  EXPECT_EQ(*tally, 130);
 
-  EXPECT_OK(cudaSetDevice(1));
-  EXPECT_OK(launch(bump_variables, one_thread()));
-  EXPECT_EQ(read_counter(), 9);
-  EXPECT_EQ(*tally, 132);
+  if (device_count() > 1) {
+    EXPECT_OK(cudaSetDevice(1));
+    EXPECT_OK(launch(bump_variables, one_thread()));
+    EXPECT_EQ(read_counter(), 9);
+    EXPECT_EQ(*tally, 132);
+  }
 
   EXPECT_OK(cudaDeviceReset());
   EXPECT_EQ(read_counter(), 7);

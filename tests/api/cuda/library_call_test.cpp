@@ -241,6 +241,7 @@ TEST_F(LibraryCalls, AFailureInAGraphStopsItsDependantsAndLaterLaunches) {
 }
 
 TEST_F(LibraryCalls, OnlyABlockInTheHostsMemoryCanBeShared) {
+  WEFT_ONLY_ON_CPU("no block of a GPU is in the host's memory");
   int* const values = upload({1, 2});
   EXPECT_OK(launch(add, one_thread(stream), values, 10));
   EXPECT_OK(cudaSetDevice(1));

@@ -42,13 +42,24 @@ TEST_F(Cuda, BlocksOfAnySizeAreAlignedAndApart) {
   }
 }
 
+TEST_F(Cuda, MoreThanTheDeviceHasIsRefusedAndLeavesItWorking) {
+  size_t free = 0;
+  size_t total = 0;
+  EXPECT_OK(cudaMemGetInfo(&free, &total));
+  EXPECT_LE(free, total);
+  void* block = &block;
+  EXPECT_EQ(cudaMalloc(&block, total + 1), cudaErrorMemoryAllocation);
+  EXPECT_OK(cudaMalloc(&block, 0));
+  EXPECT_EQ(block, nullptr);
+  EXPECT_THAT(download(upload({1})), ElementsAre(1));
+}
+
 TEST_F(Cuda, EachDeviceCountsItsOwnMemory) {
+  WEFT_ONLY_ON_CPU("other processes take from a GPU's free memory");
   const size_t before = free_bytes();
   void* block = &block;
   EXPECT_EQ(cudaMalloc(&block, before + 1), cudaErrorMemoryAllocation);
   EXPECT_EQ(cudaMallocManaged(&block, SIZE_MAX), cudaErrorMemoryAllocation);
-  EXPECT_OK(cudaMalloc(&block, 0));
-  EXPECT_EQ(block, nullptr);
   EXPECT_OK(cudaMalloc(&block, 1 << 20));
   EXPECT_EQ(free_bytes(), before - (1 << 20));
   EXPECT_OK(cudaSetDevice(1));
@@ -74,11 +85,11 @@ TEST_F(Cuda, ABadFreeIsRefused) {
 
 TEST_F(Cuda, APointerKnowsItsKindAndItsDevice) {
   std::vector<int> own(4);
-  EXPECT_OK(cudaSetDevice(1));
+  EXPECT_OK(cudaSetDevice(last_device()));
   const int* const block = upload({1, 2});
   EXPECT_OK(cudaSetDevice(0));
   EXPECT_EQ(attributes_of(block + 1).type, cudaMemoryTypeDevice);
-  EXPECT_EQ(attributes_of(block + 1).device, 1);
+  EXPECT_EQ(attributes_of(block + 1).device, last_device());
   EXPECT_EQ(attributes_of(block + 1).devicePointer, block + 1);
   EXPECT_EQ(attributes_of(block).hostPointer, nullptr);
   EXPECT_EQ(attributes_of(make_managed<int>()).type, cudaMemoryTypeManaged);
@@ -175,33 +186,33 @@ TEST_F(Cuda, APageableSourceMayBeReusedAtOnceAndAPinnedOneIsReadInItsTurn) {
 TEST_F(Cuda, APeerCopyFollowsTheWorkOfBothDevices) {
   int* const source = upload(std::vector<int>(1 << 16));
   EXPECT_OK(launch(add, {256, 256}, source, 3));
-  EXPECT_OK(cudaSetDevice(1));
+  EXPECT_OK(cudaSetDevice(last_device()));
   int* const target = upload(std::vector<int>(1 << 16));
-  EXPECT_OK(cudaMemcpyPeer(target, 1, source, 0, sizeof(int) << 16));
+  EXPECT_OK(cudaMemcpyPeer(target, last_device(), source, 0, sizeof(int) << 16));
   EXPECT_THAT(download(target, 1 << 16), Each(3));
-  EXPECT_EQ(cudaMemcpyPeer(target, 2, source, 0, 4), cudaErrorInvalidDevice);
+  EXPECT_EQ(cudaMemcpyPeer(target, device_count(), source, 0, 4), cudaErrorInvalidDevice);
 }
 
 TEST_F(Cuda, AdviceIsReadBackWhereItHoldsForAWholeRange) {
   constexpr size_t part = 1 << 18;
   char* const block = make_managed<char>(3 * part);
+  const cudaMemLocation device{cudaMemLocationTypeDevice, last_device()};
   const auto answer = [&](cudaMemRangeAttribute attribute, size_t bytes) {
     int value = 0;
     EXPECT_OK(cudaMemRangeGetAttribute(&value, sizeof value, attribute, block, bytes));
     return value;
   };
   EXPECT_OK(cudaMemAdvise(block, part, cudaMemAdviseSetReadMostly, 0));
-  EXPECT_OK(
-      cudaMemAdvise(block, 3 * part, cudaMemAdviseSetAccessedBy, {cudaMemLocationTypeDevice, 1}));
+  EXPECT_OK(cudaMemAdvise(block, 3 * part, cudaMemAdviseSetAccessedBy, device));
   EXPECT_OK(cudaMemPrefetchAsync(block, 3 * part, cudaCpuDeviceId));
-  EXPECT_OK(cudaMemPrefetchAsync(block + (2 * part), part, {cudaMemLocationTypeDevice, 1}, 0));
+  EXPECT_OK(cudaMemPrefetchAsync(block + (2 * part), part, device, 0));
 
   EXPECT_EQ(answer(cudaMemRangeAttributeReadMostly, part), 1);
   EXPECT_EQ(answer(cudaMemRangeAttributeReadMostly, 2 * part), 0);
-  EXPECT_EQ(answer(cudaMemRangeAttributeAccessedBy, 3 * part), 1);
+  EXPECT_EQ(answer(cudaMemRangeAttributeAccessedBy, 3 * part), last_device());
   EXPECT_EQ(answer(cudaMemRangeAttributeLastPrefetchLocation, part), cudaCpuDeviceId);
   EXPECT_EQ(answer(cudaMemRangeAttributeLastPrefetchLocation, 3 * part), cudaInvalidDeviceId);
-  EXPECT_EQ(cudaMemPrefetchAsync(block, part, 2), cudaErrorInvalidDevice);
+  EXPECT_EQ(cudaMemPrefetchAsync(block, part, device_count()), cudaErrorInvalidDevice);
   EXPECT_EQ(cudaMemPrefetchAsync(block, 4 * part, 0), cudaErrorInvalidValue);
   EXPECT_EQ(cudaMemAdvise(upload({1}), 4, cudaMemAdviseSetReadMostly, 0), cudaErrorInvalidValue);
 }

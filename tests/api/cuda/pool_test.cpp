@@ -39,6 +39,13 @@ std::size_t free_bytes() {
   return bytes;
 }
 
+/// Other processes take from a GPU's free memory, so only the CPU's can be held to a figure.
+void expect_free_bytes(const testing::Matcher<std::size_t>& matcher) {
+  if (on_cpu()) {
+    EXPECT_THAT(free_bytes(), matcher);
+  }
+}
+
 int* allocate(cudaStream_t stream, std::size_t bytes = mebibyte) {
   int* block = nullptr;
   EXPECT_OK(cudaMallocAsync(&block, bytes, stream));
@@ -71,10 +78,10 @@ TEST_F(Cuda, PlainMemoryCanBeFreedInAStreamsOrder) {
 
   EXPECT_OK(cudaFreeAsync(block, stream));
 
-  EXPECT_LT(free_bytes(), before);
+  expect_free_bytes(testing::Lt(before));
   gate.open();
   EXPECT_OK(cudaStreamSynchronize(stream));
-  EXPECT_EQ(free_bytes(), before);
+  expect_free_bytes(before);
 }
 
 TEST_F(Cuda, APendingFreeIsReusedOnlyByStreamsThatComeAfterIt) {
@@ -104,7 +111,8 @@ TEST_F(Cuda, AWaitReleasesWhatIsOverThePoolsThreshold) {
 
   EXPECT_OK(cudaStreamSynchronize(nullptr));
 
-  EXPECT_EQ(before - free_bytes(), 4 * mebibyte);
+  EXPECT_EQ(amount(pool, cudaMemPoolAttrReservedMemCurrent), 4 * mebibyte);
+  expect_free_bytes(before - (4 * mebibyte));
   EXPECT_OK(cudaMemPoolTrimTo(pool, mebibyte));
   EXPECT_EQ(amount(pool, cudaMemPoolAttrReservedMemCurrent), mebibyte);
   EXPECT_EQ(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrUsedMemHigh, &value),
@@ -116,7 +124,7 @@ TEST_F(Cuda, AWaitReleasesWhatIsOverThePoolsThreshold) {
 }
 
 TEST_F(Cuda, APlainAllocationTakesBackWhatAPoolKeepsIdle) {
-  const std::size_t most = free_bytes() / 4 * 3;
+  const std::size_t most = free_bytes() / 5 * 3;
   EXPECT_OK(cudaFreeAsync(allocate(nullptr, most), nullptr));
   void* block = nullptr;
   EXPECT_OK(cudaMalloc(&block, most));
@@ -152,10 +160,11 @@ TEST_F(Cuda, ADestroyedPoolLastsUntilItsMemoryIsFreed) {
   EXPECT_OK(cudaMemset(block, 0, mebibyte));
   EXPECT_OK(cudaFreeAsync(block, nullptr));
   EXPECT_OK(cudaDeviceSynchronize());
-  EXPECT_EQ(free_bytes(), before);
+  expect_free_bytes(before);
 }
 
 TEST_F(Cuda, APoolBelongsToOneDeviceAndRecordsTheAccessOfOthers) {
+  WEFT_NEEDS_TWO_DEVICES();
   cudaMemPool_t pool = make_pool(on_device(1));
   EXPECT_EQ(cudaDeviceSetMemPool(0, pool), cudaErrorInvalidValue);
   cudaMemAccessDesc access{{cudaMemLocationTypeDevice, 0}, cudaMemAccessFlagsProtReadWrite};

@@ -87,16 +87,18 @@ TEST_F(Cuda, AHandleThatIsNotLiveIsRefused) {
 TEST_F(Cuda, AWaitIsForTheRecordThatCameBeforeItOnAnyDevice) {
   int* const number = make_managed<int>();
   cudaEvent_t event = make_event();
-  cudaStream_t first = make_stream();
+  cudaStream_t first = make_stream(cudaStreamNonBlocking);
   Gate gate(first);
   EXPECT_OK(launch(append_digit, one_thread(first), number, 1));
   EXPECT_OK(cudaEventRecord(event, first));
-  cudaStream_t idle = make_stream();
+  cudaStream_t idle = make_stream(cudaStreamNonBlocking);
 
-  EXPECT_OK(cudaSetDevice(1));
+  EXPECT_OK(cudaSetDevice(last_device()));
   EXPECT_OK(cudaStreamWaitEvent(nullptr, event));
   EXPECT_OK(launch(append_digit, one_thread(), number, 2));
-  EXPECT_EQ(cudaEventRecord(event), cudaErrorInvalidResourceHandle);
+  if (device_count() > 1) {
+    EXPECT_EQ(cudaEventRecord(event), cudaErrorInvalidResourceHandle);
+  }
   EXPECT_OK(cudaEventRecord(event, idle));
   EXPECT_OK(cudaEventSynchronize(event));
   EXPECT_OK(cudaEventDestroy(event));
@@ -111,6 +113,7 @@ TEST_F(Cuda, EventsTimeWhatLiesBetweenThem) {
   float elapsed = 0;
   EXPECT_OK(cudaEventQuery(end));
   EXPECT_OK(cudaEventRecord(start));
+  EXPECT_OK(cudaEventSynchronize(start));
   EXPECT_EQ(cudaEventElapsedTime(&elapsed, start, end), cudaErrorInvalidResourceHandle);
   Gate gate(nullptr);
   EXPECT_OK(cudaEventRecord(end));
@@ -145,7 +148,7 @@ TEST_F(Cuda, ManyThreadsLaunchAllocateAndWaitAtOnce) {
   threads.reserve(4);
   for (int index = 0; index < 4; ++index) {
     threads.emplace_back([&, index] {
-      EXPECT_OK(cudaSetDevice(index % 2));
+      EXPECT_OK(cudaSetDevice(index % device_count()));
       for (int round = 0; round < 10; ++round) {
         cudaStream_t stream = round % 2 == 0 ? make_stream() : cudaStreamPerThread;
         int* const number = upload({0});
@@ -177,9 +180,8 @@ TEST_F(Cuda, AHostThatIsFarAheadOfAStreamWaitsForIt) {
 }
 
 TEST_F(Cuda, AStreamOrALaunchOfHigherPriorityOvertakesARunningKernel) {
-  int threads = 0;
-  EXPECT_OK(cudaDeviceGetAttribute(&threads, cudaDevAttrMultiProcessorCount, 0));
-  const unsigned blocks = 1000 * threads;
+  // A multiprocessor of a GPU runs dozens of these blocks at once.
+  const unsigned blocks = (on_cpu() ? 1000 : 30'000) * attribute(cudaDevAttrMultiProcessorCount);
   cudaLaunchAttribute raised{.id = cudaLaunchAttributePriority, .val = {.priority = -4}};
   for (const cudaLaunchConfig_t& urgent :
        {cudaLaunchConfig_t{blocks, 1, 0, make_stream(0, -4)},

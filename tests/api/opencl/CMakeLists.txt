@@ -1,19 +1,26 @@
 # These reach Weft as applications do, through the system's ICD loader.
 find_package(OpenCL REQUIRED)
 
-weft_add_test(opencl_test
-  SOURCES event_test.cpp fixture.cpp kernel_test.cpp memory_test.cpp platform_test.cpp
-          program_test.cpp robustness_test.cpp
-  LIBRARIES OpenCL::OpenCL weft_image ${CMAKE_DL_LIBS}
-  DEPENDS weft-opencl weft-compiler)
+add_library(opencl_fixture STATIC fixture.cpp)
+target_include_directories(opencl_fixture PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_options(opencl_fixture PRIVATE -O0)
+target_link_libraries(opencl_fixture PUBLIC weft_common OpenCL::OpenCL GTest::gmock)
+add_dependencies(opencl_fixture weft-opencl weft-compiler)
 
-weft_add_test(opencl_devices_test
-  SOURCES devices_test.cpp fixture.cpp
-  LIBRARIES OpenCL::OpenCL
-  DEPENDS weft-opencl weft-compiler
-  ENVIRONMENT WEFT_CPU_DEVICES=3)
+weft_add_test(opencl_test DEVICE
+  SOURCES event_test.cpp kernel_test.cpp memory_test.cpp platform_test.cpp program_test.cpp
+          robustness_test.cpp
+  LIBRARIES opencl_fixture weft_image ${CMAKE_DL_LIBS})
 
-weft_add_test(opencl_large_test LONG
-  SOURCES fixture.cpp large_test.cpp
-  LIBRARIES OpenCL::OpenCL
-  DEPENDS weft-opencl weft-compiler)
+weft_add_test(opencl_builtins_test DEVICE TIMEOUT 1800
+  SOURCES builtins_test.cpp conversion_test.cpp math_test.cpp
+          ${PROJECT_SOURCE_DIR}/tests/compiler/builtins/math_functions.cpp
+  LIBRARIES opencl_fixture)
+
+# It takes all the devices at once, so it is not repeated for each.
+weft_add_test(opencl_devices_test SOURCES devices_test.cpp LIBRARIES opencl_fixture
+  LABELS device ENVIRONMENT WEFT_DEVICE=auto WEFT_CPU_DEVICES=3)
+add_dependencies(device-suite opencl_devices_test)
+
+weft_add_test(opencl_large_test DEVICE LONG TIMEOUT 1200
+  SOURCES large_test.cpp LIBRARIES opencl_fixture)

@@ -1,4 +1,4 @@
-// Runs with WEFT_CPU_DEVICES=3.
+// Runs with every device in sight, and WEFT_CPU_DEVICES=3.
 
 #include "api/opencl/fixture.hpp"
 
@@ -8,12 +8,17 @@ namespace {
 using testing::ElementsAre;
 
 TEST_F(OpenCl, ABufferFollowsAKernelFromDeviceToDevice) {
-  std::array<cl_device_id, 3> devices{};
   cl_uint count = 0;
-  ASSERT_OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, devices.size(), devices.data(), &count));
+  ASSERT_OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 0, nullptr, &count));
   ASSERT_EQ(count, 3);
-  context = keep(clCreateContext(nullptr, count, devices.data(), nullptr, nullptr, nullptr),
-                 clReleaseContext);
+  ASSERT_OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count));
+  std::vector<cl_device_id> devices(count);
+  ASSERT_OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr));
+  // GPUs come first, so with one the buffer goes there and back.
+  devices = {devices[0], devices[count - 2], devices[count - 1]};
+  context =
+      keep(clCreateContext(nullptr, devices.size(), devices.data(), nullptr, nullptr, nullptr),
+           clReleaseContext);
   cl_kernel kernel =
       kernel_of(build("kernel void k(global int* n, int digit) { int i = get_global_id(0); n[i] = "
                       "n[i] * 10 + digit; }"));

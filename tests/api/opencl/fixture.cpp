@@ -8,7 +8,7 @@ void OpenCl::SetUp() {
   ASSERT_OK(clGetPlatformIDs(1, &platform, nullptr));
   ASSERT_EQ(query_text(clGetPlatformInfo, platform, CL_PLATFORM_NAME), "Weft")
       << "OCL_ICD_VENDORS must name the build tree's vendors folder, as it does under ctest";
-  ASSERT_OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr));
+  ASSERT_OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &device, nullptr));
   const auto record = [](const char* message, const void*, std::size_t, void* self) {
     auto& test = *static_cast<OpenCl*>(self);
     const std::scoped_lock hold(test.mutex_);
@@ -25,6 +25,10 @@ void OpenCl::TearDown() {
   for (const auto& release : releases_) {  // Parents first, which must be harmless.
     release();
   }
+}
+
+bool OpenCl::on_cpu() const {
+  return (query<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
 }
 
 cl_event* OpenCl::new_event() {
@@ -51,14 +55,6 @@ cl_mem OpenCl::upload(Ints values, cl_mem_flags flags) {
 cl_mem OpenCl::sub_buffer(cl_mem parent, cl_buffer_region region, cl_mem_flags flags) {
   return keep(clCreateSubBuffer(parent, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr),
               clReleaseMemObject);
-}
-
-Ints OpenCl::download(cl_mem buffer) {
-  const auto bytes = query<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE);
-  Ints values(bytes / sizeof(cl_int));
-  EXPECT_OK(
-      clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, values.data(), 0, nullptr, nullptr));
-  return values;
 }
 
 cl_program OpenCl::from_source(const std::string& source) {

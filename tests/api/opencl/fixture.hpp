@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "support/device.hpp"
+
 #define EXPECT_OK(call) EXPECT_EQ(call, CL_SUCCESS)
 #define ASSERT_OK(call) ASSERT_EQ(call, CL_SUCCESS)
 
@@ -47,7 +49,8 @@ cl_int refusal_of(Create create, Arguments... arguments) {
   return code;
 }
 
-/// A context and a queue. Everything made through it is released when the test ends.
+/// A context and a queue of the default device. Everything made through it is released when the
+/// test ends.
 class OpenCl : public testing::Test {
  protected:
   void SetUp() override;
@@ -60,6 +63,8 @@ class OpenCl : public testing::Test {
     return handle;
   }
 
+  [[nodiscard]] bool on_cpu() const;
+
   /// Where a call is to return its event. The test releases it at its end.
   cl_event* new_event();
   cl_event user_event();
@@ -68,7 +73,21 @@ class OpenCl : public testing::Test {
   cl_mem make_buffer(std::size_t bytes, cl_mem_flags flags = 0, void* pointer = nullptr);
   cl_mem upload(Ints values, cl_mem_flags flags = 0);
   cl_mem sub_buffer(cl_mem parent, cl_buffer_region region, cl_mem_flags flags = 0);
-  Ints download(cl_mem buffer);
+
+  template <class T>
+  cl_mem buffer_of(std::vector<T> values) {
+    return make_buffer(values.size() * sizeof(T), CL_MEM_COPY_HOST_PTR, values.data());
+  }
+
+  template <class T = cl_int>
+  std::vector<T> download(cl_mem buffer) {
+    const auto bytes = query<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+    std::vector<T> values(bytes / sizeof(T));
+    EXPECT_OK(
+        clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, values.data(), 0, nullptr, nullptr))
+        << last_error();
+    return values;
+  }
 
   cl_program from_source(const std::string& source);
   cl_program from_binary(const std::string& binary);

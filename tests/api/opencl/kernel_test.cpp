@@ -79,7 +79,7 @@ TEST_F(Kernels, EachLocalArrayHasItsOwnMemoryUpToTheLimit) {
   for (const std::size_t size : {17 + spare, SIZE_MAX}) {
     clSetKernelArg(reverse, 1, size, nullptr);
     EXPECT_EQ(launch(reverse, 8, 4), CL_OUT_OF_RESOURCES);
-    EXPECT_THAT(last_error(), HasSubstr("raise WEFT_CPU_LOCAL_MEMORY"));
+    EXPECT_THAT(last_error(), HasSubstr(on_cpu() ? "raise WEFT_CPU_LOCAL_MEMORY" : "memory"));
   }
 }
 

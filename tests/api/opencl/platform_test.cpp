@@ -38,6 +38,10 @@ TEST_F(Platform, FindsDevicesByType) {
   cl_uint count = 7;
   EXPECT_OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 0, nullptr, &count));
   EXPECT_EQ(count, 1);
+  cl_device_id first = nullptr;
+  EXPECT_OK(clGetDeviceIDs(platform, on_cpu() ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU, 1, &first,
+                           nullptr));
+  EXPECT_EQ(first, device);
   EXPECT_EQ(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 0, nullptr, &count),
             CL_DEVICE_NOT_FOUND);
   EXPECT_EQ(count, 0);

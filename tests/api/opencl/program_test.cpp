@@ -117,7 +117,19 @@ TEST_F(Programs, AnExecutableBinaryGivesKernelsWithoutABuild) {
   EXPECT_THAT(output_of(from_binary(binary_of(build(squares))), 3), ElementsAre(0, 1, 4));
 }
 
-TEST_F(Programs, StaleForeignOrMissingCodeIsRebuilt) {
+TEST_F(Programs, MissingCodeIsRebuilt) {
+  cl_program program = changed_binary([](image::Image& image) {
+    image.native.reset();
+    image.gpu.reset();
+  });
+
+  EXPECT_OK(build_again(program)) << log_of(program);
+
+  EXPECT_THAT(output_of(program, 3), ElementsAre(0, 1, 4));
+}
+
+TEST_F(Programs, StaleOrForeignNativeCodeIsRebuilt) {
+  WEFT_ONLY_ON_CPU("a GPU runs no native code");
   const std::array programs{changed_binary([](image::Image& image) {
                               ++image.native->abi_version;
                               image.native->shared_object = "stale";
@@ -127,8 +139,7 @@ TEST_F(Programs, StaleForeignOrMissingCodeIsRebuilt) {
                                                          ? image::CpuTarget::avx2
                                                          : image::CpuTarget::neon;
                               image.native->shared_object = "foreign";
-                            }),
-                            changed_binary([](image::Image& image) { image.native.reset(); })};
+                            })};
   for (cl_program program : programs) {
     EXPECT_OK(build_again(program)) << log_of(program);
     EXPECT_THAT(output_of(program, 3), ElementsAre(0, 1, 4));
@@ -148,6 +159,10 @@ TEST_F(Programs, ADamagedBinaryIsInvalid) {
               CL_INVALID_BINARY);
     EXPECT_EQ(status, CL_INVALID_BINARY);
   }
+}
+
+TEST_F(Programs, NativeCodeThatDoesNotLoadIsInvalid) {
+  WEFT_ONLY_ON_CPU("a GPU runs no native code");
   EXPECT_EQ(build_again(changed_binary(
                 [](image::Image& image) { image.native->shared_object = "no shared object"; })),
             CL_INVALID_BINARY);

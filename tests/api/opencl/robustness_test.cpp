@@ -19,6 +19,7 @@ using testing::ElementsAre;
 using Robustness = OpenCl;
 
 TEST_F(Robustness, AMegabyteOfPrivateMemoryWorksInAGroupOf64) {
+  WEFT_ONLY_ON_CPU("a thread of a GPU has at most 512 KiB");
   const Ints sums = output_of(build(R"(
     kernel void k(global int* out) {
       int own[1 << 18], id = get_global_id(0), sum = 0;
@@ -61,6 +62,7 @@ TEST_F(Robustness, WorkItemsThatReturnLeaveTheBarrier) {
 }
 
 TEST_F(Robustness, AChildForkedWhileIdleGoesOnWithOldAndNewObjects) {
+  WEFT_ONLY_ON_CPU("a forked child cannot use a GPU");
   WEFT_SKIP_FORK_UNDER_TSAN();
   cl_program program = build(squares);
   const auto use_everything = [&] {

@@ -23,15 +23,20 @@ function(weft_add_rank_program name)
                         RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
 endfunction()
 
-# weft_add_rank_tests(NAME RANKS count... SETUPS setup... [COMMAND word...] [LONG]
+# weft_add_rank_tests(NAME RANKS count... SETUPS setup... [COMMAND word...] [LONG] [DEVICE]
 #                     [TIMEOUT seconds] [ENVIRONMENT NAME=VALUE...])
 #
 # The tests NAME.SETUP.COUNT, for counts and setups as launch.sh knows them. Each runs COMMAND, or
 # else the rank program NAME. Setups that need UCX are skipped if Weft is built without it.
+# The first declaration of a name counts, so one with DEVICE can come before a wider one without.
 function(weft_add_rank_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG" "TIMEOUT" "RANKS;SETUPS;COMMAND;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG;DEVICE" "TIMEOUT" "RANKS;SETUPS;COMMAND;ENVIRONMENT")
   if(NOT arg_COMMAND)
     set(arg_COMMAND $<TARGET_FILE:${name}> --gtest_brief=1)
+  endif()
+  set(device "")
+  if(arg_DEVICE)
+    set(device DEVICE)
   endif()
   set(labels comm)
   if(arg_LONG)
@@ -39,11 +44,14 @@ function(weft_add_rank_tests name)
   endif()
   foreach(setup IN LISTS arg_SETUPS)
     foreach(count IN LISTS arg_RANKS)
+      if(TEST ${name}.${setup}.${count})
+        continue()
+      endif()
       set(command ${WEFT_LAUNCH} ${count} ${setup} ${arg_COMMAND})
       if(setup MATCHES "ucx|tcp" AND NOT WEFT_HAS_UCX)
         set(command sh -c "echo Weft is built without UCX. && exit 77")
       endif()
-      weft_add_command_test(${name}.${setup}.${count} COMMAND ${command}
+      weft_add_command_test(${name}.${setup}.${count} ${device} COMMAND ${command}
                             LABELS ${labels} TIMEOUT ${arg_TIMEOUT}
                             ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE} ${arg_ENVIRONMENT})
     endforeach()

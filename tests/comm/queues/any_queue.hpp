@@ -8,6 +8,7 @@
 
 #include "comm/harness/ranks.hpp"
 #include "runtime/runtime.hpp"
+#include "support/device.hpp"
 
 namespace weft::test {
 
@@ -62,6 +63,11 @@ inline int ordinal_of(std::string_view name) {
   EXPECT_NE(found, devices.end()) << "set WEFT_CPU_DEVICES=2";
   return static_cast<int>(found - devices.begin());
 }
+
+/// A device that works in the host's memory, and one that has its own. On a GPU the tests of both
+/// run on the one that this rank was dealt.
+inline int plain_device() { return on_cpu() ? ordinal_of("cpu:0") : 0; }
+inline int staged_device() { return on_cpu() ? ordinal_of("cpu:1") : 0; }
 
 inline Ints counted_from(int first, std::size_t count) {
   Ints values(count);

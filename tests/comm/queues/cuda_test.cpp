@@ -28,6 +28,7 @@ TEST(DefaultStreams, TakeOperationsAndCanBeAskedUntilTheyEnd) {
 }
 
 TEST(Ranks, ShareTheCoresAndAreDealtTheDevices) {
+  WEFT_ONLY_ON_CPU("it counts the CPU's threads and devices");
   const runtime::NodeShare& share = runtime::node_share();
   const auto& first = *runtime::Runtime::instance().devices().front();
   cpu_set_t allowed;
@@ -63,6 +64,9 @@ TEST(PooledMemory, RefusesARangePastItsAllocation) {
 }
 
 TEST(AKernelThatFaults, KeepsTheSendBehindItFromRunning) {
+  if (!on_cpu() && testing::UnitTest::GetInstance()->test_to_run_count() > 1) {
+    GTEST_SKIP() << "it loses the GPU, so it has to be run by itself";
+  }
   cudaStream_t stream = nullptr;
   EXPECT_OK(cudaStreamCreate(&stream));
   world().receive({}, rank(), 0, stream);
@@ -74,8 +78,10 @@ TEST(AKernelThatFaults, KeepsTheSendBehindItFromRunning) {
   EXPECT_THAT([&] { behind.wait(); }, fails_with(Fault::dependency_failed));
   EXPECT_NE(cudaStreamSynchronize(stream), cudaSuccess);
   EXPECT_FALSE(world().try_probe(rank(), 1));
-  EXPECT_OK(cudaDeviceReset());
-  cudaGetLastError();
+  if (on_cpu()) {
+    EXPECT_OK(cudaDeviceReset());
+    cudaGetLastError();
+  }
 }
 
 }  // namespace

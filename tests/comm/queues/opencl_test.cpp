@@ -68,7 +68,7 @@ TEST_F(OutOfOrder, AFailureShowsInEventsAndIsExplainedToTheContext) {
 }
 
 TEST(WindowOfABuffer, IsMappedAfreshAfterEachNotice) {
-  OpenClQueue cl(ordinal_of("cpu:1"), true);
+  OpenClQueue cl(staged_device(), true);
   const Array array = cl.allocate(1);
   comm::Window<int> window = cl.expose(array);
   for (int round = 1; round <= 3; ++round) {
@@ -84,7 +84,7 @@ TEST(WindowOfABuffer, IsMappedAfreshAfterEachNotice) {
 
 TEST_F(OutOfOrder, HandlesOfOtherPlatformsAndContextsAreRefused) {
   cl_context other =
-      clCreateContextFromType(nullptr, CL_DEVICE_TYPE_CPU, nullptr, nullptr, nullptr);
+      clCreateContextFromType(nullptr, CL_DEVICE_TYPE_DEFAULT, nullptr, nullptr, nullptr);
   cl_event event = keep(clCreateUserEvent(other, nullptr));
   const comm::BufferSpan<int> buffer{clCreateBuffer(other, 0, 4, nullptr, nullptr), 0, 1};
   void* foreign_queue[4]{};

@@ -25,7 +25,7 @@ class OnAQueue : public testing::TestWithParam<std::string> {
   static bool is(const char* word) { return GetParam().find(word) != std::string::npos; }
 
   static std::unique_ptr<AnyQueue> make_queue() {
-    const int ordinal = is("dealt") ? 0 : ordinal_of(is("staged") ? "cpu:1" : "cpu:0");
+    const int ordinal = is("dealt") ? 0 : (is("staged") ? staged_device() : plain_device());
     if (is("cuda")) {
       return std::make_unique<CudaQueue>(ordinal);
     }

@@ -86,8 +86,10 @@ __global__ void use_stack(unsigned* out) {
 }
 
 TEST(Calls, MemoryFromAllocaSurvivesABarrier) {
+  ASSERT_EQ(cudaDeviceSetLimit(cudaLimitStackSize, 9 << 10), cudaSuccess);
   EXPECT_EQ(words_after(40, [](unsigned* out) { use_stack<<<1, 40>>>(out); }),
             words_of(40, [](unsigned i) { return i * (1 + 50 * i); }));
+  EXPECT_EQ(cudaDeviceSetLimit(cudaLimitStackSize, 1 << 10), cudaSuccess);
 }
 
 __global__ void exhaust_heap(unsigned* out) {

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "compiler/cuda_model/words.cuh"
+#include "support/twin.hpp"
 
 namespace weft::test {
 namespace {
@@ -42,20 +43,23 @@ TEST(Variables, AllKernelsOfAProgramShareThem) {
 
 __global__ void store_at(unsigned* address) { address[rank_in_grid()] = 1; }
 
-/// Returns what was said about the failure, once the device has been shown to work again.
+/// Returns what was said about the failure. The CPU must work again after a reset.
 template <class Launch>
 std::string expect_failure(cudaError_t error, Launch launch) {
   testing::internal::CaptureStderr();
   launch();
   EXPECT_EQ(cudaDeviceSynchronize(), error);
   const std::string message = testing::internal::GetCapturedStderr();
-  EXPECT_EQ(cudaDeviceReset(), cudaSuccess);
-  cudaGetLastError();
-  EXPECT_EQ(words_after(64, [](unsigned* out) { store_at<<<2, 32>>>(out); }), Words(64, 1));
+  if (on_cpu()) {
+    EXPECT_EQ(cudaDeviceReset(), cudaSuccess);
+    cudaGetLastError();
+    EXPECT_EQ(words_after(64, [](unsigned* out) { store_at<<<2, 32>>>(out); }), Words(64, 1));
+  }
   return message;
 }
 
 TEST(Faults, AStoreToUnmappedMemoryNamesItsKernel) {
+  WEFT_ONLY_ON_CPU("a GPU does not say which kernel faulted, or where");
   EXPECT_THAT(expect_failure(cudaErrorIllegalAddress, [] { store_at<<<500, 64>>>(nullptr); }),
               AllOf(HasSubstr("store_at(unsigned int*)"), HasSubstr("touched address")));
 }
@@ -63,6 +67,7 @@ TEST(Faults, AStoreToUnmappedMemoryNamesItsKernel) {
 __global__ void store_at_null() { *static_cast<volatile int*>(nullptr) = 1; }
 
 TEST(Faults, AStoreToNullIsNotOptimisedAway) {
+  WEFT_IN_OWN_PROCESS();
   expect_failure(cudaErrorIllegalAddress, [] { store_at_null<<<1, 1>>>(); });
 }
 
@@ -74,6 +79,7 @@ __global__ void insist(unsigned limit) {
 }
 
 TEST(Faults, AnAssertionNamesItsThread) {
+  WEFT_IN_OWN_PROCESS();
   EXPECT_THAT(expect_failure(cudaErrorAssert, [] { insist<<<3, dim3(20, 2)>>>(119); }),
               HasSubstr("block: [2,0,0], thread: [19,1,0] Assertion `trip < 2 || "));
 }
@@ -86,6 +92,7 @@ __device__ unsigned descend(unsigned depth) {
 __global__ void overflow(unsigned depth) { managed[0] = descend(depth); }
 
 TEST(Faults, EndlessRecursionIsReported) {
+  WEFT_ONLY_ON_CPU("a GPU does not check its stacks");
   EXPECT_THAT(expect_failure(cudaErrorIllegalAddress, [] { overflow<<<4, 1>>>(1); }),
               HasSubstr("ran out of stack"));
 }
@@ -104,6 +111,7 @@ __global__ void meet_the_fallen(unsigned* nowhere) {
 }
 
 TEST(Faults, NoBlockGoesOnWaitingForOneThatHasFailed) {
+  WEFT_ONLY_ON_CPU("a GPU must never be left with a kernel that waits for ever");
   expect_failure(cudaErrorIllegalAddress, [] { wait_for_the_fallen<<<8, 2>>>(nullptr); });
   expect_failure(cudaErrorIllegalAddress, [] {
     unsigned* nowhere = nullptr;
@@ -113,6 +121,7 @@ TEST(Faults, NoBlockGoesOnWaitingForOneThatHasFailed) {
 }
 
 TEST(Faults, NoKernelGoesOnWaitingAfterAFaultInAnotherStream) {
+  WEFT_ONLY_ON_CPU("a GPU must never be left with a kernel that waits for ever");
   expect_failure(cudaErrorIllegalAddress, [] {
     cudaStream_t streams[2];
     for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
@@ -127,7 +136,8 @@ __global__ void store_late(unsigned* address) {
 }
 
 TEST(Devices, ACopyWaitsForTheDeviceThatOwnsItsSource) {
-  ASSERT_EQ(cudaSetDevice(1), cudaSuccess) << "this test needs WEFT_CPU_DEVICES=2";
+  WEFT_NEEDS_TWO_DEVICES();
+  ASSERT_EQ(cudaSetDevice(1), cudaSuccess);
   unsigned* remote = nullptr;
   cudaMalloc(&remote, sizeof *remote);
   store_late<<<1, 1>>>(remote);
@@ -141,13 +151,18 @@ TEST(Devices, ACopyWaitsForTheDeviceThatOwnsItsSource) {
 }
 
 TEST(Faults, AGridBarrierNeedsACooperativeLaunch) {
-  EXPECT_THAT(expect_failure(cudaErrorLaunchFailure, [] { meet_the_fallen<<<2, 8>>>(nullptr); }),
-              HasSubstr("not cooperative"));
+  WEFT_IN_OWN_PROCESS();
+  const std::string said =
+      expect_failure(cudaErrorLaunchFailure, [] { meet_the_fallen<<<2, 8>>>(nullptr); });
+  if (on_cpu()) {
+    EXPECT_THAT(said, HasSubstr("not cooperative"));
+  }
 }
 
 __global__ void store_once(unsigned* address) { *address = 1; }
 
 TEST(Faults, RecoveryOutlivesAFrameworkThatResetsTheHandlers) {
+  WEFT_ONLY_ON_CPU("a GPU's faults are not signals");
   words_after(1, [](unsigned* out) { store_at<<<1, 1>>>(out); });
   std::signal(SIGSEGV, SIG_DFL);
 

@@ -135,6 +135,7 @@ TEST(Warp, CallsInTwoBranchesAreOneMeeting) {
 }
 
 TEST(Warp, VolatileSharedMemoryIsWrittenInStep) {
+  WEFT_ONLY_ON_CPU("a GPU does not promise to keep a warp in step");
   expect_in_whole_warps(
       [] __device__(unsigned rank) {
         __shared__ unsigned memory[160];
@@ -149,6 +150,7 @@ TEST(Warp, VolatileSharedMemoryIsWrittenInStep) {
 }
 
 TEST(Warp, LanesThatSkipAVolatileStoreStillSeeIt) {
+  WEFT_ONLY_ON_CPU("a GPU does not promise to keep a warp in step");
   expect_in_whole_warps(
       [] __device__(unsigned rank) {
         __shared__ volatile unsigned leaders[5];
@@ -244,11 +246,15 @@ __global__ void swap_in_order(unsigned* out) {
   }
 }
 
-TEST(Waiting, CountsAndSwapsMayBeWaitsToo) {
+TEST(Waiting, ACountMayBeAWaitToo) {
+  WEFT_ONLY_ON_CPU("on a GPU the threads may keep each other out for ever");
   EXPECT_EQ(
       words_after(
           2, [](unsigned* out) { count_under_semaphore<<<1, 64>>>(reinterpret_cast<int*>(out)); }),
       (Words{0, 64}));
+}
+
+TEST(Waiting, ASwapMayBeAWaitToo) {
   EXPECT_EQ(words_after(65, [](unsigned* out) { swap_in_order<<<1, 64>>>(out); })[0], 64);
 }
 
@@ -357,6 +363,7 @@ __global__ void sum_reals(float* sum) {
 }
 
 TEST(Block, ASumOfRealsRoundsAsIfEachThreadAddedInTurn) {
+  WEFT_ONLY_ON_CPU("a GPU adds in any order");
   float expected = 0;
   for (unsigned i = 0; i < 300; ++i) expected += i % 3 != 0 ? 1.0f / i : 0;
 

@@ -5,6 +5,8 @@
 #include <memory>
 #include <vector>
 
+#include "support/device.hpp"
+
 namespace weft::test {
 
 using Words = std::vector<unsigned>;

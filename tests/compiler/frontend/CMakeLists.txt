@@ -1,7 +1,7 @@
 weft_add_test(frontend_test
   SOURCES build_test.cpp dependencies_test.cpp link_test.cpp native_code_test.cpp
   LIBRARIES weft_test_built_program)
-weft_add_cuda_test(cuda_frontend_test SOURCES cuda_test.cu)
+weft_add_cuda_test(cuda_frontend_test DEVICE SOURCES cuda_test.cu)
 
 # The parser needs no LLVM, so builds that leave out the compiler check it too.
 set(options ${PROJECT_SOURCE_DIR}/src/compiler/frontend/options.cpp)

@@ -6,6 +6,13 @@ if(WEFT_SANITIZE)
   return()
 endif()
 
+# For the GPU kit, which times it.
+add_executable(gsbench EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/gsbench/gsbench.c)
+target_compile_options(gsbench PRIVATE -O2)
+target_link_libraries(gsbench PRIVATE weft-gslib weft_mpi m)
+set_target_properties(gsbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
+add_dependencies(device-suite-ranks gsbench)
+
 weft_add_command_test(gslib_programs.build LABELS comm
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build.sh ${MPI_C_COMPILER} ${CMAKE_CURRENT_BINARY_DIR}
   ENVIRONMENT PKG_CONFIG_PATH=${PROJECT_BINARY_DIR}/lib/pkgconfig)

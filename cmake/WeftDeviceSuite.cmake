@@ -1,0 +1,50 @@
+# The device suite: the tests that every device must pass, which have the label `device`.
+#
+# Each is declared once, for the CPU. When ctest starts, it looks for other devices and adds
+# NAME.nvidia, NAME.nvidia:1 and so on. The first of a kind goes by the kind, so that it sees the rest.
+
+# Builds the suite's programs. Those of several ranks are apart, as they need MPI.
+add_custom_target(device-suite)
+add_custom_target(device-suite-ranks)
+
+set(WEFT_DEVICE_TESTS_DIR ${PROJECT_BINARY_DIR}/tests/on-other-devices)
+file(GENERATE OUTPUT ${WEFT_DEVICE_TESTS_DIR}/find.cmake CONTENT [[
+execute_process(COMMAND env WEFT_DEVICE=auto "$<TARGET_FILE:list_devices>"
+                OUTPUT_VARIABLE names ERROR_QUIET)
+string(REGEX MATCHALL "[a-z]+:[0-9]+" other_devices "${names}")
+list(FILTER other_devices EXCLUDE REGEX "^cpu:")
+list(TRANSFORM other_devices REPLACE ":0$" "")
+]])
+set_property(DIRECTORY ${PROJECT_SOURCE_DIR} APPEND
+             PROPERTY TEST_INCLUDE_FILES ${WEFT_DEVICE_TESTS_DIR}/find.cmake)
+
+# weft_repeat_on_other_devices(NAME word...)
+#
+# For the test NAME, whose command is those words and whose properties are all set.
+function(weft_repeat_on_other_devices name program)
+  if(TARGET ${program})
+    add_dependencies(device-suite ${program})
+    set(program $<TARGET_FILE:${program}>)
+  endif()
+  set(command "[==[${program}]==]")
+  foreach(word IN LISTS ARGN)
+    string(APPEND command " [==[${word}]==]")
+  endforeach()
+  set(properties "WORKING_DIRECTORY [==[${CMAKE_CURRENT_BINARY_DIR}]==]")
+  foreach(property IN ITEMS ENVIRONMENT LABELS TIMEOUT SKIP_RETURN_CODE PASS_REGULAR_EXPRESSION
+                            FAIL_REGULAR_EXPRESSION)
+    get_test_property(${name} ${property} value)
+    if(value)
+      string(APPEND properties " ${property} [==[${value}]==]")
+    endif()
+  endforeach()
+  set(script ${WEFT_DEVICE_TESTS_DIR}/${name}.cmake)
+  file(GENERATE OUTPUT ${script} CONTENT "
+foreach(device IN LISTS other_devices)
+  add_test(${name}.\${device} ${command})
+  set_tests_properties(${name}.\${device} PROPERTIES ${properties}
+                       ENVIRONMENT_MODIFICATION WEFT_DEVICE=set:\${device})
+endforeach()
+")
+  set_property(DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY TEST_INCLUDE_FILES ${script})
+endfunction()
