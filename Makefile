@@ -4,6 +4,8 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 # With MPI=no, Weft is built without communication between ranks.
 MPI ?= yes
+# How hard xz works on the GPU kit, from 0 to 9.
+XZ_LEVEL ?= 6
 
 # Every goal shares this build, so that the compiler is only compiled once.
 BUILD := build/release
@@ -24,7 +26,7 @@ configure = @cmake --preset $(1) $(2) $(WITH_MPI) --log-level=NOTICE >/dev/null
 compile = cmake --build --preset $(1) --parallel $(JOBS) $(if $(2),--target $(2))
 
 .NOTPARALLEL:
-.PHONY: help demo test test-long lint format install package bench clean product everything style
+.PHONY: help demo test test-long lint format install package bench gpu-kit clean product everything style
 
 help: ## List these goals
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
@@ -69,6 +71,16 @@ bench: product ## Compare with MPI, UCX, PETSc, GSLIB=PREFIX, and PoCL and Intel
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/cuda WEFT="$(CURDIR)/$(BUILD)" \
 	  OUT="$(CURDIR)/build/cuda-bench"
 	bench/compare-with-peers.sh $(BUILD) build/clbench/clbench build/cuda-bench $(PEERS)
+
+gpu-kit: ## Pack Weft, the device suite and benchmarks for a bare GPU host, in build/gpu-kit
+	$(NEED) build examples test kit $(RANKS)
+	$(call configure,release,-DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_EXAMPLES=ON)
+	$(call compile,release,$(PRODUCT) device-suite device-suite-ranks)
+	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/clbench OUT="$(CURDIR)/build/clbench"
+	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/gpu WEFT="$(CURDIR)/$(BUILD)" \
+	  OUT="$(CURDIR)/build/gpu-bench"
+	scripts/gpu_kit/pack.py $(BUILD) build/gpu-bench build/clbench/clbench build/gpu-kit \
+	  --level $(XZ_LEVEL)
 
 clean: ## Remove all that was built
 	rm -rf build
