@@ -26,7 +26,8 @@ configure = @cmake --preset $(1) $(2) $(WITH_MPI) --log-level=NOTICE >/dev/null
 compile = cmake --build --preset $(1) --parallel $(JOBS) $(if $(2),--target $(2))
 
 .NOTPARALLEL:
-.PHONY: help demo test test-long lint format install package bench gpu-kit clean product everything style
+.PHONY: help demo test test-long lint format install package bench gpu-kit clean
+.PHONY: product everything style
 
 help: ## List these goals
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
@@ -73,7 +74,7 @@ bench: product ## Compare with MPI, UCX, PETSc, GSLIB=PREFIX, and PoCL and Intel
 	bench/compare-with-peers.sh $(BUILD) build/clbench/clbench build/cuda-bench $(PEERS)
 
 gpu-kit: ## Pack Weft, the device suite and benchmarks for a bare GPU host, in build/gpu-kit
-	$(NEED) build examples test kit $(RANKS)
+	$(NEED) build examples test $(RANKS)
 	$(call configure,release,-DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_EXAMPLES=ON)
 	$(call compile,release,$(PRODUCT) device-suite device-suite-ranks)
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/clbench OUT="$(CURDIR)/build/clbench"

@@ -1,7 +1,7 @@
 # The device suite: the tests that every device must pass, which have the label `device`.
 #
 # Each is declared once, for the CPU. When ctest starts, it looks for other devices and adds
-# NAME.nvidia, NAME.nvidia:1 and so on. The first of a kind goes by the kind, so that it sees the rest.
+# NAME.nvidia, NAME.nvidia:1 and so on. The first of a kind goes by the kind, and sees the rest.
 
 # Builds the suite's programs. Those of several ranks are apart, as they need MPI.
 add_custom_target(device-suite)

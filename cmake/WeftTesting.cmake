@@ -1,5 +1,5 @@
-# How tests are declared. Each runs on the CPU, with a kernel cache inside the build tree, and with the
-# build tree's Weft as its only OpenCL platform. Tests labelled `long` run in `make test-long` only.
+# How tests are declared. Each runs on the CPU, with a kernel cache inside the build tree, and with
+# the build tree's Weft as its only OpenCL platform. Tests labelled `long` run in `make test-long`.
 
 find_package(GTest REQUIRED)
 include(WeftDeviceSuite)
@@ -27,8 +27,8 @@ set_target_properties(weft_test_headers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WE
 # weft_add_command_test(NAME COMMAND word... [LONG] [DEVICE] [LABELS label...] [TIMEOUT seconds]
 #                       [ENVIRONMENT NAME=VALUE...] [PRINTS regex] [NEVER_PRINTS regex])
 #
-# A test that passes if its command exits with 0, or else if it PRINTS what it should, and is skipped
-# if it exits with 77. DEVICE puts it in the device suite.
+# A test that passes if its command exits with 0, or else if it PRINTS what it should, and is
+# skipped if it exits with 77. DEVICE puts it in the device suite.
 function(weft_add_command_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "LONG;DEVICE" "TIMEOUT;PRINTS;NEVER_PRINTS"
                         "COMMAND;LABELS;ENVIRONMENT")
@@ -113,7 +113,7 @@ endfunction()
 
 # weft_add_cuda_program(NAME SOURCES file... [FLAGS flag...] [LIBRARIES target...])
 #
-# A program with a main of its own, tests/bin/NAME. Built ahead, it also runs where there is no Clang.
+# A program with a main of its own, tests/bin/NAME. Built ahead, it runs where there is no Clang.
 function(weft_add_cuda_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS;LIBRARIES")
   weft_compile_cuda(objects ${name} SOURCES ${arg_SOURCES} FLAGS ${arg_FLAGS})

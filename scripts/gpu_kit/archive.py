@@ -40,7 +40,9 @@ def compressed(data: bytes, name: str, cache: Path, level: int) -> bytes:
     return kept.read_bytes()
 
 
-def write(target: Path, root: Path, piece_of: Callable[[Path], str], cache: Path, level: int) -> None:
+def write(
+    target: Path, root: Path, piece_of: Callable[[Path], str], cache: Path, level: int
+) -> None:
     """Packs the folder `root`. `piece_of` is given each file's path within it."""
     pieces: dict[str, list[Path]] = {}
     for path in sorted(root.rglob("*")):

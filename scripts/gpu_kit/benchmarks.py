@@ -45,7 +45,9 @@ def against_nvidia(kit: Kit) -> bool:
         make = ["env", "make", "-j", "-C", ROOT / "bench/gpu", f"OUT={BUILT}", "nvidia"]
         succeeded(kit, "Building with nvcc", *kit.run(*make, LD_LIBRARY_PATH=own_path))
     flags = ["--cpu"] if kit.on_cpu else []
-    text, trouble = kit.run(sys.executable, ROOT / "bench/gpu/compare.py", BUILT, *flags, seconds=300)
+    text, trouble = kit.run(
+        sys.executable, ROOT / "bench/gpu/compare.py", BUILT, *flags, seconds=300
+    )
     print(text, end="")
     is_right = succeeded(kit, "compare.py", "", trouble)
     overheads, are_right = clbench(kit, "overhead")

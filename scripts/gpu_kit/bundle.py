@@ -61,7 +61,7 @@ def has_open_mpi_4() -> bool:
 
 
 def copy_open_mpi(prefix: Path, libraries: dict[str, Path]) -> None:
-    """Copies the launcher, its components, UCX's and `libraries`, as kit.py expects to find them."""
+    """Copies the launcher, its components, UCX's and `libraries`, to where kit.py looks."""
     listing = output_of("ompi_info", "--path", "all", "--parsable")
     folders = {name: Path(path) for name, path in re.findall(r"path:(\w+):(.*)", listing)}
     programs = {

@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """Tests and measures Weft on this host. With no part named, it runs all that are unpacked.
 
-  tests [FILTER]   The device suite. FILTER is a regular expression, sought in "TEST CASE".
-  bench            Kernels, bandwidth and launches, against NVIDIA's stack.
-  scaling          clbench on the CPU, from one thread to all.
-  ranks [FILTER]   The suite's tests of several ranks, and without a filter the benchmarks of
-                   communication. It needs the second archive, unpacked in the same place.
+tests [FILTER]   The device suite. FILTER is a regular expression, sought in "TEST CASE".
+bench            Kernels, bandwidth and launches, against NVIDIA's stack.
+scaling          clbench on the CPU, from one thread to all.
+ranks [FILTER]   The suite's tests of several ranks, and without a filter the benchmarks of
+                 communication. It needs the second archive, unpacked in the same place.
 """
 
 import argparse

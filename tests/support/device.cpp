@@ -9,8 +9,7 @@ namespace weft::test {
 namespace {
 
 std::string kind_of(const core::Device& device) {
-  const std::string name(device.name());
-  return name.substr(0, name.find(':'));
+  return device.name().substr(0, device.name().find(':'));
 }
 
 std::string default_kind() { return kind_of(*runtime::Runtime::instance().devices().front()); }

@@ -74,7 +74,8 @@ TEST_F(BuiltIns, AtomicsOfVersion3CombineEveryWorkItem) {
   cl_kernel kernel = kernel_of(build(R"(
     kernel void k(global atomic_int* counts, global atomic_float* sum) {
       atomic_fetch_add_explicit(counts, 2, memory_order_relaxed, memory_scope_device);
-      if (!atomic_flag_test_and_set((global atomic_flag*)counts + 1)) atomic_fetch_sub(counts + 2, 1);
+      if (!atomic_flag_test_and_set((global atomic_flag*)counts + 1))
+        atomic_fetch_sub(counts + 2, 1);
       float seen = atomic_load(sum);
       while (!atomic_compare_exchange_weak(sum, &seen, seen + 0.5f)) {}
       atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_device);

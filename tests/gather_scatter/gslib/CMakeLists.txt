@@ -6,11 +6,12 @@ if(WEFT_SANITIZE)
   return()
 endif()
 
-# For the GPU kit, which times it.
+# For the GPU kit, which times it. Like the rest of bench/, it is not for clang-tidy.
 add_executable(gsbench EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/gsbench/gsbench.c)
 target_compile_options(gsbench PRIVATE -O2)
 target_link_libraries(gsbench PRIVATE weft-gslib weft_mpi m)
-set_target_properties(gsbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
+set_target_properties(gsbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR}
+                      EXPORT_COMPILE_COMMANDS OFF)
 add_dependencies(device-suite-ranks gsbench)
 
 weft_add_command_test(gslib_programs.build LABELS comm
