@@ -70,7 +70,7 @@ enum class Intrinsic : std::uint8_t {
 
   allocate,  ///< ptr (i64 bytes): from the device's heap, aligned to 16, or null.
   release,   ///< void (ptr)
-  clock,     ///< i64 (): nanoseconds, which never go back.
+  clock,     ///< i64 (): ticks of the device, which never go back. A CPU's are nanoseconds.
   pause,     ///< void (i32 nanoseconds): lets others run, for at most about that long.
   /// void (ptr expression, ptr file, i32 line, ptr function): reports it, and fails the launch.
   /// It returns, and `trap` should follow.

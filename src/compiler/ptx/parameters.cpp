@@ -1,6 +1,7 @@
 #include "compiler/ptx/parameters.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -28,12 +29,23 @@ void work_on_copy(Argument& structure) {
                        start.getDataLayout().getTypeAllocSize(structure.getParamByValType()));
 }
 
+bool is_read_atomically(const Argument& buffer) {
+  return any_of(instructions(buffer.getParent()), [&](const Instruction& instruction) {
+    if (!isa<LoadInst>(instruction) || !instruction.isAtomic()) return false;
+    SmallVector<const Value*> objects;
+    getUnderlyingObjects(getLoadStorePointerOperand(&instruction), objects, nullptr,
+                         /*MaxLookup=*/0);
+    return is_contained(objects, &buffer);
+  });
+}
+
 void qualify(Argument& parameter, bool is_shared_with_others) {
   if (!parameter.getType()->isPointerTy()) return;
   if (parameter.hasByValAttr()) {
     if (!parameter.onlyReadsMemory()) work_on_copy(parameter);
     parameter.addAttr(Attribute::NoAlias);
-  } else if (is_shared_with_others && !parameter.onlyReadsMemory()) {
+  } else if (is_shared_with_others && parameter.hasNoAliasAttr() &&
+             (!parameter.onlyReadsMemory() || is_read_atomically(parameter))) {
     parameter.removeAttr(Attribute::NoAlias);
   }
 }

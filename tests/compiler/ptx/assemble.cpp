@@ -22,6 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int skipped = 77;
+/// It still reads PTX that was written for older ones.
+constexpr std::uint32_t oldest_in_ptxas = 75;
 
 /// Bytes that only look like the start of an image are passed over.
 std::set<std::string> images_in(std::string_view bytes) {
@@ -51,8 +53,9 @@ std::vector<image::Request> programs_in(const fs::path& file) {
 
 bool accepts(std::string ptxas, const image::GpuCode& code) {
   const Descriptor text = memory_file("ptx", code.ptx);
-  std::array<std::string, 3> words = {"-arch=" + name_of(code.target), "-o=/dev/null",
-                                      fmt::format("/proc/{}/fd/{}", getpid(), text.get())};
+  std::array<std::string, 3> words = {
+      fmt::format("-arch=sm_{}", std::max(code.target.capability, oldest_in_ptxas)), "-o=/dev/null",
+      fmt::format("/proc/{}/fd/{}", getpid(), text.get())};
   std::array<char*, 5> arguments = {ptxas.data(), words[0].data(), words[1].data(),
                                     words[2].data()};
   pid_t child = 0;
@@ -65,7 +68,12 @@ bool accepts(std::string ptxas, const image::GpuCode& code) {
 std::size_t assemble(const std::string& ptxas, const fs::path& file) {
   std::size_t kernels = 0;
   for (image::Request& request : programs_in(file)) {
-    for (const image::GpuTarget target : {image::GpuTarget{75}, image::GpuTarget{90}}) {
+    std::vector<image::GpuTarget> targets = {{75}, {90}};
+    // CUDA's functions have other forms for these.
+    if (!request.source && request.inputs.front().compute_capability != 0) {
+      targets.insert(targets.end(), {{70}, {80}});
+    }
+    for (const image::GpuTarget target : targets) {
       request.gpu = target;
       const image::Reply reply = compile(request);
       if (!reply.image.gpu || !accepts(ptxas, *reply.image.gpu)) {

@@ -36,6 +36,27 @@ extern "C" __global__ void redirects(Pointers given) {
   *given.to = 1;
 }
 
+// A null pointer would not survive a trip through shared memory's addresses.
+// CHECK-LABEL: .entry may_be_null(
+// CHECK-NOT: cvta.to.shared
+// CHECK: ret;
+extern "C" __global__ void may_be_null(int* choices, int** out) {
+  extern __shared__ int near[];
+  int* found = nullptr;
+  for (int i = 0; i < choices[0]; ++i) {
+    if (found != nullptr) *found = i;
+    if (choices[i] != 0) found = near + i;
+  }
+  *out = found;
+}
+
+// CHECK-LABEL: .entry polls(
+// CHECK: ld.relaxed.gpu.global.b32
+extern "C" __global__ void polls(const int* __restrict__ flag) {
+  while (__nv_atomic_load_n(flag, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE) == 0) {
+  }
+}
+
 // CHECK-LABEL: .entry bounded(
 // CHECK-NOT: .maxnreg
 // CHECK: .maxntid 128
