@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -63,12 +64,29 @@ void restore(Instruction& conversion) {
   result->replaceAllUsesWith(whole);
 }
 
+void expand_modf(IntrinsicInst& call) {
+  IRBuilder<> builder(&call);
+  Value* real = call.getArgOperand(0);
+  Value* whole = builder.CreateUnaryIntrinsic(Intrinsic::trunc, real);
+  Value* rest = builder.CreateSelect(builder.CreateFCmpOEQ(real, whole),
+                                     Constant::getNullValue(real->getType()),
+                                     builder.CreateFSub(real, whole));
+  Value* parts = builder.CreateInsertValue(PoisonValue::get(call.getType()),
+                                           builder.CreateCopySign(rest, real), 0);
+  call.replaceAllUsesWith(builder.CreateInsertValue(parts, whole, 1));
+  call.eraseFromParent();
+}
+
 }  // namespace
 
 void restore_conversions(Module& module) {
   for (Function& function : module) {
-    for (Instruction& instruction : instructions(function)) {
-      if (isa<FPToSIInst, FPToUIInst>(instruction)) restore(instruction);
+    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+      if (isa<FPToSIInst, FPToUIInst>(instruction)) {
+        restore(instruction);
+      } else if (match(&instruction, m_Intrinsic<Intrinsic::modf>())) {
+        expand_modf(cast<IntrinsicInst>(instruction));
+      }
     }
   }
 }

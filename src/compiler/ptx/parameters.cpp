@@ -16,8 +16,6 @@ using namespace llvm;
 
 namespace {
 
-/// The back end takes every pointer that it reads from a parameter to be global, even one that the
-/// kernel has stored there.
 void work_on_copy(Argument& structure) {
   BasicBlock& start = structure.getParent()->getEntryBlock();
   IRBuilder<> builder(&start, start.begin());
@@ -27,6 +25,20 @@ void work_on_copy(Argument& structure) {
   structure.replaceAllUsesWith(copy);
   builder.CreateMemCpy(copy, alignment, &structure, alignment,
                        start.getDataLayout().getTypeAllocSize(structure.getParamByValType()));
+}
+
+/// With 32-bit private addresses, the back end cannot pass a structure to a function by value.
+void pass_structures_by_address(Function& function) {
+  for (Argument& parameter : function.args()) {
+    if (!parameter.hasByValAttr() || ir::is_kernel(function) || function.isDeclaration()) continue;
+    work_on_copy(parameter);
+    parameter.removeAttr(Attribute::ByVal);
+  }
+  for (Instruction& instruction : instructions(function)) {
+    auto* call = dyn_cast<CallInst>(&instruction);
+    for (unsigned i = 0; call && i < call->arg_size(); ++i)
+      call->removeParamAttr(i, Attribute::ByVal);
+  }
 }
 
 bool is_read_atomically(const Argument& buffer) {
@@ -42,6 +54,7 @@ bool is_read_atomically(const Argument& buffer) {
 void qualify(Argument& parameter, bool is_shared_with_others) {
   if (!parameter.getType()->isPointerTy()) return;
   if (parameter.hasByValAttr()) {
+    // The back end takes every pointer in a parameter to be global, even one that was stored there.
     if (!parameter.onlyReadsMemory()) work_on_copy(parameter);
     parameter.addAttr(Attribute::NoAlias);
   } else if (is_shared_with_others && parameter.hasNoAliasAttr() &&
@@ -77,6 +90,7 @@ void fix_group_shape(Function& entry) {
 }  // namespace
 
 void qualify_parameters(Module& module, spmd::Optimiser& optimiser) {
+  for_each(module, pass_structures_by_address);
   optimiser.run(module, "cgscc(function-attrs)");
   for (Function& entry : module) {
     if (!ir::is_kernel(entry)) continue;

@@ -27,6 +27,11 @@ extern "C" __global__ void casts(volatile int* out, volatile float* x, long* big
   *big = static_cast<long>(*wide);
 }
 
+// CHECK-LABEL: .entry parts(
+// CHECK: cvt.rzi.f32.f32
+// CHECK: copysign.f32
+extern "C" __global__ void parts(float* x) { x[0] = __builtin_modff(x[1], x + 2); }
+
 // CHECK-LABEL: .entry integers(
 // CHECK: prmt.b32
 // CHECK: dp4a.s32.s32
