@@ -22,8 +22,8 @@ std::string printed(const char* format, Values... values) {
   const GpuLetter header = {0, static_cast<uint32_t>(std::strlen(format) + 1),
                             static_cast<uint32_t>(arguments.size())};
   const auto ring = std::make_unique<GpuRing>();
-  const uint64_t start = (3 * GpuRing::capacity) - (2 * sizeof header);
-  const uint64_t end = compose({}, header, format, arguments.data());
+  const uint32_t start = (3 * GpuRing::capacity) - (2 * sizeof header);
+  const uint32_t end = compose({}, header, format, arguments.data());
   EXPECT_EQ(compose({ring.get(), start, end}, header, format, arguments.data()), end);
 
   std::vector<std::byte> letter(end);

@@ -1,4 +1,5 @@
-// The text of a letter. It is portable, so that a test can run it on the host.
+// The text of a letter. It is portable, so that a test can run it on the host. It counts in 32 bits
+// and unrolls nothing, since its registers count for every kernel that prints or asserts.
 #pragma once
 
 #include "compiler/ptx/library/device.cuh"
@@ -76,7 +77,7 @@ class Conversions {
 
 /// A letter's part of the ring, which may go round its end. One of no bytes only measures.
 struct Page {
-  DEVICE void put(uint64_t offset, const void* data, uint32_t count) const {
+  DEVICE void put(uint32_t offset, const void* data, uint32_t count) const {
 #pragma GCC unroll 1
     for (uint32_t done = 0; done < count && offset + done < bytes; ++done) {
       ring->bytes[(start + offset + done) % GpuRing::capacity] =
@@ -85,18 +86,18 @@ struct Page {
   }
 
   GpuRing* ring;
-  uint64_t start;
-  uint64_t bytes;
+  uint32_t start;
+  uint32_t bytes;
 };
 
 /// Writes what follows the header, and returns its end. The ring starts as 0, which ends each text.
-inline DEVICE uint64_t compose(const Page& page, const GpuLetter& header, const char* format,
+inline DEVICE uint32_t compose(const Page& page, const GpuLetter& header, const char* format,
                                const char* arguments) {
-  const uint64_t first_argument = sizeof header + header.format_bytes;
+  const uint32_t first_argument = sizeof header + header.format_bytes;
   page.put(sizeof header, format, header.format_bytes);
   page.put(first_argument, arguments, header.argument_bytes);
 
-  uint64_t end = first_argument + header.argument_bytes;
+  uint32_t end = first_argument + header.argument_bytes;
   Conversions conversions(format);
   for (uint32_t at = 0; at < header.argument_bytes;) {
     const auto type = unaligned<PrintArgument>(arguments + at);
@@ -109,9 +110,10 @@ inline DEVICE uint64_t compose(const Page& page, const GpuLetter& header, const 
       const auto* text = unaligned<const char*>(arguments + value);
       if (text == nullptr) text = "(null)";
       const uint32_t length = length_of(text, most);
-      page.put(first_argument + value, &end, sizeof end);
+      const uint64_t offset = end;
+      page.put(first_argument + value, &offset, sizeof offset);
       page.put(end, text, length);
-      end += length + 1;
+      if (end <= GpuRing::capacity) end += length + 1;  // Beyond that it is lost anyway.
     }
     at = value + (type.element_bytes * type.elements);
   }

@@ -20,7 +20,7 @@ extern "C" __global__ void services(volatile long long* out) {
 }
 
 // CHECK-LABEL: .entry asserts(
-// CHECK: call.uni __weft_assert_failed
+// CHECK: call.uni {{.*}}send
 // CHECK: trap;
 extern "C" __global__ void asserts(int x) { assert(x > 0); }
 
