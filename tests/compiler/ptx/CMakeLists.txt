@@ -1,5 +1,6 @@
 weft_add_test(gpu_code_test SOURCES gpu_code_test.cpp letters_test.cpp
-  LIBRARIES weft_test_built_program DEFINITIONS FIXTURES="${PROJECT_SOURCE_DIR}/tests/image/fixtures")
+  LIBRARIES weft_test_built_program
+  DEFINITIONS FIXTURES="${PROJECT_SOURCE_DIR}/tests/image/fixtures")
 
 add_executable(weft-assemble assemble.cpp)
 target_include_directories(weft-assemble PRIVATE ${PROJECT_SOURCE_DIR}/tests)
@@ -29,6 +30,10 @@ endfunction()
 if(WEFT_BUILD_TOOLS)
   weft_check_each(sources/*.cl weft_command)
   weft_check_each(sources/*.cu weftcc)
+  weft_add_command_test(ptx_for_a_cpu_is_refused
+    COMMAND weft_command build ${tests}/image/fixtures/sample.cl --target avx2 --emit ptx)
+  set_tests_properties(ptx_for_a_cpu_is_refused PROPERTIES
+                       PASS_REGULAR_EXPRESSION "PTX is for a GPU, and 'avx2' is none")
   weft_add_command_test(ptxas_accepts_test_programs
     COMMAND weft-assemble ${WEFT_PTXAS} ${WEFT_TEST_PROGRAM_DIR} LONG TIMEOUT 1800)
 endif()

@@ -52,8 +52,9 @@ HELPER void wait_for_letters_before(uint64_t place, GpuRing& ring) {
 }
 
 /// Returns whether there was room.
-DEVICE __attribute__((noinline)) bool send(GpuLetter::Kind kind, const char* format,
-                                           const char* arguments, uint32_t argument_bytes) {
+template <GpuLetter::Kind kind>
+DEVICE __attribute__((noinline)) bool send(const char* format, const char* arguments,
+                                           uint32_t argument_bytes) {
   const auto [ring, counters] = weft_mailbox;
   if (ring == nullptr) return false;
   const GpuLetter header = {0, length_of(format, GpuRing::capacity) + 1, argument_bytes, kind};
@@ -116,15 +117,15 @@ DEVICE __attribute__((noinline)) void describe(Arguments& arguments, const char*
 extern "C" {
 
 DEVICE int __weft_print(const char* format, const char* arguments, uint32_t bytes) {
-  return send(GpuLetter::Kind::output, format, arguments, bytes) ? 0 : -1;
+  return send<GpuLetter::Kind::output>(format, arguments, bytes) ? 0 : -1;
 }
 
 DEVICE void __weft_assert_failed(const char* expression, const char* file, int line,
                                  const char* function) {
   Arguments arguments;
   describe(arguments, expression, file, line, function);
-  send(GpuLetter::Kind::failed_assertion,
-       "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", arguments.bytes,
-       arguments.size);
+  send<GpuLetter::Kind::failed_assertion>(
+      "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", arguments.bytes,
+      arguments.size);
 }
 }

@@ -24,7 +24,8 @@ kernel void ordered(global atomic_int* word, local atomic_int* near) {
   atomic_fetch_max_explicit(near, 2, memory_order_release, memory_scope_work_group);
   int seen = atomic_load_explicit(word, memory_order_acquire, memory_scope_all_devices);
   atomic_store_explicit(word, seen + 1, memory_order_relaxed);
-  atomic_compare_exchange_strong_explicit(word, &seen, 3, memory_order_release, memory_order_acquire);
+  atomic_compare_exchange_strong_explicit(word, &seen, 3, memory_order_release,
+                                          memory_order_acquire);
 }
 
 // CHECK-LABEL: .entry order_not_known(
