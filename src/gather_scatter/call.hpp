@@ -80,7 +80,7 @@ class Call {
                              time_of(tables_.unpack, Way::to_points));
   }
 
-  /// All the steps, on this thread. It spares a small call half its time.
+  /// All the steps, on this thread, with none of the allocations of a routine.
   void run_here() const {
     fold_here(tables_.pack, Way::to_slots, 0, tables_.pack.batches.size());
     send();

@@ -10,7 +10,13 @@ namespace weft::gs::tuning {
 /// The rows of a table are sorted by shape only within so many points, whose values then stay in
 /// the first cache while one shape after another visits them.
 inline constexpr std::uint32_t tile_points = 2048;
-/// The same for the ids that are shared with other ranks, whose points lie far apart anyway.
+/// A tile is made of stretches of so many points, which is an element of order 7.
+inline constexpr std::uint32_t stretch_points = 512;
+/// Leaving the order of memory loses the hardware's prefetching, so the stretches that share ids
+/// must come this many times closer.
+inline constexpr std::uint64_t least_gain_of_tour = 2;
+/// As `tile_points`, for the ids that are shared with other ranks, whose points lie far apart
+/// anyway.
 inline constexpr std::uint32_t tile_shared_ids = 1024;
 
 /// Neighbouring rows of the interior make one, of up to a cache line of doubles.

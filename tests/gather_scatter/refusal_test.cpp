@@ -87,6 +87,24 @@ TEST_P(Refusals, ReachEveryRankBeforeAnyGetsAWrongSum) {
   EXPECT_FAULT(go_on(), mismatch, "do not match");
 }
 
+TEST_P(Refusals, GarbleNoSlabOfRanksThatCanStillFinish) {
+  WEFT_NEEDS_RANKS(3);
+  constexpr std::size_t fields = 5;
+  const Mesh mesh = chain();
+  const std::vector<double> ones(mesh.own().size() * fields, 1);
+  std::vector<double> right = ones;
+  GatherScatter assembly = make(mesh);
+  assembly.apply(interleaved(right, fields), Reduction::sum);
+  const auto go_on = [&] {
+    for (int round = 0; round < ranks(); ++round) {
+      std::vector<double> values = ones;
+      assembly.apply(interleaved(values, fields), rank() == 0 ? Reduction::max : Reduction::sum);
+      EXPECT_EQ(values, right);
+    }
+  };
+  EXPECT_FAULT(go_on(), mismatch, "do not match");
+}
+
 TEST_P(Refusals, SayThatANeighbourHasClosed) {
   WEFT_NEEDS_RANKS(2);
   GatherScatter assembly = make(hub());

@@ -46,6 +46,21 @@ TEST_P(Results, AreRightForRowsOfPairsOfEveryWidth) {
   }
 }
 
+TEST_P(Results, AreRightWhereElementsAreInNoOrderAndSomeTouchNoOthers) {
+  constexpr int elements = 60;
+  constexpr int side = 23;
+  Mesh mesh = Mesh::strips(elements, side);
+  for (Ids& ids : mesh.ids) {
+    const Ids ordered = std::exchange(ids, Ids(2000));
+    for (int element = 0; element < elements; ++element) {
+      const int first = element * 23 % elements * side * side;
+      std::copy_n(ordered.begin() + first, side * side, std::back_inserter(ids));
+    }
+  }
+  GatherScatter assembly = make(mesh);
+  EXPECT_TRUE(sums_rightly(assembly, mesh));
+}
+
 TEST_P(Results, AreRightForAnyNumberOfFieldsInEitherLayout) {
   for (const Mesh& mesh : {Mesh::random(2, 60, 0.2), Mesh::strips(3, 5)}) {
     GatherScatter assembly = make(mesh);

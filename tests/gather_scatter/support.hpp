@@ -110,6 +110,3 @@ testing::AssertionResult sums_rightly(GatherScatter& assembly, const Mesh& mesh,
 #define WEFT_FOR_EACH_METHOD(Suite)   \
   class Suite : public EachMethod {}; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Method::direct, Method::staged), Suite::name)
-
-#define EXPECT_FAULT(statement, fault, words) \
-  EXPECT_THAT([&] { statement; }, weft::test::fails_with(weft::comm::Fault::fault, words))

@@ -5,12 +5,11 @@
 
 #include "comm/error.hpp"
 #include "gather_scatter/planning/sharers.hpp"
+#include "gather_scatter/planning/tour.hpp"
 #include "gather_scatter/tuning.hpp"
 
 namespace weft::gs {
 namespace {
-
-bool is_flagged(const Holding& holding) { return holding.is_flagged; }
 
 bool gives(bool is_flagged, Direction direction) {
   return !is_flagged || direction == Direction::transposed;
@@ -59,28 +58,11 @@ class Interior {
   [[nodiscard]] Table table(Direction direction) const {
     TableBuilder table;
     Row row;
-    for (std::uint32_t tile = 0; tile < links_.size(); tile += tuning::tile_points) {
-      const std::uint32_t end = std::min<std::size_t>(tile + tuning::tile_points, links_.size());
-      for (std::uint32_t point = tile; point < end; ++point) {
-        if (!links_[point].is_first) {
-          continue;
-        }
-        row.clear();
-        for (std::uint32_t member = point; member != none; member = links_[member].next) {
-          row.add(member, links_[member].is_flagged, direction);
-        }
-        if (row.ins != row.outs) {
-          table.add(row.ins, row.outs);
-        } else {
-          std::uint32_t width = 1;
-          while (width < tuning::widest_row && point + width < end && is_repeated(row.ins, width)) {
-            ++width;
-          }
-          table.add_in_place(row.ins, width);
-          point += width - 1;
-        }
+    for (std::uint32_t points = 0; const std::uint32_t stretch : tour()) {
+      add_rows(stretch, direction, row, table);
+      if ((points += tuning::stretch_points) % tuning::tile_points == 0) {
+        table.end_tile();
       }
-      table.end_tile();
     }
     return std::move(table).finish();
   }
@@ -93,6 +75,48 @@ class Interior {
     std::uint32_t is_flagged : 1;
     std::uint32_t is_first : 1;
   };
+
+  [[nodiscard]] std::vector<std::uint32_t> tour() const {
+    const std::uint32_t stretches =
+        (links_.size() + tuning::stretch_points - 1) / tuning::stretch_points;
+    std::vector<Contact> contacts;
+    std::vector<std::uint32_t> last_contact(stretches + 1, none);
+    for (std::uint32_t point = 0; point < links_.size(); ++point) {
+      const std::uint32_t own = point / tuning::stretch_points;
+      const std::uint32_t next = links_[point].next;
+      const std::uint32_t other =
+          next > point && next != none ? next / tuning::stretch_points : own;
+      if (std::exchange(last_contact[other], own) != own && other != own) {
+        contacts.emplace_back(own, other);
+      }
+    }
+    return plan_tour(stretches, contacts);
+  }
+
+  /// Those of the ids whose first points are in the stretch.
+  void add_rows(std::uint32_t stretch, Direction direction, Row& row, TableBuilder& table) const {
+    const std::uint32_t start = stretch * tuning::stretch_points;
+    const std::uint32_t end = std::min<std::size_t>(start + tuning::stretch_points, links_.size());
+    for (std::uint32_t point = start; point < end; ++point) {
+      if (!links_[point].is_first) {
+        continue;
+      }
+      row.clear();
+      for (std::uint32_t member = point; member != none; member = links_[member].next) {
+        row.add(member, links_[member].is_flagged, direction);
+      }
+      if (row.ins != row.outs) {
+        table.add(row.ins, row.outs);
+        continue;
+      }
+      std::uint32_t width = 1;
+      while (width < tuning::widest_row && point + width < end && is_repeated(row.ins, width)) {
+        ++width;
+      }
+      table.add_in_place(row.ins, width);
+      point += width - 1;
+    }
+  }
 
   /// Whether the points that are `distance` on from these are all those of an id, with no flag.
   [[nodiscard]] bool is_repeated(Indices points, std::uint32_t distance) const {

@@ -5,8 +5,6 @@
 namespace weft::gs {
 namespace {
 
-bool is_flagged(const Holding& holding) { return holding.is_flagged; }
-
 /// From 0 up to `count`, and even whatever pattern the keys have.
 std::uint32_t spread(std::uint64_t key, std::uint32_t count) {
   constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;

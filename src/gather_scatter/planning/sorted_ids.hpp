@@ -14,6 +14,8 @@ struct [[gnu::packed, gnu::aligned(4)]] Holding {
   std::uint32_t holder : 31;
 };
 
+inline bool is_flagged(const Holding& holding) { return holding.is_flagged; }
+
 using Holdings = std::span<const Holding>;
 
 /// Of the points whose id is not 0, by id and then by point.

@@ -41,5 +41,8 @@ inline auto fails_with(comm::Fault fault, const std::string& words = "") {
 
 }  // namespace weft::test
 
+#define EXPECT_FAULT(statement, fault, words) \
+  EXPECT_THAT([&] { statement; }, weft::test::fails_with(weft::comm::Fault::fault, words))
+
 #define WEFT_NEEDS_RANKS(count) \
   if (weft::test::ranks() < (count)) GTEST_SKIP() << "it takes " << (count) << " ranks"

@@ -46,6 +46,3 @@ inline auto is_message(int source, Tag tag, std::size_t bytes) {
 }
 
 }  // namespace weft::test
-
-#define EXPECT_FAULT(statement, fault, words) \
-  EXPECT_THAT([&] { statement; }, weft::test::fails_with(weft::comm::Fault::fault, words))
