@@ -7,6 +7,17 @@
 
 namespace weft::core {
 
+/// Transfers start only once the mutex is free, as a device asks for addresses under its own locks.
+struct Residency::Departures {
+  ~Departures() {
+    for (const std::shared_ptr<Task>& transfer : transfers) {
+      Task::release(transfer, Urgency::now);
+    }
+  }
+
+  std::vector<std::shared_ptr<Task>> transfers;
+};
+
 Residency::Residency(std::size_t size, std::byte* host_memory)
     : size_(size), host_address_(host_memory) {
   if (host_memory != nullptr) {
@@ -44,6 +55,7 @@ std::vector<std::shared_ptr<Task>> Residency::acquire(Place place, Range range, 
   if (!in_several_places_ || range.size == 0) {
     return arrivals;
   }
+  Departures departures;
   const std::scoped_lock hold(mutex_);
   const auto first = split_at(range.offset);
   const auto last = split_at(range.end());
@@ -57,9 +69,10 @@ std::vector<std::shared_ptr<Task>> Residency::acquire(Place place, Range range, 
       }
     }
     const bool is_held = std::ranges::count(holders, place, &Holder::place) != 0;
-    const Holder here = is_held || access != Access::overwrite
-                            ? fetch(place, {offset, std::next(segment)->first - offset}, holders)
-                            : Holder{place, nullptr};
+    const Holder here =
+        is_held || access != Access::overwrite
+            ? fetch(place, {offset, std::next(segment)->first - offset}, holders, departures)
+            : Holder{place, nullptr};
     if (here.arrival) {
       arrivals.push_back(here.arrival);
     }
@@ -71,13 +84,14 @@ std::vector<std::shared_ptr<Task>> Residency::acquire(Place place, Range range, 
   return arrivals;
 }
 
-Residency::Holder Residency::fetch(Place place, Range range, Holders& holders) {
+Residency::Holder Residency::fetch(Place place, Range range, Holders& holders,
+                                   Departures& departures) {
   if (const auto found = std::ranges::find(holders, place, &Holder::place);
       found != holders.end()) {
     return *found;
   }
   // Devices cannot reach each other's memory, so every transfer has the host at one end.
-  const Holder source = place == host ? holders.front() : fetch(host, range, holders);
+  const Holder source = place == host ? holders.front() : fetch(host, range, holders, departures);
   Device& mover = place == host ? *source.place : *place;
   Copy copy{.from = Region::at(allocate_once(source.place) + range.offset),
             .to = Region::at(allocate_once(place) + range.offset),
@@ -86,7 +100,7 @@ Residency::Holder Residency::fetch(Place place, Range range, Holders& holders) {
   if (source.arrival) {
     Task::follow_transfer(transfer, source.arrival);
   }
-  Task::release(transfer, Urgency::now);
+  departures.transfers.push_back(transfer);
   holders.push_back({place, transfer});
   return holders.back();
 }

@@ -26,6 +26,8 @@ class Residency {
   std::vector<std::shared_ptr<Task>> acquire(Place place, Range range, Access access);
 
  private:
+  struct Departures;
+
   struct Storage {
     Place place;
     Allocation allocation;
@@ -43,7 +45,7 @@ class Residency {
   using Segments = std::map<std::size_t, Holders>;
 
   std::byte* allocate_once(Place place);
-  Holder fetch(Place place, Range range, Holders& holders);
+  Holder fetch(Place place, Range range, Holders& holders, Departures& departures);
   Segments::iterator split_at(std::size_t offset);
   void merge(Segments::iterator first, Segments::iterator last);
 

@@ -120,10 +120,10 @@ void GraphExec::launch(Stream& stream) {
   memory_.note_launch(last_launch_);
 }
 
-/// A kernel may come upon memory that was allocated after its node was made.
+/// A kernel on a CPU may come upon memory that was allocated after its node was made.
 void GraphExec::allow_for_larger_allocations() {
   const std::uint64_t largest = core::AddressTable::instance().largest_bytes();
-  if (std::exchange(largest_allocation_bytes_, largest) == largest) {
+  if (std::exchange(largest_allocation_bytes_, largest) == largest || context_.gpu() != nullptr) {
     return;
   }
   graph_.revise([&](const core::Operation& operation) -> std::shared_ptr<const core::Operation> {

@@ -66,7 +66,9 @@ using HandleBytes = core::Accelerator::SharedName;
 
 core::Accelerator::Opened open_memory(const cudaIpcMemHandle_t& handle, const Context& context) {
   if (context.gpu() != nullptr) {
-    return open_shared([&] { return context.gpu()->open(std::bit_cast<HandleBytes>(handle)); });
+    const auto bytes = std::bit_cast<HandleBytes>(handle);
+    require(bytes != HandleBytes{}, cudaErrorInvalidValue, "the handle is blank");
+    return open_shared([&] { return context.gpu()->open(bytes); });
   }
   const Name name = name_in(handle, memory_tag);
   const auto pages = open_shared([&] { return std::make_shared<core::SharedPages>(name); });

@@ -222,7 +222,9 @@ std::shared_ptr<core::Block> allocate_managed(std::size_t bytes, core::Device* d
 }
 
 std::shared_ptr<core::Block> adopt_as_managed(void* start, std::size_t bytes) {
-  return add_block(start, bytes, nullptr, nullptr);
+  // Each file that uses an inline variable brings the same one.
+  auto known = std::dynamic_pointer_cast<ManagedBlock>(find_block(start));
+  return known && known->start == start ? known : add_block(start, bytes, nullptr, nullptr);
 }
 
 void pin_if_adopted(core::Block& managed, core::Accelerator& gpu) {

@@ -131,6 +131,30 @@ void Gpu::deliver_mail() {
   }
 }
 
+void Gpu::give_back(std::function<void()> release) {
+  if (is_inherited()) {
+    return;
+  }
+  if (is_in_haste) {
+    const std::scoped_lock hold(mutex_);
+    litter_.push_back(std::move(release));
+    return;
+  }
+  const Current current(*this);
+  release();
+}
+
+bool Gpu::clear_litter() {
+  std::unique_lock hold(mutex_);
+  const std::vector<std::function<void()>> litter = std::exchange(litter_, {});
+  hold.unlock();
+  for (const std::function<void()>& release : litter) {
+    const Current current(*this);
+    release();
+  }
+  return !litter.empty();
+}
+
 Current::Current(Gpu& gpu) : driver_(gpu.driver()) {
   ContextHandle wanted = gpu.context();
   ContextHandle before = nullptr;

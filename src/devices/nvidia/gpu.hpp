@@ -1,11 +1,13 @@
 #pragma once
 
 #include <atomic>
-#include <exception>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "core/fork.hpp"
 #include "devices/nvidia/driver.hpp"
@@ -40,8 +42,27 @@ class Gpu {
   /// Writes out all that has arrived.
   void deliver_mail();
 
+  /// Giving memory or code back waits for all the GPU's work. While a thread has one of these, what
+  /// it would give back is put aside.
+  class Haste {
+   public:
+    Haste() : was_in_haste_(std::exchange(is_in_haste, true)) {}
+    Haste(const Haste&) = delete;
+    Haste& operator=(const Haste&) = delete;
+    ~Haste() { is_in_haste = was_in_haste_; }
+
+   private:
+    bool was_in_haste_;
+  };
+
+  void give_back(std::function<void()> release);
+  /// Gives back all that was put aside, and returns whether there was any.
+  bool clear_litter();
+
  private:
   [[noreturn]] void refuse(Result result, std::string_view action);
+
+  static inline thread_local bool is_in_haste = false;
 
   Driver driver_;
   std::string name_;
@@ -53,6 +74,7 @@ class Gpu {
   std::atomic<bool> has_mailbox_ = false;
   image::GpuMailbox mailbox_{};
   bool has_failed_assertion_ = false;
+  std::vector<std::function<void()>> litter_;
 };
 
 /// Makes a GPU's context the calling thread's, and then gives back any other that it had.
@@ -76,10 +98,7 @@ struct Release {
   Result (*Driver::*call)(Handle) = nullptr;
 
   void operator()(Handle handle) const {
-    if (!gpu->is_inherited()) {
-      const Current current(*gpu);
-      (gpu->driver().*call)(handle);
-    }
+    gpu->give_back([release = gpu->driver().*call, handle] { release(handle); });
   }
 };
 

@@ -4,11 +4,22 @@
 
 namespace weft::nvidia {
 
-GpuClock::GpuClock(Gpu& gpu) : gpu_(gpu), anchor_(make_event(gpu, true)) {
+// The quickest of a few tries is the most exact. It errs early, so that no end lies in the future.
+GpuClock::GpuClock(Gpu& gpu) : gpu_(gpu) {
+  constexpr int tries = 4;
   const Owned<StreamHandle> stream = make_stream(gpu);
-  gpu.check(gpu.driver().cuEventRecord(anchor_.get(), stream.get()), "read the clock");
-  gpu.check(gpu.driver().cuStreamSynchronize(stream.get()), "read the clock");
-  anchor_time_ = core::Clock::now();
+  core::Clock::duration quickest = core::Clock::duration::max();
+  for (int attempt = 0; attempt < tries; ++attempt) {
+    Owned<EventHandle> event = make_event(gpu, true);
+    const core::Clock::time_point before = core::Clock::now();
+    gpu.check(gpu.driver().cuEventRecord(event.get(), stream.get()), "read the clock");
+    gpu.check(gpu.driver().cuStreamSynchronize(stream.get()), "read the clock");
+    if (const core::Clock::duration taken = core::Clock::now() - before; taken < quickest) {
+      quickest = taken;
+      anchor_ = std::move(event);
+      anchor_time_ = before;
+    }
+  }
 }
 
 core::Clock::time_point GpuClock::time_of(Owned<EventHandle>& event) {

@@ -61,6 +61,9 @@ core::Allocation GpuMemory::allocate(std::size_t bytes) {
   std::byte* start = nullptr;
   const Result result = gpu_.driver().cuMemAlloc(&start, std::max<std::size_t>(bytes, 1));
   if (result == Result::out_of_memory) {
+    if (gpu_.clear_litter()) {
+      return allocate(bytes);
+    }
     fail(Cause::out_of_memory,
          "{} were asked for, and {} has {} free. Free some first, or see with nvidia-smi whether "
          "other processes hold it",
@@ -151,10 +154,11 @@ void GpuMemory::set_heap_bytes(std::size_t bytes) {
   }
 }
 
-bool is_pageable(const Gpu& gpu, const void* address) {
+std::optional<MemoryType> memory_type_of(const Gpu& gpu, const void* address) {
   MemoryType type{};
-  return gpu.driver().cuPointerGetAttribute(&type, PointerAttribute::memory_type, address) !=
-         Result::success;
+  const Result result =
+      gpu.driver().cuPointerGetAttribute(&type, PointerAttribute::memory_type, address);
+  return result == Result::success ? std::optional(type) : std::nullopt;
 }
 
 }  // namespace weft::nvidia

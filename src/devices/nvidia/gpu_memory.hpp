@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/accelerator.hpp"
 #include "devices/nvidia/gpu.hpp"
 
@@ -40,8 +42,8 @@ class GpuMemory final : public core::Accelerator {
   Properties properties_;
 };
 
-/// Whether it is host memory that the driver has to copy through buffers of its own. Needs a
+/// Empty for pageable memory, which the driver has to copy through buffers of its own. Needs a
 /// current context.
-bool is_pageable(const Gpu& gpu, const void* address);
+std::optional<MemoryType> memory_type_of(const Gpu& gpu, const void* address);
 
 }  // namespace weft::nvidia

@@ -20,7 +20,7 @@ void raise_to(std::atomic<std::uint64_t>& mark, std::uint64_t number) {
 
 core::Ticket Lanes::issue(std::shared_ptr<core::Task> task, std::span<const core::Ticket> after) {
   const Current current(gpu_);
-  const std::scoped_lock hold(mutex_);
+  std::unique_lock hold(mutex_);
   Lane& lane = choose_lane(*task, after);
   if (lane.last_of_interest[index_of(Interest::own_end)] > lane.last_fenced ||
       lane.last() - lane.last_fenced >= tuning::tasks_between_fences ||
@@ -31,7 +31,7 @@ core::Ticket Lanes::issue(std::shared_ptr<core::Task> task, std::span<const core
   Entry entry{.is_timed = task->keeps_times()};
   for (const core::Ticket ticket : after) {
     if (ticket.lane != lane.index && ticket.number > lanes_[ticket.lane]->retired) {
-      gpu_.check(gpu_.driver().cuStreamWaitEvent(lane.stream.handle(), fence_after(ticket), 0),
+      gpu_.check(gpu_.driver().cuStreamWaitEvent(lane.stream->handle(), fence_after(ticket), 0),
                  "order two commands");
       entry.after.push_back(ticket);
     }
@@ -39,11 +39,17 @@ core::Ticket Lanes::issue(std::shared_ptr<core::Task> task, std::span<const core
   if (entry.is_timed && core::needs_device(task->command())) {
     entry.start = record(lane, true);
   }
-  lane.stream.put(task->command());
+  put(lane, task->command(), hold);
   if (entry.is_timed) {
     entry.fence = record(lane, true);
     lane.fenced.push_back(lane.last_fenced = lane.last() + 1);
   }
+  for (const core::Ticket ticket : entry.after) {
+    if (Lane& other = *lanes_[ticket.lane]; ticket.number == other.last()) {
+      other.joined_by = {lane.index, lane.last() + 1};
+    }
+  }
+  lane.joined_by.reset();
   lane.queue_id = task->queue_id();
   entry.task = std::move(task);
   lane.entries.push_back(std::move(entry));
@@ -51,26 +57,52 @@ core::Ticket Lanes::issue(std::shared_ptr<core::Task> task, std::span<const core
   return {lane.index, lane.last()};
 }
 
+/// The driver keeps a thread whose stream is full, and that must not hold up other lanes.
+void Lanes::put(Lane& lane, const core::Command& command, std::unique_lock<std::mutex>& hold) {
+  ++lane.fillers;
+  hold.unlock();
+  const auto come_back = [&](Lane* filled) {
+    hold.lock();
+    --filled->fillers;
+  };
+  const std::unique_ptr<Lane, decltype(come_back)> filling(&lane, come_back);
+  lane.stream->put(command);
+}
+
 Lanes::Lane& Lanes::choose_lane(const core::Task& task, std::span<const core::Ticket> after) {
+  const auto is_open = [&](const Lane& lane) {
+    return lane.fillers == 0 && lane.priority == task.priority();
+  };
   for (const core::Ticket ticket : after) {
     Lane& lane = *lanes_[ticket.lane];
-    if (ticket.number == lane.last() && lane.queue_id == task.queue_id() &&
-        lane.priority == task.priority()) {
+    if (ticket.number == lane.last() && lane.queue_id == task.queue_id() && is_open(lane)) {
       return lane;
     }
   }
-  const std::span<const std::unique_ptr<Lane>> lanes(lanes_.data(), lane_count_);
-  for (const std::unique_ptr<Lane>& lane : lanes) {
-    if (lane->entries.empty() && lane->priority == task.priority()) {
+  for (const std::unique_ptr<Lane>& lane : std::span(lanes_).first(lane_count_)) {
+    const auto is_past_it = [joiner = lane->joined_by](core::Ticket ticket) {
+      return joiner && ticket.lane == joiner->lane && ticket.number >= joiner->number;
+    };
+    if (is_open(*lane) && (lane->entries.empty() || std::ranges::any_of(after, is_past_it))) {
       return *lane;
     }
   }
-  if (lanes.size() == lanes_.size()) {
-    return **std::ranges::min_element(lanes, {},
-                                      [](const auto& lane) { return lane->entries.size(); });
+  return make_lane(task.priority());
+}
+
+/// Once there are enough, it takes the least busy.
+Lanes::Lane& Lanes::make_lane(core::Priority priority) {
+  if (const std::uint32_t count = lane_count_; count < lanes_.size()) {
+    lanes_[count] = std::make_unique<Lane>(gpu_, device_, count, priority);
+    return *lanes_[lane_count_++];
   }
-  lanes_[lanes.size()] = std::make_unique<Lane>(gpu_, device_, lanes.size(), task.priority());
-  return *lanes_[lane_count_++];
+  Lane& lane = **std::ranges::min_element(
+      lanes_, {}, [](const auto& each) { return std::pair(each->fillers, each->entries.size()); });
+  if (lane.fillers == 0 && lane.entries.empty()) {
+    lane.stream = std::make_unique<Stream>(gpu_, device_, priority);
+    lane.priority = priority;
+  }
+  return lane;
 }
 
 Owned<EventHandle> Lanes::record(Lane& lane, bool is_timed) {
@@ -81,7 +113,7 @@ Owned<EventHandle> Lanes::record(Lane& lane, bool is_timed) {
   if (spare.empty()) {
     spare.push_back(make_event(gpu_, is_timed));
   }
-  gpu_.check(gpu_.driver().cuEventRecord(spare.back().get(), lane.stream.handle()),
+  gpu_.check(gpu_.driver().cuEventRecord(spare.back().get(), lane.stream->handle()),
              "record an event");
   Owned<EventHandle> event = std::move(spare.back());
   spare.pop_back();
@@ -121,6 +153,16 @@ bool Lanes::poll() {
   if (!is_busy() || gpu_.is_inherited() || is_polled_.exchange(true, std::memory_order_acquire)) {
     return false;
   }
+  const bool has_news = poll_all();
+  is_polled_.store(false, std::memory_order_release);
+  if (has_news && !is_busy()) {
+    gpu_.clear_litter();
+  }
+  return has_news;
+}
+
+bool Lanes::poll_all() {
+  const Gpu::Haste haste;
   bool has_news = false;
   try {
     const Current current(gpu_);
@@ -134,7 +176,6 @@ bool Lanes::poll() {
     fail_all(std::current_exception());
     has_news = true;
   }
-  is_polled_.store(false, std::memory_order_release);
   return has_news;
 }
 
@@ -148,7 +189,7 @@ bool Lanes::poll(Lane& lane) {
   EventHandle fence = lane.at(number).fence.get();
   hold.unlock();
   const Result result = fence != nullptr ? gpu_.driver().cuEventQuery(fence)
-                                         : gpu_.driver().cuStreamQuery(lane.stream.handle());
+                                         : gpu_.driver().cuStreamQuery(lane.stream->handle());
   if (result == Result::not_ready) {
     return false;
   }

@@ -18,10 +18,10 @@ namespace weft::nvidia {
 
 /// The tasks that a GPU has been given, in the streams that run them. Thread-safe.
 ///
-/// A task goes behind the last one of its queue if it follows that, and otherwise into an idle
-/// lane. So an in-order queue costs one stream, and an out-of-order queue or a graph gets as many
-/// as it can use. An event costs about as much as a launch, so a task gets one, its fence, only if
-/// something needs its end apart from the lane's.
+/// A task goes behind the last one of its queue if it follows that, and otherwise into a lane
+/// that is idle or that it comes after anyway. So an in-order queue costs one stream, and an
+/// out-of-order queue or a graph gets as many as it can use. An event costs about as much as a
+/// launch, so a task gets one, its fence, only if something needs its end apart from the lane's.
 class Lanes {
  public:
   Lanes(Gpu& gpu, core::Device& device) : gpu_(gpu), device_(device) {}
@@ -50,15 +50,19 @@ class Lanes {
   /// Its tasks are numbered from 1.
   struct Lane {
     Lane(Gpu& gpu, core::Device& device, std::uint32_t index, core::Priority priority)
-        : stream(gpu, device, priority), index(index), priority(priority) {}
+        : stream(std::make_unique<Stream>(gpu, device, priority)),
+          index(index),
+          priority(priority) {}
 
     [[nodiscard]] std::uint64_t last() const { return retired + entries.size(); }
     Entry& at(std::uint64_t number) { return entries[number - retired - 1]; }
 
-    Stream stream;
+    std::unique_ptr<Stream> stream;
     std::uint32_t index;
     core::Priority priority;
-    std::uint64_t queue_id = 0;  ///< Of its last task.
+    std::uint64_t queue_id = 0;             ///< Of its last task.
+    std::optional<core::Ticket> joined_by;  ///< A task that comes after all of this lane's.
+    unsigned fillers = 0;                   ///< Threads that are putting a task into its stream.
     std::deque<Entry> entries;
     std::deque<std::uint64_t> fenced;
     std::uint64_t last_fenced = 0;
@@ -68,12 +72,15 @@ class Lanes {
 
   /// These need the mutex.
   Lane& choose_lane(const core::Task& task, std::span<const core::Ticket> after);
+  Lane& make_lane(core::Priority priority);
+  void put(Lane& lane, const core::Command& command, std::unique_lock<std::mutex>& hold);
   Owned<EventHandle> record(Lane& lane, bool is_timed);
   void fence_last(Lane& lane);
   EventHandle fence_after(core::Ticket ticket);
   void retire(Lane& lane, std::uint64_t number);
 
   /// These are for the thread that polls.
+  bool poll_all();
   bool poll(Lane& lane);
   void complete_finished();
   void fail_all(const std::exception_ptr& reason);

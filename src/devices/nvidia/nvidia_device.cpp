@@ -24,7 +24,7 @@ std::string model_of(const Gpu& gpu) {
 }
 
 core::DeviceLimits limits_of(const Gpu& gpu) {
-  constexpr std::uint32_t allocation_alignment = 256;
+  constexpr std::uint32_t widest_type_bytes = 128;
   std::size_t memory = 0;
   gpu.driver().cuDeviceTotalMem(&memory, gpu.device());
   return {.compute_units = gpu.attribute(multiprocessors),
@@ -33,7 +33,7 @@ core::DeviceLimits limits_of(const Gpu& gpu) {
           .local_bytes = gpu.attribute(block_shared_bytes),
           .memory_bytes = memory,
           .buffer_bytes = memory / 4 * 3,  // The driver and other processes need some too.
-          .buffer_alignment = allocation_alignment};
+          .buffer_alignment = widest_type_bytes};
 }
 
 class NvidiaDevice final : public core::Device {

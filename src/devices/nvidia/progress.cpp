@@ -74,6 +74,13 @@ void Progress::submit(std::shared_ptr<core::Task> task, core::Urgency urgency) {
   rouse(has_runner ? Mood::dozing : Mood::alert);
 }
 
+void Progress::flush() {
+  lanes_.poll();
+  if (is_stopped_) {
+    errands_.run_one();
+  }
+}
+
 void Progress::help(const core::Task& awaited) {
   const core::Task* const outer = std::exchange(awaited_here, &awaited);
   ++helpers_;

@@ -27,7 +27,7 @@ class Progress final : public core::Pipeline {
 
   /// As those of core::Device.
   void submit(std::shared_ptr<core::Task> task, core::Urgency urgency);
-  void flush() { lanes_.poll(); }
+  void flush();
   void help(const core::Task& awaited);
 
  private:

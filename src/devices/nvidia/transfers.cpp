@@ -31,7 +31,7 @@ bool is_box(const core::Region& region, const core::Extent& extent) {
 BoxCopy::End box_end(const Gpu& gpu, const core::Region& region, const core::Extent& extent,
                      core::Place place) {
   const std::byte* const start = region.address_in(place);
-  return {.type = is_pageable(gpu, start) ? MemoryType::host : MemoryType::unified,
+  return {.type = memory_type_of(gpu, start) ? MemoryType::unified : MemoryType::host,
           .host = start,
           .device = start,
           .pitch = region.row_pitch,
@@ -133,13 +133,15 @@ void put_fill(Gpu& gpu, const core::Fill& fill, core::Place place, StreamHandle 
 }
 
 Paging paging_of(const Gpu& gpu, const core::Copy& copy, core::Place place) {
-  const auto is_paged = [&](const core::Region& region) {
-    return !region.buffer && is_pageable(gpu, region.address_in(place));
+  const auto type_of = [&](const core::Region& region) {
+    return region.buffer ? MemoryType::device : memory_type_of(gpu, region.address_in(place));
   };
-  if (is_paged(copy.to)) {
+  const std::optional<MemoryType> from = type_of(copy.from);
+  const std::optional<MemoryType> to = type_of(copy.to);
+  if (!to || (to == MemoryType::host && from != MemoryType::device)) {
     return Paging::blocking;
   }
-  if (!is_paged(copy.from)) {
+  if (from) {
     return Paging::none;
   }
   const bool is_inline = bytes_of(copy.extent) <= tuning::largest_inline_copy &&

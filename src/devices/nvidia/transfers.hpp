@@ -9,7 +9,7 @@ namespace weft::nvidia {
 void put_copy(Gpu& gpu, const core::Copy& copy, core::Place place, StreamHandle stream);
 void put_fill(Gpu& gpu, const core::Fill& fill, core::Place place, StreamHandle stream);
 
-/// How a copy deals with memory that the driver has not pinned.
+/// What a copy asks of the host, which moves pageable memory and all that stays on its side.
 enum class Paging : std::uint8_t {
   none,
   inline_source,  ///< The driver reads it during the call, and does not wait for the stream.

@@ -76,8 +76,11 @@ std::vector<std::uint32_t> plan_tour(std::uint32_t stretches, std::span<const Co
   // The first search ends at a corner, from which the fronts of the second are narrowest.
   const Neighbours neighbours(stretches, contacts);
   std::vector<std::uint32_t> places(stretches);
-  std::vector<std::uint32_t> tour =
-      search(neighbours, search(neighbours, 0, places).back(), places);
+  std::vector<std::uint32_t> tour = search(neighbours, contacts.front().first, places);
+  const std::uint32_t corner =
+      *std::find_if(tour.rbegin(), tour.rend(),
+                    [&](std::uint32_t stretch) { return !neighbours.of(stretch).empty(); });
+  tour = search(neighbours, corner, places);
   return length_of(places) * tuning::least_gain_of_tour < length_of(own) ? tour : own;
 }
 

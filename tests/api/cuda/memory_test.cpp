@@ -125,7 +125,10 @@ TEST_F(Cuda, ACopyOrFillMustStayInsideLiveMemoryOfItsDirection) {
   EXPECT_OK(cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyDefault));
   EXPECT_THAT(download(block, 2), ElementsAre(1, 2));
   EXPECT_OK(cudaFree(block));
-  EXPECT_EQ(cudaMemcpy(host.data(), block, 8, cudaMemcpyDefault), cudaErrorInvalidValue);
+  // A GPU's freed memory cannot be told from the host's, unless the direction says what it is.
+  EXPECT_EQ(
+      cudaMemcpy(host.data(), block, 8, on_cpu() ? cudaMemcpyDefault : cudaMemcpyDeviceToHost),
+      cudaErrorInvalidValue);
 }
 
 TEST_F(Cuda, RowsAreCopiedAndFilledByTheirPitch) {

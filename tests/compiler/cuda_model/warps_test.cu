@@ -59,6 +59,7 @@ TEST(Warp, AShuffleInALoopReadsTheValuesOfTheSameTrip) {
 }
 
 TEST(Warp, ABallotLeavesOutLanesThatHaveGoneOrNeverWere) {
+  WEFT_ONLY_ON_CPU("lanes that pass by the ballot have not exited, so a GPU may wait for them");
   expect_in_blocks(
       {7, 45, {5, 15}},
       [] __device__(unsigned rank) { return rank % 5 == 0 ? 0 : __ballot_sync(all, rank % 3); },

@@ -83,6 +83,34 @@ TEST_F(GpuOrder, ACommandThatDoesNotRunStillEndsAfterThoseBeforeIt) {
   EXPECT_THAT(gpu.arguments_of_runs(), ElementsAre(1, 3));
 }
 
+TEST_F(GpuOrder, BranchesThatHaveJoinedLeaveTheirStreamsToTheNext) {
+  const auto loose = make_queue(*device, {.in_order = false});
+  gpu.allow(0);
+  for (int round = 0; round < 10; ++round) {
+    loose->enqueue(launch(1));
+    loose->enqueue(launch(2));
+    loose->enqueue(core::Marker{}, {}, {true, true});
+  }
+  EXPECT_EQ(gpu.streams, 2);
+
+  gpu.allow();
+  loose->finish();
+}
+
+TEST_F(GpuOrder, MemoryThatACommandWasLastToHoldIsFreedOnlyOnceTheGpuIsIdle) {
+  gpu.allow(0);
+  const auto first =
+      queue->enqueue(fill(std::make_shared<core::Buffer>(4), 'a'), {}, {.is_observed = true});
+  queue->enqueue(launch(1));
+
+  first->wait();
+  EXPECT_EQ(gpu.frees, 0);
+
+  gpu.allow();
+  queue->finish();
+  EXPECT_TRUE(eventually([&] { return gpu.frees == 1; }));
+}
+
 TEST_F(GpuOrder, AFaultFailsAllThatIsInFlightAndAllThatComesLater) {
   gpu.allow(0);
   gpu.judge = [](const auto&) { return nvidia::Result::illegal_address; };

@@ -158,9 +158,12 @@ void add_memory_calls(Driver& driver) {
       state->blocks[*start] = std::move(block);
     });
   };
-  driver.cuMemFree = [](void* start) { return in_context([&] { state->blocks.erase(start); }); };
-  driver.cuPointerGetAttribute = [](void*, PointerAttribute, const void* address) {
+  driver.cuMemFree = [](void* start) {
+    return in_context([&] { state->frees += state->blocks.erase(start); });
+  };
+  driver.cuPointerGetAttribute = [](void* type, PointerAttribute, const void* address) {
     const std::scoped_lock hold(state->mutex);
+    *static_cast<MemoryType*>(type) = MemoryType::device;
     return is_on_gpu(address) ? Result::success : Result::invalid_value;
   };
   driver.cuMemcpyAsync = [](void* to, const void* from, std::size_t bytes, StreamHandle stream) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -40,6 +41,7 @@ struct Simulation {
   unsigned graph_launches = 0;
   unsigned streams = 0;
   unsigned records = 0;
+  std::atomic<unsigned> frees = 0;
 
   void allow(std::uint64_t kernels = std::numeric_limits<std::uint64_t>::max()) {
     const std::scoped_lock hold(mutex);
