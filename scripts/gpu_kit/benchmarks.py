@@ -46,10 +46,10 @@ def against_nvidia(kit: Kit) -> bool:
         succeeded(kit, "Building with nvcc", *kit.run(*make, LD_LIBRARY_PATH=own_path))
     flags = ["--cpu"] if kit.on_cpu else []
     text, trouble = kit.run(
-        sys.executable, ROOT / "bench/gpu/compare.py", BUILT, *flags, seconds=300
+        sys.executable, ROOT / "bench/gpu/against_nvidia.py", BUILT, *flags, seconds=300
     )
     print(text, end="")
-    is_right = succeeded(kit, "compare.py", "", trouble)
+    is_right = succeeded(kit, "against_nvidia.py", "", trouble)
     overheads, are_right = clbench(kit, "overhead")
     say_table(kit, "OpenCL overhead", {"ms": overheads})
     return is_right and are_right

@@ -196,7 +196,7 @@ struct BoxCopy {
 
 struct Driver {
 #define WEFT_DECLARE(name, ...) Result (*name)(__VA_ARGS__) = nullptr;
-  WEFT_DRIVER_CALLS(WEFT_DECLARE)
+  WEFT_DRIVER_CALLS(WEFT_DECLARE)  // NOLINT(readability-identifier-naming)
 #undef WEFT_DECLARE
 
   /// Loads and starts the driver, for good. Fails with the reason why it cannot be used.

@@ -155,7 +155,7 @@ void GpuMemory::set_heap_bytes(std::size_t bytes) {
 }
 
 std::optional<MemoryType> memory_type_of(const Gpu& gpu, const void* address) {
-  MemoryType type{};
+  MemoryType type = MemoryType::host;
   const Result result =
       gpu.driver().cuPointerGetAttribute(&type, PointerAttribute::memory_type, address);
   return result == Result::success ? std::optional(type) : std::nullopt;

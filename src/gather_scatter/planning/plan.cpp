@@ -60,7 +60,8 @@ class Interior {
     Row row;
     for (std::uint32_t points = 0; const std::uint32_t stretch : tour()) {
       add_rows(stretch, direction, row, table);
-      if ((points += tuning::stretch_points) % tuning::tile_points == 0) {
+      points += tuning::stretch_points;
+      if (points % tuning::tile_points == 0) {
         table.end_tile();
       }
     }
