@@ -2,7 +2,6 @@ add_library(weft_compiler_cpu STATIC
   control.cpp
   entry_point.cpp
   fibre_entry_point.cpp
-  guard_divisions.cpp
   launch_arguments.cpp
   local_atomics.cpp
   lower_kernels.cpp

@@ -5,8 +5,8 @@
 #include "base/error.hpp"
 #include "compiler/cpu/entry_point.hpp"
 #include "compiler/cpu/fibre_entry_point.hpp"
-#include "compiler/cpu/guard_divisions.hpp"
 #include "compiler/cpu/optimise.hpp"
+#include "compiler/ir/guard_divisions.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/address_spaces.hpp"
 #include "compiler/spmd/bind_work_item.hpp"
@@ -105,7 +105,7 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
     if (observer) observer(name);
   };
   Optimiser optimiser(machine);
-  guard_divisions(module);
+  ir::guard_divisions(module);
   passed("guard-divisions");
   inline_calls(module, optimiser);
   passed("inline-calls");

@@ -1,5 +1,6 @@
 add_library(weft_compiler_ir STATIC
   bitcode.cpp
+  guard_divisions.cpp
   intrinsics.cpp
   line_tables.cpp
   managed_variables.cpp

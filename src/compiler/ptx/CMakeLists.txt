@@ -38,6 +38,7 @@ weft_add_layer(weft_compiler_ptx
     optimise.cpp
     orders.cpp
     parameters.cpp
+    refusals.cpp
     symbols.cpp
     target.cpp
     ${library}

@@ -40,7 +40,7 @@ void move_words(IRBuilderBase& builder, MemIntrinsic& copy, Value* start, std::u
     if (const auto* fill = dyn_cast<MemSetInst>(&copy)) {
       words.push_back(filled_with(builder, fill->getValue(), bytes));
     } else {
-      const auto& transfer = cast<MemCpyInst>(copy);
+      const auto& transfer = cast<MemTransferInst>(copy);
       words.push_back(
           builder.CreateAlignedLoad(word_type(builder, bytes), place(transfer.getRawSource(), word),
                                     aligned(transfer.getSourceAlign()), copy.isVolatile()));
@@ -52,11 +52,42 @@ void move_words(IRBuilderBase& builder, MemIntrinsic& copy, Value* start, std::u
   }
 }
 
+/// Word by word, from whichever end reads each before it is overwritten.
+void expand_move(MemMoveInst& move) {
+  IRBuilder<> builder(&move);
+  Value* length = builder.CreateZExt(move.getLength(), builder.getInt64Ty());
+  const auto* fixed = dyn_cast<ConstantInt>(length);
+  const Align shared = std::min(
+      {move.getDestAlign().valueOrOne(), move.getSourceAlign().valueOrOne(), Align(widest_word)});
+  const std::uint64_t bytes = fixed ? commonAlignment(shared, fixed->getZExtValue()).value() : 1;
+  Value* words = builder.CreateUDiv(length, builder.getInt64(bytes));
+  if (fixed && fixed->getZExtValue() / bytes <= most_unrolled_words) {
+    move_words(builder, move, builder.getInt64(0), fixed->getZExtValue() / bytes, bytes);
+  } else {
+    const auto generic = [&](Value* memory) {
+      return builder.CreateAddrSpaceCast(memory, builder.getPtrTy());
+    };
+    Value* goes_up =
+        builder.CreateICmpULT(generic(move.getRawDest()), generic(move.getRawSource()));
+    Value* last = builder.CreateSub(words, builder.getInt64(1));
+    Instruction* if_any = SplitBlockAndInsertIfThen(builder.CreateIsNotNull(words), &move, false);
+    const auto [body, trip] = SplitBlockAndInsertSimpleForLoop(words, if_any->getIterator());
+    builder.SetInsertPoint(body);
+    Value* word = builder.CreateSelect(goes_up, trip, builder.CreateSub(last, trip));
+    move_words(builder, move, builder.CreateMul(word, builder.getInt64(bytes)), 1, bytes);
+  }
+  move.eraseFromParent();
+}
+
 }  // namespace
 
 void expand_copy(MemIntrinsic& copy) {
+  if (auto* move = dyn_cast<MemMoveInst>(&copy)) {
+    expand_move(*move);
+    return;
+  }
   const auto* length = dyn_cast<ConstantInt>(copy.getLength());
-  if (length == nullptr || isa<MemMoveInst>(copy)) return;
+  if (length == nullptr) return;
   const std::uint64_t total = length->getZExtValue();
   std::uint64_t widest = copy.getDestAlign().valueOrOne().value();
   if (const auto* transfer = dyn_cast<MemCpyInst>(&copy)) {

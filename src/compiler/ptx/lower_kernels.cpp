@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "compiler/builtins/link_builtins.hpp"
+#include "compiler/ir/guard_divisions.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/line_tables.hpp"
 #include "compiler/ptx/address_spaces.hpp"
@@ -22,6 +23,7 @@
 #include "compiler/ptx/optimise.hpp"
 #include "compiler/ptx/orders.hpp"
 #include "compiler/ptx/parameters.hpp"
+#include "compiler/ptx/refusals.hpp"
 #include "compiler/ptx/symbols.hpp"
 #include "compiler/ptx/target.hpp"
 
@@ -68,6 +70,7 @@ std::vector<image::GpuKernel> lower_kernels(Module& module, const image::Image& 
   spmd::Optimiser optimiser(machine);
   const std::vector<Pass> pipeline = {
       {"choose-symbols", [&](Module& each) { kernels = choose_symbols(each, image); }},
+      {"guard-divisions", ir::guard_divisions},
       // These know built-ins by their names, so nothing may be inlined before them.
       {"link-library", [&](Module& each) { link_library(each, target); }},
       {"follow-cache-advice", [&](Module& each) { follow_cache_advice(each, optimiser); }},
@@ -81,6 +84,8 @@ std::vector<image::GpuKernel> lower_kernels(Module& module, const image::Image& 
       {"inline-calls", [&](Module& each) { inline_calls(each, optimiser); }},
       {"qualify-parameters", [&](Module& each) { qualify_parameters(each, optimiser); }},
       {"optimise", [&](Module& each) { optimise(each, optimiser); }},
+      {"refuse-what-ptx-lacks", refuse_what_ptx_lacks},
+      {"use-read-only-cache", use_read_only_cache},
       // Only now is it known which kernels have a use for it.
       {"bind-launch", bind_launch},
       {"expand-copies", expand_copies},

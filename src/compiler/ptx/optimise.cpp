@@ -4,7 +4,9 @@
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 
@@ -28,30 +30,53 @@ bool may_have_short_address(const Value* pointer) {
   });
 }
 
-/// Shared, constant and private memory have no null pointer, but LLVM would cast one to them and
-/// back. It does not look through a `freeze`, which later passes remove.
-void keep_nulls_generic(Function& function) {
-  Value* hidden = nullptr;
+bool is_sentinel(const Value* value) {
+  return isa<Constant>(value) && !isa<UndefValue>(value) &&
+         value->getType() == PointerType::get(value->getContext(), ir::generic_space) &&
+         !isa<GlobalValue>(getUnderlyingObject(value, /*MaxLookup=*/0));
+}
+
+/// Shared, constant and private memory have no address for a null pointer or another plain number,
+/// but LLVM would cast one to them and back. It does not look through a `freeze`, which later
+/// passes remove.
+void keep_sentinels_generic(Function& function) {
   for (Instruction& instruction : instructions(function)) {
     if (!isa<PHINode, SelectInst, ICmpInst>(instruction)) continue;
+    SmallDenseMap<Value*, Value*> hidden;
     for (Use& operand : instruction.operands()) {
-      if (!isa<ConstantPointerNull>(operand) ||
-          operand->getType()->getPointerAddressSpace() != ir::generic_space ||
-          none_of(instruction.operand_values(), [&](const Value* other) {
+      if (!is_sentinel(operand) || none_of(instruction.operand_values(), [&](const Value* other) {
             return other->getType() == operand->getType() && may_have_short_address(other);
           })) {
         continue;
       }
-      if (hidden == nullptr) hidden = new FreezeInst(operand, "", function.getEntryBlock().begin());
-      operand = hidden;
+      Value*& frozen = hidden[operand];
+      if (frozen == nullptr) frozen = new FreezeInst(operand, "", function.getEntryBlock().begin());
+      operand = frozen;
     }
+  }
+}
+
+/// LLVM breaks a mask when it moves that to a space of shorter addresses. Rounding an address, as
+/// `va_arg` does, can be a step from it as well.
+void turn_masks_into_steps(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* call = dyn_cast<IntrinsicInst>(&instruction);
+    if (call == nullptr || call->getIntrinsicID() != Intrinsic::ptrmask) continue;
+    IRBuilder<> builder(call);
+    Value* mask = call->getArgOperand(1);
+    Value* address = builder.CreatePtrToInt(call->getArgOperand(0), mask->getType());
+    Value* excess = builder.CreateAnd(address, builder.CreateNot(mask));
+    call->replaceAllUsesWith(
+        builder.CreatePtrAdd(call->getArgOperand(0), builder.CreateNeg(excess)));
+    call->eraseFromParent();
   }
 }
 
 /// Without the target's help, which would cast private variables to their own space before the
 /// optimiser has replaced those that are only copies.
 void follow_casts(Function& function) {
-  keep_nulls_generic(function);
+  turn_masks_into_steps(function);
+  keep_sentinels_generic(function);
   FunctionAnalysisManager analyses;
   analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   analyses.registerPass([] { return AssumptionAnalysis(); });
@@ -71,7 +96,8 @@ void optimise(Module& module, spmd::Optimiser& optimiser) {
     spmd::mark_array_loops(function, optimiser);
   }
   optimiser.run(module, "default<O3>");
-  for_each(module, keep_nulls_generic);
+  for_each(module, turn_masks_into_steps);
+  for_each(module, keep_sentinels_generic);
   optimiser.run(module, "function(infer-address-spaces)");
 }
 

@@ -66,15 +66,16 @@ image::Reply Session::compile_kernels(image::Request request) const {
   // Build systems keep their own objects, and would soon flood the cache of running programs.
   Config settings = config();
   settings.cache_size = {};
-  const auto compile = [&](const image::Request& wanted) {
-    image::Reply reply = runtime::CompilerClient(settings).compile(wanted);
-    fmt::print(stderr, "{}", reply.log);
-    if (reply.verdict != image::Verdict::built) throw Stopped();
-    return reply;
-  };
-  image::Reply reply = compile(request);
+  const runtime::CompilerClient compiler(settings);
+  image::Reply reply = compiler.compile(request);
+  fmt::print(stderr, "{}", reply.log);
+  if (reply.verdict != image::Verdict::built) throw Stopped();
   if (call.stores_ptx && call.goal < Goal::listing && request.stage == image::Stage::executable) {
-    reply.image.gpu = compile({.inputs = {reply.image}, .gpu = call.gpu_target()}).image.gpu;
+    image::Reply for_gpu = compiler.compile({.inputs = {reply.image}, .gpu = call.gpu_target()});
+    if (for_gpu.verdict != image::Verdict::built) {
+      fmt::print(stderr, "weftcc: warning: these kernels will run only on a CPU:\n{}", for_gpu.log);
+    }
+    reply.image.gpu = std::move(for_gpu.image.gpu);
   }
   fmt::print(call.goal == Goal::listing ? stderr : stdout, "{}", reply.report);
   return reply;

@@ -136,6 +136,17 @@ class Compiling(WeftccTest):
             self.assertEqual(b".target sm_80" in (self.folder / "a.out").read_bytes(), stored)
             self.assertEqual(self.output_of("a.out"), WHOLE_OUTPUT)
 
+    def test_what_ptx_cannot_express_still_builds_for_the_cpu(self):
+        (self.folder / "odd.cu").write_text(
+            "__global__ void jump(int* p) { static void* t[] = {&&a, &&b}; goto *t[*p];"
+            " a: p[1] = 1; b: p[2] = 1; }\n"
+            "__global__ void swap(__int128* p) { __atomic_exchange_n(p, 2, 5); }\n"
+        )
+        said = self.weftcc("-c", "odd.cu", "-arch=sm_90").stderr
+        self.assertIn("these kernels will run only on a CPU", said)
+        self.assertRegex(said, r"odd.cu:1.*a GPU has no computed goto")
+        self.assertRegex(said, r"odd.cu:2.*a GPU's atomics have at most 64 bits")
+
     def test_a_dry_run_shows_one_device_pass_and_makes_nothing(self):
         shown = self.weftcc("--dryrun", "a.cu", "-arch=all", "--default-stream=per-thread").stderr
         self.assertEqual(shown.count("--cuda-device-only"), 1)

@@ -28,4 +28,23 @@ define void @large(ptr addrspace(1) %to) #0 {
   ret void
 }
 
+; CHECK-LABEL: @overlapping(
+; CHECK-COUNT-12: load i32
+; CHECK-COUNT-12: store i32
+define void @overlapping(ptr addrspace(1) %to, ptr addrspace(1) %from) #0 {
+  call void @llvm.memmove.p1.p1.i64(ptr addrspace(1) align 4 %to, ptr addrspace(1) align 4 %from, i64 48, i1 false)
+  ret void
+}
+
+; CHECK-LABEL: @overlapping_at_length(
+; CHECK: [[UP:%.*]] = icmp ult ptr
+; CHECK: [[LAST:%.*]] = sub i64 {{.*}}, 1
+; CHECK: [[DOWN:%.*]] = sub i64 [[LAST]], [[TRIP:%.*]]
+; CHECK: select i1 [[UP]], i64 [[TRIP]], i64 [[DOWN]]
+; CHECK: store i8
+define void @overlapping_at_length(ptr addrspace(1) %to, ptr addrspace(1) %from, i64 %bytes) #0 {
+  call void @llvm.memmove.p1.p1.i64(ptr addrspace(1) %to, ptr addrspace(1) %from, i64 %bytes, i1 false)
+  ret void
+}
+
 attributes #0 = { "weft-kernel" }

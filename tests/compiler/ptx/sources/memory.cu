@@ -17,9 +17,9 @@ extern "C" __global__ void variables() { managed = plain + fixed[1]; }
 // CHECK-LABEL: .entry caches(
 // CHECK: ld.global.nc.v{{4.b32|2.b64}}
 // CHECK: ld.volatile.global.v{{4.b32|2.b64}}
-extern "C" __global__ void caches(float4* x) {
-  x[threadIdx.x] = __ldg(x + 64);
-  x[1] = __ldcg(x + 65);
+extern "C" __global__ void caches(const float4* x, float4* y) {
+  y[threadIdx.x] = __ldg(x + 64);
+  y[1] = __ldcg(x + 65);
 }
 
 struct Pointers {

@@ -1,9 +1,9 @@
-#include "compiler/cpu/guard_divisions.hpp"
+#include "compiler/ir/guard_divisions.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
-namespace weft::cpu {
+namespace weft::ir {
 
 using namespace llvm;
 
@@ -41,4 +41,4 @@ void guard_divisions(Module& module) {
   }
 }
 
-}  // namespace weft::cpu
+}  // namespace weft::ir

@@ -2,7 +2,7 @@
 
 #include <llvm/IR/Module.h>
 
-namespace weft::cpu {
+namespace weft::ir {
 
 /// Keeps integer division from trapping.
 ///
@@ -12,4 +12,4 @@ namespace weft::cpu {
 ///      come before any optimisation.
 void guard_divisions(llvm::Module& module);
 
-}  // namespace weft::cpu
+}  // namespace weft::ir
