@@ -8,6 +8,7 @@ weft=$1
 clbench=$2
 cuda_benchmarks=$3
 peers=("${@:4}")
+export WEFT_DEVICE=${WEFT_DEVICE:-cpu} # The peers run there too.
 
 add_peer() {
   local name=$1 package=$2 folder
