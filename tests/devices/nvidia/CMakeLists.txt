@@ -1,4 +1,5 @@
 add_library(old_driver MODULE old_driver.cpp)
+target_link_libraries(old_driver PRIVATE weft_common)
 set_target_properties(old_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
 
 weft_add_test(nvidia_device_test

@@ -1,6 +1,10 @@
 // A driver from before the oldest that Weft can use.
 
-extern "C" int cuDriverGetVersion(int* version) {  // NOLINT(readability-identifier-naming)
+#include "devices/nvidia/driver.hpp"
+
+using weft::nvidia::Result;
+
+extern "C" Result cuDriverGetVersion(int* version) {  // NOLINT(readability-identifier-naming)
   *version = 11040;
-  return 0;
+  return Result::success;
 }

@@ -99,10 +99,12 @@ TEST_F(GpuOrder, BranchesThatHaveJoinedLeaveTheirStreamsToTheNext) {
 
 TEST_F(GpuOrder, MemoryThatACommandWasLastToHoldIsFreedOnlyOnceTheGpuIsIdle) {
   gpu.allow(0);
+  queue->enqueue(launch(0));
   const auto first =
       queue->enqueue(fill(std::make_shared<core::Buffer>(4), 'a'), {}, {.is_observed = true});
   queue->enqueue(launch(1));
 
+  gpu.allow(1);
   first->wait();
   EXPECT_EQ(gpu.frees, 0);
 
