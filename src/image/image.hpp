@@ -27,6 +27,17 @@ struct Argument {
 
 using GroupShape = std::array<std::uint32_t, 3>;
 
+/// What only a SYCL kernel has. The first three are as the headers tell them to both passes.
+struct SyclKernel {
+  std::string key;
+  std::string name;
+  std::string place;
+  std::uint32_t required_dimensions = 0;  ///< How many sides the required group shape names.
+  std::uint32_t required_sub_group_size = 0;
+  std::vector<std::uint32_t> aspects;  ///< That `device_has` asks for.
+  std::vector<std::string> constants;  ///< The keys of the specialisation constants that it reads.
+};
+
 /// What a kernel's source says of it, whichever device runs it.
 struct Kernel {
   std::string name;
@@ -35,6 +46,7 @@ struct Kernel {
   std::optional<GroupShape> required_group_shape;
   std::string attributes;                         ///< As written in the source, for queries.
   std::optional<std::uint32_t> most_group_items;  ///< If the source limits the size of a group.
+  std::optional<SyclKernel> sycl;
 };
 
 enum class VariableKind : std::uint8_t {
@@ -104,6 +116,9 @@ struct Image {
   /// The CUDA compute capability that the source was told, as 75 for 7.5. Otherwise 0.
   std::uint32_t compute_capability = 0;
   std::optional<GpuCode> gpu;
+  /// The symbols of the SYCL_EXTERNAL functions that an object defines, and of those that it lacks.
+  std::vector<std::string> exports;
+  std::vector<std::string> imports;
 };
 
 }  // namespace weft::image

@@ -22,6 +22,17 @@ struct CudaUnit {
   std::uint32_t compute_capability = 0;
 };
 
+/// One SYCL file, preprocessed for the device.
+struct SyclUnit {
+  SourceFile source;
+  std::vector<std::string> flags;  ///< Those for Clang's driver that still matter after that.
+};
+
+struct Specialisation {
+  std::string key;
+  std::string value;
+};
+
 enum class Listing : std::uint8_t { none, ir, assembly };
 
 /// Compiles any `source` or `cuda`, links it with `inputs`, and takes the result to `stage`.
@@ -38,6 +49,9 @@ struct Request {
   bool report = false;
   std::optional<CudaUnit> cuda;
   std::optional<GpuTarget> gpu;  ///< Asks for PTX in place of native code for `target`.
+  std::optional<SyclUnit> sycl;
+  std::vector<Specialisation> constants;  ///< The others keep their default values.
+  std::string only_kernel;                ///< If not empty, the others are left out.
 };
 
 /// A path that the compiler looked at. A reply holds for as long as all of them are unchanged.

@@ -1,0 +1,295 @@
+// How the headers reach libweft-sycl. It is not for direct use. Programs that were built against it
+// must keep running, so nothing here changes: what is new gets a new name, flag or action.
+#pragma once
+
+#include <sycl/detail/config.hpp>
+
+namespace sycl::detail::abi {
+
+/// Anything with reference semantics. What a function makes has one reference, for the caller.
+struct Object;
+
+/// Null if a call succeeded. Otherwise it lasts until the thread's next call.
+using Result = const struct Failure*;
+
+struct Failure {
+  int code;  ///< A sycl::errc.
+  const char* message;
+  Object* context;
+};
+
+/// Something of the program's, which the library keeps and in the end destroys, even if the call
+/// that hands it over fails. Empty if `state` is null.
+struct Owned {
+  void* state;
+  void (*destroy)(void* state);
+};
+
+struct Callback {
+  Owned owned;
+  /// Returns the std::exception_ptr of what the function threw.
+  Owned (*call)(void* state, void* argument);
+};
+
+/// Objects are numbers here, and are only lent. Texts and lists last until the thread's next call.
+struct Answer {
+  std::uint64_t number;
+  const char* text;  ///< Several have a newline after each.
+  const std::uint64_t* list;
+  std::size_t count;
+};
+
+enum Flag : std::uint64_t {
+  in_order = 1U << 0,
+  enable_profiling = 1U << 1,
+  priority_low = 1U << 2,
+  priority_normal = 1U << 3,
+  priority_high = 1U << 4,
+  use_host_ptr = 1U << 5,
+  use_mutex = 1U << 6,
+  context_bound = 1U << 7,
+  no_init = 1U << 8,
+  initialize_to_identity = 1U << 9,
+  no_cycle_check = 1U << 10,
+  assume_buffer_outlives_graph = 1U << 11,
+  updatable = 1U << 12,
+  graph_profiling = 1U << 13,
+  depends_on_all_leaves = 1U << 14,
+  depends_on = 1U << 15,
+  discard_events = 1U << 16,
+};
+
+struct Properties {
+  std::uint64_t flags;
+  void* mutex;             ///< A std::mutex.
+  Object* const* objects;  ///< The bound context, or the nodes that one depends on.
+  std::size_t object_count;
+};
+
+/// An error for an asynchronous handler. There is none if both parts are empty.
+struct LateError {
+  Owned thrown;  ///< The caller now owns it.
+  Result failure;
+  void* handler;  ///< The state of the handler that it is for, or null for the default.
+};
+
+struct BufferSource {
+  enum class Kind : std::uint8_t {
+    none,
+    constant,  ///< Initial contents, which are never written.
+    borrowed,  ///< The same, but also the final data.
+    storage,   ///< The buffer's own memory, with its contents.
+    blank,     ///< The same, with none.
+  };
+
+  Kind kind;
+  void* memory;
+  std::size_t bytes;
+  std::size_t alignment;
+  Owned keeper;  ///< Of `memory`.
+};
+
+struct Access {
+  enum class Kind : std::uint8_t { device, host_task, host };
+
+  Kind kind;
+  bool writes;
+  bool is_placeholder;
+  std::size_t offset;  ///< These two are in bytes, and span any gaps.
+  std::size_t bytes;
+  bool has_gaps;
+};
+
+/// On the host, an accessor's first word points to this. In a kernel that word is the buffer's
+/// address, or for a local accessor its offset into local memory.
+struct Accessor {
+  Object* object;
+  void* address;  ///< Of the buffer, for host code.
+};
+
+/// The device code of one source file. Its encoded images follow, with no gap. The first has its
+/// kernels, and any second one has the functions that it offers to other files.
+struct Unit {
+  std::uint64_t image_count;
+};
+
+struct Kernel {
+  const Unit* unit;
+  const char* key;    ///< Tells it from every other kernel, as far as both passes agree.
+  const char* place;  ///< Of its function in the source, for when they do not.
+  void** cache;       ///< Starts as null, and is the library's.
+};
+
+/// In the order of SYCL's dimensions.
+struct Shape {
+  enum class Form : std::uint8_t {
+    single,
+    range,  ///< The launch may have more work-items in the last dimension than `global` says.
+    nd_range,
+    /// `global` counts groups, and `local` is 0 unless it was given. A group has one work-item.
+    hierarchical,
+    /// As `nd_range`, but the headers chose it for a kernel that was given a plain range.
+    tiled,
+  };
+
+  Form form;
+  int dimensions;
+  std::size_t global[3];
+  std::size_t local[3];
+  std::size_t offset[3];
+};
+
+struct Launch {
+  Kernel kernel;
+  Shape shape;
+  const void* closure;
+  std::size_t bytes;
+  std::size_t alignment;
+  /// Makes a copy at `to` and destroys it again, by which the library finds the accessors in it.
+  /// Null if there can be none.
+  void (*copy)(const void* closure, void* to, void (*while_it_lasts)());
+};
+
+/// Rows in slices, from `start`: an offset into the accessor's buffer, or else an address.
+struct Region {
+  Object* accessor;
+  std::uintptr_t start;
+  std::size_t row_pitch;
+  std::size_t slice_pitch;
+};
+
+struct Transfer {
+  enum class Kind : std::uint8_t { copy, fill, update_host, prefetch, advise };
+
+  Kind kind;
+  Region to;
+  Region from;            ///< Of a fill, `start` is the pattern's address.
+  std::size_t extent[3];  ///< Bytes in a row, rows in a slice, and slices.
+  std::size_t detail;     ///< The size of the pattern, which is a power of two, or the advice.
+  Owned keeper;
+};
+
+enum class HostWork : std::uint8_t { task, native_command };
+
+enum class Usm : std::uint8_t { host, device, shared, unknown };
+
+/// A specialisation constant, by the key that kernels give to `__weft_specialise`.
+struct Constant {
+  const char* key;
+  const void* identity;  ///< Tells those of different files apart.
+  const Unit* unit;
+  std::size_t bytes;
+};
+
+/// One thing that a kernel has sent to a stream. A stream's memory starts with a 64-bit count of
+/// those that were sent, and goes on with as many of them as fit.
+struct StreamItem {
+  enum class Kind : std::uint8_t {
+    text,  ///< Up to 8 characters, of which `bytes` count.
+    signed_number,
+    unsigned_number,
+    real,  ///< A double.
+    pointer,
+    manipulator,
+    precision,
+    width,
+  };
+
+  std::uint64_t value;
+  std::uint64_t sender : 48;
+  std::uint64_t bytes : 8;
+  std::uint64_t kind : 8;
+};
+
+extern "C" {
+
+void weft_sycl_retain(Object* object) noexcept;
+void weft_sycl_release(Object* object) noexcept;
+/// What `object` says of `name`, as to `other` if the question concerns two. The null object is the
+/// process.
+Result weft_sycl_ask(Object* object, const char* name, Object* other, Answer* answer) noexcept;
+
+/// A handler's argument is a LateError. The library calls it only for those that are left when its
+/// queue ends.
+Result weft_sycl_make_context(Object* const* devices, std::size_t count, Callback handler,
+                              const Properties* properties, Object** context) noexcept;
+/// A null context is the platform's default.
+Result weft_sycl_make_queue(Object* context, Object* device, Callback handler,
+                            const Properties* properties, Object** queue) noexcept;
+/// Of an event that is complete.
+Result weft_sycl_make_event(Object** event) noexcept;
+/// These three are for a queue or an event.
+Result weft_sycl_wait(Object* object) noexcept;
+Result weft_sycl_flush(Object* object) noexcept;
+Result weft_sycl_take_error(Object* object, LateError* error) noexcept;
+
+Result weft_sycl_make_buffer(const BufferSource* source, const Properties* properties,
+                             Object** buffer) noexcept;
+/// A sub-buffer, or else all of `buffer` for another type.
+Result weft_sycl_make_view(Object* buffer, bool is_sub_buffer, std::size_t offset,
+                           std::size_t bytes, Object** view) noexcept;
+/// The argument is the address of the contents. With an empty callback they go nowhere.
+Result weft_sycl_set_final_data(Object* buffer, Callback write) noexcept;
+Result weft_sycl_set_write_back(Object* buffer, bool writes_back) noexcept;
+
+/// One of Kind::host is ready on return.
+Result weft_sycl_make_accessor(Object* buffer, const Access* access, const Properties* properties,
+                               Accessor** accessor) noexcept;
+Result weft_sycl_make_local_accessor(Object* group, std::size_t bytes, std::size_t alignment,
+                                     const Properties* properties, Accessor** accessor) noexcept;
+/// Its memory is for `*capacity` of StreamItem.
+Result weft_sycl_make_stream(Object* group, std::size_t characters, const Properties* properties,
+                             std::size_t* capacity, Accessor** accessor) noexcept;
+/// Retains the accessor for the copy of its pointer at `word`.
+void weft_sycl_copy_accessor(Accessor* const* word) noexcept;
+
+Result weft_sycl_allocate(Usm kind, std::size_t bytes, std::size_t alignment, Object* device,
+                          Object* context, void** memory) noexcept;
+Result weft_sycl_free(void* memory, Object* context) noexcept;
+/// `device` is lent, and may be null if it is not wanted.
+Result weft_sycl_find_memory(const void* memory, Object* context, Usm* kind,
+                             Object** device) noexcept;
+
+/// Starts a command group for a queue or a graph.
+Result weft_sycl_open(Object* target, Object** group) noexcept;
+/// `need` is an accessor, an event or a kernel bundle.
+Result weft_sycl_require(Object* group, Object* need) noexcept;
+Result weft_sycl_launch(Object* group, const Launch* launch) noexcept;
+Result weft_sycl_transfer(Object* group, const Transfer* transfer) noexcept;
+/// The argument is an Object for an interop_handle.
+Result weft_sycl_run_on_host(Object* group, HostWork work, Callback function) noexcept;
+/// Later commands wait for it. It waits for all earlier ones too, unless it names events.
+Result weft_sycl_barrier(Object* group, bool follows_all) noexcept;
+/// Device memory for the group's launch alone. Its first 8 bytes are 0 when the kernel starts, and
+/// the kernel must leave them so. It is aligned to 128.
+Result weft_sycl_scratch(Object* group, std::size_t bytes, void** memory) noexcept;
+/// Gives an event, or for a graph a node. `properties` are those of a node, or null.
+Result weft_sycl_submit(Object* group, const Properties* properties, Object** result) noexcept;
+
+/// These two are for a command group or a kernel bundle. `value` stays as it is if none was set.
+Result weft_sycl_set_constant(Object* holder, const Constant* constant, const void* value) noexcept;
+Result weft_sycl_get_constant(Object* holder, const Constant* constant, void* value) noexcept;
+/// Whether a bundle's kernels read it.
+Result weft_sycl_has_constant(Object* bundle, const Constant* constant, bool* has) noexcept;
+
+/// Every unit is known from before the program's own constructors until after its destructors.
+void weft_sycl_add_unit(const Unit* unit) noexcept;
+void weft_sycl_remove_unit(const Unit* unit) noexcept;
+/// The kernel id is only lent. `unit` is searched first.
+Result weft_sycl_find_kernel_id(const Unit* unit, const char* name, Object** id) noexcept;
+/// `parts` are devices, and kernel ids or device images. With `takes_all`, the bundle gets every
+/// kernel that one of the devices can run. `state` is a sycl::bundle_state.
+Result weft_sycl_make_bundle(Object* context, int state, Object* const* parts, std::size_t count,
+                             bool takes_all, Object** bundle) noexcept;
+/// Joins the bundles in `parts`, and takes them to `state` for the devices there, or for their own.
+Result weft_sycl_build_bundle(int state, Object* const* parts, std::size_t count,
+                              bool names_devices, Object** bundle) noexcept;
+
+Result weft_sycl_set_peer_access(Object* device, Object* peer, bool is_enabled) noexcept;
+
+[[noreturn]] void weft_sycl_only_in_kernels() noexcept;
+}
+
+}  // namespace sycl::detail::abi
+
+using sycl::detail::abi::weft_sycl_only_in_kernels;
