@@ -23,9 +23,21 @@ constexpr std::tuple fields<Argument>{
     &Argument::kind,      &Argument::offset,   &Argument::size,        &Argument::name,
     &Argument::type_name, &Argument::is_const, &Argument::is_restrict, &Argument::is_volatile};
 template <>
-constexpr std::tuple fields<Kernel>{&Kernel::name,           &Kernel::arguments,
-                                    &Kernel::argument_bytes, &Kernel::required_group_shape,
-                                    &Kernel::attributes,     &Kernel::most_group_items};
+constexpr std::tuple fields<SyclKernel>{&SyclKernel::key,
+                                        &SyclKernel::name,
+                                        &SyclKernel::place,
+                                        &SyclKernel::required_dimensions,
+                                        &SyclKernel::required_sub_group_size,
+                                        &SyclKernel::aspects,
+                                        &SyclKernel::constants};
+template <>
+constexpr std::tuple fields<Kernel>{&Kernel::name,
+                                    &Kernel::arguments,
+                                    &Kernel::argument_bytes,
+                                    &Kernel::required_group_shape,
+                                    &Kernel::attributes,
+                                    &Kernel::most_group_items,
+                                    &Kernel::sycl};
 template <>
 constexpr std::tuple fields<Variable>{&Variable::name, &Variable::kind, &Variable::bytes,
                                       &Variable::initial};
@@ -54,22 +66,26 @@ constexpr std::tuple fields<GpuCode>{&GpuCode::abi_version, &GpuCode::target, &G
 template <>
 constexpr std::tuple fields<Image>{&Image::stage,  &Image::ir,        &Image::kernels,
                                    &Image::native, &Image::variables, &Image::compute_capability,
-                                   &Image::gpu};
+                                   &Image::gpu,    &Image::exports,   &Image::imports};
 template <>
 constexpr std::tuple fields<SourceFile>{&SourceFile::name, &SourceFile::text};
 template <>
 constexpr std::tuple fields<CudaUnit>{&CudaUnit::bitcode, &CudaUnit::compute_capability};
 template <>
-constexpr std::tuple fields<Request>{&Request::source,  &Request::headers, &Request::inputs,
-                                     &Request::options, &Request::stage,   &Request::target,
-                                     &Request::lanes,   &Request::listing, &Request::report,
-                                     &Request::cuda,    &Request::gpu};
+constexpr std::tuple fields<SyclUnit>{&SyclUnit::source, &SyclUnit::flags};
+template <>
+constexpr std::tuple fields<Specialisation>{&Specialisation::key, &Specialisation::value};
+template <>
+constexpr std::tuple fields<Request>{
+    &Request::source, &Request::headers, &Request::inputs,    &Request::options,    &Request::stage,
+    &Request::target, &Request::lanes,   &Request::listing,   &Request::report,     &Request::cuda,
+    &Request::gpu,    &Request::sycl,    &Request::constants, &Request::only_kernel};
 template <>
 constexpr std::tuple fields<Dependency>{&Dependency::path, &Dependency::hash};
 template <>
 constexpr std::tuple fields<Reply>{&Reply::verdict,      &Reply::log,       &Reply::image,
                                    &Reply::dependencies, &Reply::cacheable, &Reply::listing,
-                                   &Reply::report};
+                                   &Reply::report,       &Reply::library};
 
 template <class T>
 constexpr T largest = std::numeric_limits<T>::max();

@@ -70,6 +70,8 @@ struct Reply {
   bool cacheable = true;  ///< False if the source reads the clock, as __TIME__ does.
   std::string listing;
   std::string report;  ///< How each kernel was vectorised, for people.
+  /// The SYCL_EXTERNAL functions that the source defines, as an object with no kernels.
+  std::optional<Image> library;
 };
 
 }  // namespace weft::image
