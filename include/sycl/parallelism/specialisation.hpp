@@ -19,7 +19,7 @@ template <auto&>
 struct ConstantKey;
 
 template <auto& Constant>
-using ValueOf = typename std::remove_reference_t<decltype(Constant)>::value_type;
+using ConstantValue = typename std::remove_reference_t<decltype(Constant)>::value_type;
 
 }  // namespace detail
 
@@ -51,8 +51,8 @@ constexpr const T& detail::default_of(const specialization_id<T>& constant) noex
 class kernel_handler {
  public:
   template <auto& Constant>
-  __WEFT_THIN detail::ValueOf<Constant> get_specialization_constant() const {
-    detail::ValueOf<Constant> value = detail::default_of(Constant);
+  __WEFT_THIN detail::ConstantValue<Constant> get_specialization_constant() const {
+    detail::ConstantValue<Constant> value = detail::default_of(Constant);
     __weft_specialise(detail::key_of<detail::ConstantKey<Constant>>(), __builtin_addressof(value),
                       sizeof value);
     return value;
