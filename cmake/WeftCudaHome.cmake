@@ -25,20 +25,19 @@ function(weft_add_stubs name library)
   set(stub_libraries "${stub_libraries} lib${name}.so" PARENT_SCOPE)
 endfunction()
 
-# All that building and running a CUDA program takes.
+# All that building and running a CUDA or SYCL program takes.
 add_custom_target(weft-toolkit)
 add_dependencies(weft-toolkit weftcc weft-compiler)
 
-# Through these, weftcc finds <weft/comm.hpp> and -lweft-comm.
+# Through these, weftcc finds <weft/...> and -lweft-comm.
+file(MAKE_DIRECTORY ${WEFT_CUDA_HOME}/extras ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/weft ${PROJECT_BINARY_DIR}/include/weft SYMBOLIC)
+file(CREATE_LINK ../../include/weft ${WEFT_CUDA_HOME}/extras/weft SYMBOLIC)
 if(WEFT_HAS_MPI)
-  file(MAKE_DIRECTORY ${WEFT_CUDA_HOME}/extras ${PROJECT_BINARY_DIR}/include)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/weft ${PROJECT_BINARY_DIR}/include/weft SYMBOLIC)
-  file(CREATE_LINK ../../include/weft ${WEFT_CUDA_HOME}/extras/weft SYMBOLIC)
   file(CREATE_LINK ../../lib/libweft-comm.so ${lib64}/libweft-comm.so SYMBOLIC)
   add_dependencies(weft-toolkit weft-comm weft-gslib)
 else()
-  file(REMOVE ${PROJECT_BINARY_DIR}/include/weft ${WEFT_CUDA_HOME}/extras/weft
-       ${lib64}/libweft-comm.so)
+  file(REMOVE ${lib64}/libweft-comm.so)
 endif()
 
 # A program that g++ links with -lcudart has no run path, but must run with no variables set. The
@@ -67,29 +66,3 @@ endforeach()
 foreach(name IN ITEMS libcudadevrt.a libculibos.a)
   file(CONFIGURE OUTPUT ${lib64}/${name} CONTENT "!<arch>\n")
 endforeach()
-
-# weft_compile_cuda(VARIABLE NAME SOURCES file... [FLAGS flag...])
-#
-# Compiles each source with weftcc, and sets VARIABLE to the objects, for the target NAME.
-function(weft_compile_cuda variable name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;FLAGS")
-  set(compiler weft-compiler ${PROJECT_BINARY_DIR}/libexec/weft/weft-compiler)
-  foreach(source IN LISTS arg_SOURCES)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(GET source FILENAME file)
-    set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.${file}.o)
-    add_custom_command(OUTPUT ${object}
-      COMMAND weftcc -std=c++20 -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
-              -Werror all-warnings ${arg_FLAGS} -MD -MF ${object}.d -c ${source} -o ${object}
-      DEPENDS ${source} weftcc ${compiler} DEPFILE ${object}.d
-      COMMENT "Building CUDA object ${name}.${file}.o" VERBATIM COMMAND_EXPAND_LISTS)
-    list(APPEND objects ${object})
-  endforeach()
-  if("-rdc=true" IN_LIST arg_FLAGS)
-    set(linked ${CMAKE_CURRENT_BINARY_DIR}/${name}.device-link.o)
-    add_custom_command(OUTPUT ${linked} COMMAND weftcc -dlink ${objects} -o ${linked}
-                       DEPENDS ${objects} VERBATIM)
-    list(APPEND objects ${linked})
-  endif()
-  set(${variable} ${objects} PARENT_SCOPE)
-endfunction()

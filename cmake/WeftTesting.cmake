@@ -84,21 +84,25 @@ function(weft_add_test name)
                         TIMEOUT ${arg_TIMEOUT} ENVIRONMENT ${arg_ENVIRONMENT})
 endfunction()
 
-# weft_add_cuda_test(NAME SOURCES file... [FLAGS flag...] [...as weft_add_test])
-#
-# The same, with sources that weftcc compiles with those FLAGS, and with the CUDA runtime.
-function(weft_add_cuda_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "LONG;DEVICE" "TIMEOUT"
+function(weft_add_kernel_program language name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;FLAGS;LIBRARIES")
+  cmake_language(CALL weft_compile_${language} objects ${name}
+                 SOURCES ${arg_SOURCES} FLAGS ${arg_FLAGS})
+  add_executable(${name} ${objects})
+  target_link_libraries(${name} PRIVATE weft-${language} ${arg_LIBRARIES})
+  set_target_properties(${name} PROPERTIES
+                        LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
+endfunction()
+
+function(weft_add_kernel_test language name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "LONG;DEVICE" "TIMEOUT"
                         "SOURCES;FLAGS;LIBRARIES;DEPENDS;LABELS;ENVIRONMENT")
   if(NOT TARGET weftcc OR WEFT_SANITIZE MATCHES fuzzer)
     return()
   endif()
-  weft_compile_cuda(objects ${name} SOURCES ${arg_SOURCES}
-                    FLAGS -I${PROJECT_SOURCE_DIR}/tests ${arg_FLAGS})
-  add_executable(${name} ${objects})
-  target_link_libraries(${name} PRIVATE weft-cuda ${arg_LIBRARIES} GTest::gmock_main)
-  set_target_properties(${name} PROPERTIES
-                        LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
+  weft_add_kernel_program(${language} ${name} SOURCES ${arg_SOURCES}
+                          FLAGS -I${PROJECT_SOURCE_DIR}/tests ${arg_FLAGS}
+                          LIBRARIES ${arg_LIBRARIES} GTest::gmock_main)
   add_dependencies(${name} weft-compiler ${arg_DEPENDS})
   if(arg_LONG)
     list(APPEND arg_LABELS long)
@@ -111,16 +115,26 @@ function(weft_add_cuda_test name)
                         TIMEOUT ${arg_TIMEOUT} ENVIRONMENT ${arg_ENVIRONMENT})
 endfunction()
 
+# weft_add_cuda_test(NAME SOURCES file... [FLAGS flag...] [...as weft_add_test])
+# weft_add_sycl_test(...the same)
+#
+# As weft_add_test, with sources that weftcc compiles with those FLAGS, and with that runtime.
+function(weft_add_cuda_test)
+  weft_add_kernel_test(cuda ${ARGN})
+endfunction()
+function(weft_add_sycl_test)
+  weft_add_kernel_test(sycl ${ARGN})
+endfunction()
+
 # weft_add_cuda_program(NAME SOURCES file... [FLAGS flag...] [LIBRARIES target...])
+# weft_add_sycl_program(...the same)
 #
 # A program with a main of its own, tests/bin/NAME. Built ahead, it runs where there is no Clang.
-function(weft_add_cuda_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS;LIBRARIES")
-  weft_compile_cuda(objects ${name} SOURCES ${arg_SOURCES} FLAGS ${arg_FLAGS})
-  add_executable(${name} ${objects})
-  target_link_libraries(${name} PRIVATE weft-cuda ${arg_LIBRARIES})
-  set_target_properties(${name} PROPERTIES
-                        LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
+function(weft_add_cuda_program)
+  weft_add_kernel_program(cuda ${ARGN})
+endfunction()
+function(weft_add_sycl_program)
+  weft_add_kernel_program(sycl ${ARGN})
 endfunction()
 
 # weft_add_fuzzer(NAME SOURCES file... [LIBRARIES target...] [ARGUMENTS flag...])

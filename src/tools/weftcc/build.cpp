@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "base/error.hpp"
 #include "tools/weftcc/compile.hpp"
@@ -119,8 +120,7 @@ void link_program(Session& session, std::span<const Input> inputs, const std::st
 
   // These come first, to answer for their symbols before the libraries that users name. They are
   // spelt so that CMake, which reads this command, does not copy them without the run path.
-  Words first = {"-rpath", (toolkit.home.parent_path() / "lib").string(), "--push-state",
-                 "--no-as-needed"};
+  Words first = {"-rpath", toolkit.runtimes().string(), "--push-state", "--no-as-needed"};
   if (call.links_runtime) first.emplace_back("--library=weft-cuda");
   // Clang's OpenMP code needs LLVM's runtime, which serves GCC's code too.
   if (uses_openmp(call)) first.emplace_back("--library=:libomp.so.5");
@@ -139,6 +139,9 @@ void link_program(Session& session, std::span<const Input> inputs, const std::st
   }
   if (call.links_runtime) append(command, {"-lcudadevrt", "-lcudart_static"});
   append(command, {"-lstdc++", "-lm", "-Wl,--end-group"});
+  if (std::ranges::count(call.host_flags, "-static") == 0) {
+    append(command, toolkit.link_if_needed({"sycl"}));
+  }
   session.run(command);
 }
 
@@ -151,6 +154,7 @@ int build(Invocation invocation) {
   }
   Session session(std::move(invocation));
   const Invocation& call = session.call;
+  if (call.is_verbose || call.is_dry_run) fmt::print(stderr, "{}", describe(session.toolkit));
   check_inputs(call);
   if (call.goal == Goal::ptx) {
     write_ptx_files(session);

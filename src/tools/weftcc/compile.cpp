@@ -1,9 +1,6 @@
 #include "tools/weftcc/compile.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <cstdio>
 #include <iterator>
 #include <set>
@@ -20,11 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Words operator+(Words words, const Words& more) {
-  append(words, more);
-  return words;
-}
-
 std::string output_of(const Session& session, const Words& command) {
   const Descriptor output = memory_file("output");
   if (session.announce(command) && Process(command, {.output = &output}).wait() != 0) {
@@ -39,15 +31,6 @@ Words rule_flags(const DependencyRule& rule, const std::string& object, const st
   append(flags, rule.target.empty() ? Words{"-MQ", object} : Words{"-MT", rule.target});
   if (rule.has_phony_targets) flags.emplace_back("-MP");
   return flags;
-}
-
-/// A header may be included for the device alone. Then the target gets a second rule.
-std::string merge_rules(const std::string& host, const std::string& device) {
-  const auto words_of = [](const std::string& rule) {
-    std::istringstream text(rule);
-    return std::set<std::string>(std::istream_iterator<std::string>(text), {});
-  };
-  return std::ranges::includes(words_of(host), words_of(device)) ? host : host + device;
 }
 
 image::Reply compile_device_code(Session& session, const Words& pass, const std::string& source,
@@ -66,23 +49,12 @@ class HostPass {
  public:
   HostPass(const Session& session, Words command) {
     append(command, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", Streams::extra_path});
-    if (!session.announce(command)) return;
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_with_errno("create", "pipe");
-    const Descriptor reader(ends[0]);
-    writer_ = Descriptor(ends[1]);
-    process_.emplace(command, Streams{.errors = &errors_, .extra = &reader});
+    if (session.announce(command)) process_.emplace(command, &errors_);
   }
 
   void finish(const image::Image& image) {
     if (!process_) return;
-    try {
-      write_all(writer_.get(), encode(image), "the host pass");
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
-      // Clang has failed, or has found nothing to register. Its status tells which.
-    }
-    writer_ = {};
-    const int status = process_->wait();
+    const int status = process_->finish(encode(image));
     fmt::print(stderr, "{}", contents_of(errors_));
     if (status != 0) throw Stopped();
   }
@@ -90,8 +62,7 @@ class HostPass {
  private:
   /// Held back, since after an error in the device pass it would only say the same again.
   Descriptor errors_ = memory_file("errors");
-  Descriptor writer_;
-  std::optional<Process> process_;  ///< Last, so that it is stopped before it sees the pipe close.
+  std::optional<FedProcess> process_;
 };
 
 void compile_cuda(Session& session, const std::string& source, const std::string& object,
@@ -115,6 +86,14 @@ void compile_cuda(Session& session, const std::string& source, const std::string
 }
 
 }  // namespace
+
+std::string merge_rules(const std::string& host, const std::string& device) {
+  const auto words_of = [](const std::string& rule) {
+    std::istringstream text(rule);
+    return std::set<std::string>(std::istream_iterator<std::string>(text), {});
+  };
+  return std::ranges::includes(words_of(host), words_of(device)) ? host : host + device;
+}
 
 void compile(Session& session, const Input& source, const std::string& object) try {
   const DependencyRule& rule = session.call.rule;

@@ -14,4 +14,7 @@ std::string preprocess(Session& session, const Input& source);
 std::string rule_for_make(Session& session, const Input& source, const std::string& object);
 std::string list_kernels(Session& session, const Input& source);
 
+/// A header may be included for the device alone. Then the target gets a second rule.
+std::string merge_rules(const std::string& host, const std::string& device);
+
 }  // namespace weft::weftcc

@@ -14,10 +14,6 @@
 namespace weft::weftcc {
 namespace {
 
-bool starts_with_any(std::string_view flag, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](auto prefix) { return flag.starts_with(prefix); });
-}
-
 /// What nvcc defines in every language. Programs test __NVCC__ to learn if CUDA's keywords exist,
 /// and the guarded code is for any CUDA compiler.
 Words common_flags(const Session& session) {
@@ -105,41 +101,6 @@ Words tolerance() {
   return flags;
 }
 
-/// The host flags without those that only GCC knows.
-Words host_flags_for_clang(const Session& session) {
-  Words flags = session.call.host_flags;
-  // The linker could not read Clang's kind of object, and -specs names a file that is GCC's.
-  std::erase_if(flags, [](const std::string& flag) {
-    return starts_with_any(flag, {"-flto", "-ffat-lto", "-fno-fat-lto", "-specs", "-fpermissive"});
-  });
-  const auto counts_lines = [](const std::string& flag) {
-    return starts_with_any(flag, {"--coverage", "-coverage", "-fprofile-arcs", "-ftest-coverage"});
-  };
-  if (std::erase_if(flags, counts_lines) > 0) {
-    fmt::print(stderr,
-               "weftcc: warning: coverage is measured in C and C++ files, not CUDA files\n");
-  }
-  Words question = {session.toolkit.clang, "-###", "-c", "-x", "c++", "/dev/null"};
-  const std::size_t known = question.size();
-  std::ranges::copy_if(flags, std::back_inserter(question), [](const std::string& flag) {
-    return starts_with_any(flag, {"-f", "-m"}) &&
-           !starts_with_any(flag, {"-fPI", "-fopenmp", "-fvisibility"});
-  });
-  if (question.size() == known) return flags;
-
-  const std::string answer = Session::ask(question);
-  std::erase_if(flags, [&](const std::string& flag) {
-    const auto says = [&](std::string_view words) {
-      return answer.find(fmt::format("{} '{}'", words, flag)) != std::string::npos;
-    };
-    if (!says("unknown argument:") && !says("unknown argument")) return false;
-    fmt::print(stderr, "weftcc: warning: Clang compiles CUDA files, and does not know '{}'\n",
-               flag);
-    return true;
-  });
-  return flags;
-}
-
 /// Both passes must see the same declarations and layouts, but kernels take no other host flag.
 Words part_for_device(const Words& host_flags) {
   Words flags;
@@ -181,8 +142,41 @@ Words part_for_device(const Words& host_flags) {
   return flags;
 }
 
-/// Folders that the host compiler searches and Clang would not. GCC's own has omp.h, and a wrapper
-/// such as mpicxx adds others.
+}  // namespace
+
+Words host_flags_for_clang(const Session& session, Words flags, std::string_view language) {
+  // The linker could not read Clang's kind of object, and -specs names a file that is GCC's.
+  std::erase_if(flags, [](const std::string& flag) {
+    return starts_with_any(flag, {"-flto", "-ffat-lto", "-fno-fat-lto", "-specs", "-fpermissive"});
+  });
+  const auto counts_lines = [](const std::string& flag) {
+    return starts_with_any(flag, {"--coverage", "-coverage", "-fprofile-arcs", "-ftest-coverage"});
+  };
+  if (std::erase_if(flags, counts_lines) > 0) {
+    fmt::print(stderr, "weftcc: warning: coverage is measured in C and C++ files, not {} files\n",
+               language);
+  }
+  Words question = {session.toolkit.clang, "-###", "-c", "-x", "c++", "/dev/null"};
+  const std::size_t known = question.size();
+  std::ranges::copy_if(flags, std::back_inserter(question), [](const std::string& flag) {
+    return starts_with_any(flag, {"-f", "-m"}) &&
+           !starts_with_any(flag, {"-fPI", "-fopenmp", "-fvisibility"});
+  });
+  if (question.size() == known) return flags;
+
+  const std::string answer = Session::ask(question);
+  std::erase_if(flags, [&](const std::string& flag) {
+    const auto says = [&](std::string_view words) {
+      return answer.find(fmt::format("{} '{}'", words, flag)) != std::string::npos;
+    };
+    if (!says("unknown argument:") && !says("unknown argument")) return false;
+    fmt::print(stderr, "weftcc: warning: Clang compiles {} files, and does not know '{}'\n",
+               language, flag);
+    return true;
+  });
+  return flags;
+}
+
 Words headers_of_host_compiler(const Session& session) {
   std::istringstream lines(
       Session::ask({session.toolkit.host_compiler, "-E", "-v", "-x", "c", "/dev/null"}));
@@ -213,8 +207,6 @@ Words gpu_options(const Invocation& call) {
   return flags;
 }
 
-}  // namespace
-
 Passes passes_for(Session& session, const std::string& source, const std::string& object) {
   const Invocation& call = session.call;
   Words both = cuda_flags(session);
@@ -233,7 +225,7 @@ Passes passes_for(Session& session, const std::string& source, const std::string
   }
   if (isatty(STDERR_FILENO) != 0) both.emplace_back("-fcolor-diagnostics");
 
-  const Words host_flags = host_flags_for_clang(session);
+  const Words host_flags = host_flags_for_clang(session, call.host_flags, "CUDA");
   Passes passes = {.device = both, .host = both};
   // GCC mostly lets a signed overflow wrap, and programs have come to depend on that.
   append(passes.host, {"--cuda-host-only", "-fwrapv", "-fno-addrsig", "-ffp-contract=on"});

@@ -20,4 +20,14 @@ Words host_command_for(const Session& session, const Input& source);
 
 bool uses_openmp(const Invocation& call);
 
+/// `flags` without those that only GCC knows. Warnings name the file's `language`.
+Words host_flags_for_clang(const Session& session, Words flags, std::string_view language);
+
+/// Folders that the host compiler searches and Clang would not. GCC's own has omp.h, and a wrapper
+/// such as mpicxx adds others.
+Words headers_of_host_compiler(const Session& session);
+
+/// Clang's flags that give device code the attributes of image/gpu_options.hpp.
+Words gpu_options(const Invocation& call);
+
 }  // namespace weft::weftcc

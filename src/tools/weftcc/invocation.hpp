@@ -33,7 +33,8 @@ enum class InputKind : std::uint8_t { cuda, cxx, c, object, library, linker_flag
 
 struct Input {
   InputKind kind;
-  std::string text;  ///< A path, the NAME of -lNAME, or a flag.
+  std::string text;      ///< A path, the NAME of -lNAME, or a flag.
+  std::string language;  ///< Of a source on a command line in Clang's style, as -x names it.
 
   [[nodiscard]] bool is_source() const { return kind <= InputKind::c; }
 };

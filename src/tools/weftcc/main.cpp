@@ -7,6 +7,9 @@
 #include "tools/weftcc/options.hpp"
 #include "tools/weftcc/parse.hpp"
 #include "tools/weftcc/process.hpp"
+#include "tools/weftcc/style.hpp"
+#include "tools/weftcc/sycl/build.hpp"
+#include "tools/weftcc/sycl/parse.hpp"
 #include "tools/weftcc/toolkit.hpp"
 
 namespace weft::weftcc {
@@ -33,7 +36,7 @@ std::string architecture_list(std::string_view prefix) {
   return text;
 }
 
-int dispatch(const Words& command_line) {
+int run_as_nvcc(const Words& command_line) {
   Words arguments = flags_in("NVCC_PREPEND_FLAGS");
   append(arguments, command_line);
   append(arguments, flags_in("NVCC_APPEND_FLAGS"));
@@ -46,6 +49,16 @@ int dispatch(const Words& command_line) {
   return EXIT_SUCCESS;
 }
 
+int dispatch(const std::filesystem::path& name, const Words& arguments) {
+  if (name.filename() == "nvcc") return run_as_nvcc(arguments);
+  if (!arguments.empty() && arguments.front() == sycl::launcher_flag) {
+    return sycl::launch({arguments.begin() + 1, arguments.end()});
+  }
+  if (!is_in_clangs_style(arguments, read_file)) return run_as_nvcc(arguments);
+  sycl::build(sycl::parse(arguments, read_file));
+  return EXIT_SUCCESS;
+}
+
 }  // namespace
 }  // namespace weft::weftcc
 
@@ -54,7 +67,7 @@ int main(int argc, char** argv) {
   defer_signals();
   int status = EXIT_FAILURE;
   try {
-    status = dispatch({argv + 1, argv + argc});
+    status = dispatch(argv[0], {argv + 1, argv + argc});
   } catch (const Stopped&) {
     status = EXIT_FAILURE;
   } catch (const std::exception& error) {

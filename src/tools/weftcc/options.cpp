@@ -62,27 +62,6 @@ void refuse_gpu_output(Invocation&, Value) {
   fail(Cause::unsupported, "Weft writes no cubin, fatbin or NVIDIA's IR. Use -ptx for PTX");
 }
 
-void add_architecture(Invocation& call, Value name) {
-  std::uint32_t number = 0;  // Stays so for a name that leaves the choice to us.
-  if (name != "native" && name != "all" && name != "all-major") {
-    const std::size_t digits = name.find('_') + 1;
-    const std::string kind = name.substr(0, digits);
-    const std::string_view suffix =
-        std::from_chars(name.data() + digits, name.data() + name.size(), number).ptr;
-    if ((kind != "sm_" && kind != "compute_" && kind != "lto_") ||
-        (!suffix.empty() && suffix != "a" && suffix != "f") ||
-        std::ranges::count(architectures, number) == 0) {
-      fail(Cause::invalid_value,
-           "'{}' is not an architecture. Write sm_N or compute_N, where N is one of {}", name,
-           fmt::join(architectures, " "));
-    }
-  }
-  if (number <= call.lowest_architecture.value_or(number)) {
-    call.lowest_architecture = number;
-    call.has_specific_architecture = name.ends_with('a');
-  }
-}
-
 /// Build systems always pass a -gencode, even for programs that will never see a GPU.
 void name_architecture(Invocation& call, Value name) {
   add_architecture(call, name);
@@ -96,20 +75,6 @@ void limit_registers(Invocation& call, Value count) {
   const auto [end, error] = std::from_chars(count.data(), last, call.most_registers.emplace());
   if (error != std::errc() || end != last) {
     fail(Cause::invalid_value, "-maxrregcount takes a number of registers, and not '{}'", count);
-  }
-}
-
-/// The driver is the assembler, and takes no flags. This one can go into the PTX.
-void add_assembler_flags(Invocation& call, Value flags) {
-  const Words words = split_flags(flags);
-  for (auto word = words.begin(); word != words.end(); ++word) {
-    if (!word->starts_with("-maxrregcount") && !word->starts_with("--maxrregcount")) continue;
-    const std::size_t sign = word->find('=');
-    if (sign != std::string::npos) {
-      limit_registers(call, word->substr(sign + 1));
-    } else {
-      limit_registers(call, std::next(word) != words.end() ? *++word : "");
-    }
   }
 }
 
@@ -299,12 +264,48 @@ constexpr Option table[] = {
 
 }  // namespace
 
+void add_architecture(Invocation& call, const std::string& name) {
+  std::uint32_t number = 0;  // Stays so for a name that leaves the choice to us.
+  if (name != "native" && name != "all" && name != "all-major") {
+    const std::size_t digits = name.find('_') + 1;
+    const std::string kind = name.substr(0, digits);
+    const std::string_view suffix =
+        std::from_chars(name.data() + digits, name.data() + name.size(), number).ptr;
+    if ((kind != "sm_" && kind != "compute_" && kind != "lto_") ||
+        (!suffix.empty() && suffix != "a" && suffix != "f") ||
+        std::ranges::count(architectures, number) == 0) {
+      fail(Cause::invalid_value,
+           "'{}' is not an architecture. Write sm_N or compute_N, where N is one of {}", name,
+           fmt::join(architectures, " "));
+    }
+  }
+  if (number <= call.lowest_architecture.value_or(number)) {
+    call.lowest_architecture = number;
+    call.has_specific_architecture = name.ends_with('a');
+  }
+}
+
+/// The driver is the assembler, and takes no flags. This one can go into the PTX.
+void add_assembler_flags(Invocation& call, const std::string& flags) {
+  const Words words = split_flags(flags);
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (!word->starts_with("-maxrregcount") && !word->starts_with("--maxrregcount")) continue;
+    const std::size_t sign = word->find('=');
+    if (sign != std::string::npos) {
+      limit_registers(call, word->substr(sign + 1));
+    } else {
+      limit_registers(call, std::next(word) != words.end() ? *++word : "");
+    }
+  }
+}
+
 std::span<const Option> options() { return table; }
 
 std::string help_text() {
   std::string text =
       "Usage: weftcc [OPTION]... FILE...\n\n"
-      "Builds CUDA programs that run on the CPU or an NVIDIA GPU. It takes nvcc's options.\n\n";
+      "Builds CUDA programs that run on the CPU or an NVIDIA GPU. It takes nvcc's options.\n"
+      "For SYCL programs, see weftcc -fsycl --help.\n\n";
   std::string ignored = "\nThese are accepted and have no effect:\n ";
   for (const Option& option : table) {
     if (!option.help.empty()) {

@@ -28,6 +28,10 @@ struct Option {
 
 std::span<const Option> options();
 
+/// These two serve DPC++'s options as well. `name` is like sm_80, and `flags` are for ptxas.
+void add_architecture(Invocation& call, const std::string& name);
+void add_assembler_flags(Invocation& call, const std::string& flags);
+
 std::string help_text();
 
 }  // namespace weft::weftcc

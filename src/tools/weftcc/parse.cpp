@@ -4,12 +4,10 @@
 #include <cctype>
 
 #include "base/error.hpp"
-#include "tools/weftcc/options.hpp"
 
 namespace weft::weftcc {
 namespace {
 
-/// Stops files that name each other.
 constexpr int most_options_files = 256;
 
 struct Match {
@@ -136,14 +134,7 @@ class Parser {
   void include(const Words& paths) {
     Words words;
     for (const std::string& path : paths) {
-      if (++options_files_ > most_options_files) {
-        fail(Cause::invalid_value, "'{}' is options file number {}. Does it name itself?", path,
-             options_files_);
-      }
-      const std::string text = read_options_file_(path);
-      constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-      append(words, split_words(std::string_view(text).substr(
-                        text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)));
+      append(words, words_in_file(path, read_options_file_, options_files_));
     }
     push(words);
   }
@@ -157,6 +148,21 @@ class Parser {
 };
 
 }  // namespace
+
+Words words_in_file(const std::string& path, const FileReader& read, int& files_read) {
+  if (++files_read > most_options_files) {
+    fail(Cause::invalid_value, "'{}' is options file number {}. Does it name itself?", path,
+         files_read);
+  }
+  const std::string text = read(path);
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  return split_words(std::string_view(text).substr(
+      text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+}
+
+const Option* option_in(std::string_view word) {
+  return word.starts_with('-') ? find_option(word).option : nullptr;
+}
 
 Invocation parse(const Words& arguments, const FileReader& read_options_file) {
   return Parser(read_options_file).parse(arguments);

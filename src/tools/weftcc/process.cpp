@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -79,6 +80,24 @@ int Process::wait() {
     fail(Cause::system, "'{}' was ended by a signal: {}", name_, strsignal(WTERMSIG(status)));
   }
   return WEXITSTATUS(status);
+}
+
+FedProcess::FedProcess(const Words& command, const Descriptor* errors) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_with_errno("create", "pipe");
+  const Descriptor reader(ends[0]);
+  writer_ = Descriptor(ends[1]);
+  process_.emplace(command, Streams{.errors = errors, .extra = &reader});
+}
+
+int FedProcess::finish(std::string_view input) {
+  try {
+    write_all(writer_.get(), input, "the host pass");
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // The tool has failed, or has no use for it. Its status tells which.
+  }
+  writer_ = {};
+  return process_->wait();
 }
 
 std::string contents_of(const Descriptor& file) {

@@ -44,6 +44,19 @@ class Process {
   std::optional<pid_t> id_;
 };
 
+/// A tool that starts before the last of its input exists, and reads that from `extra_path`.
+class FedProcess {
+ public:
+  explicit FedProcess(const Words& command, const Descriptor* errors = nullptr);
+
+  /// Hands over that input, and then does as Process::wait.
+  [[nodiscard]] int finish(std::string_view input);
+
+ private:
+  Descriptor writer_;
+  std::optional<Process> process_;  ///< Last, so that it is stopped before it sees the pipe close.
+};
+
 /// All that a process wrote to a memory_file.
 std::string contents_of(const Descriptor& file);
 

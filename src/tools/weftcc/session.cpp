@@ -11,9 +11,8 @@ namespace weft::weftcc {
 
 namespace fs = std::filesystem;
 
-Session::Session(Invocation invocation) : call(std::move(invocation)), toolkit(find_toolkit(call)) {
-  if (call.is_verbose || call.is_dry_run) fmt::print(stderr, "{}", describe(toolkit));
-}
+Session::Session(Invocation invocation)
+    : call(std::move(invocation)), toolkit(find_toolkit(call)) {}
 
 Session::~Session() {
   std::error_code ignored;
@@ -49,9 +48,10 @@ std::string Session::ask(const Words& command) {
   return contents_of(errors);
 }
 
-image::Reply Session::compile_kernels(image::Request request) const {
-  if (call.keeps_lines && request.cuda) request.options += " -g";
-  if (call.flushes_denormals.value_or(call.has_fast_math) && request.cuda) {
+image::Reply Session::try_kernels(image::Request request) const {
+  const bool has_source = request.cuda || request.sycl;
+  if (call.keeps_lines && has_source) request.options += " -g";
+  if (call.flushes_denormals.value_or(call.has_fast_math) && has_source) {
     request.options += " -cl-denorms-are-zero";
   }
   request.target = image::host_cpu_target();
@@ -61,23 +61,33 @@ image::Reply Session::compile_kernels(image::Request request) const {
 
   // CMake finds the default architecture in this line.
   if (!announce({"weft-compiler", "-arch", fmt::format("compute_{}", call.compute_capability())})) {
-    return {};
+    return {.verdict = image::Verdict::built};
   }
   // Build systems keep their own objects, and would soon flood the cache of running programs.
   Config settings = config();
   settings.cache_size = {};
   const runtime::CompilerClient compiler(settings);
   image::Reply reply = compiler.compile(request);
-  fmt::print(stderr, "{}", reply.log);
-  if (reply.verdict != image::Verdict::built) throw Stopped();
-  if (call.stores_ptx && call.goal < Goal::listing && request.stage == image::Stage::executable) {
+  if (reply.verdict == image::Verdict::built && call.stores_ptx && call.goal < Goal::listing &&
+      reply.image.stage == image::Stage::executable) {
     image::Reply for_gpu = compiler.compile({.inputs = {reply.image}, .gpu = call.gpu_target()});
     if (for_gpu.verdict != image::Verdict::built) {
-      fmt::print(stderr, "weftcc: warning: these kernels will run only on a CPU:\n{}", for_gpu.log);
+      reply.log += "weftcc: warning: these kernels will run only on a CPU:\n" + for_gpu.log;
     }
     reply.image.gpu = std::move(for_gpu.image.gpu);
   }
+  return reply;
+}
+
+void Session::show(const image::Reply& reply) const {
+  fmt::print(stderr, "{}", reply.log);
+  if (reply.verdict != image::Verdict::built) throw Stopped();
   fmt::print(call.goal == Goal::listing ? stderr : stdout, "{}", reply.report);
+}
+
+image::Reply Session::compile_kernels(image::Request request) const {
+  image::Reply reply = try_kernels(std::move(request));
+  show(reply);
   return reply;
 }
 

@@ -31,7 +31,11 @@ class Session {
   /// Runs a command that only asks a tool about itself, and returns its standard error.
   [[nodiscard]] static std::string ask(const Words& command);
 
-  /// Adds the command line's choices to `request`, runs Weft's compiler and shows what it says.
+  /// Adds the command line's choices to `request`, and runs Weft's compiler.
+  [[nodiscard]] image::Reply try_kernels(image::Request request) const;
+  /// Shows what the compiler said, and throws Stopped if it failed.
+  void show(const image::Reply& reply) const;
+  /// Does both.
   [[nodiscard]] image::Reply compile_kernels(image::Request request) const;
 
  private:

@@ -40,13 +40,6 @@ bool is_in_other_toolkit(std::string_view path) {
   return false;
 }
 
-bool names_other_toolkit(std::string_view flag) {
-  for (const std::string_view prefix : {"-I", "-isystem", "-L"}) {
-    if (flag.starts_with(prefix)) return is_in_other_toolkit(flag.substr(prefix.size()));
-  }
-  return false;
-}
-
 void hide_in_variable(const char* name) {
   const char* value = std::getenv(name);
   if (value == nullptr) return;
@@ -64,6 +57,16 @@ void hide_in_variable(const char* name) {
 
 }  // namespace
 
+Words Toolkit::link_if_needed(const Words& names) const {
+  Words flags = {"-Wl,--push-state,--as-needed,-Bdynamic"};
+  for (const std::string& name : names) {
+    const fs::path library = runtimes() / fmt::format("libweft-{}.so", name);
+    if (fs::exists(library)) append(flags, {"-Xlinker", library});
+  }
+  flags.emplace_back("-Wl,--pop-state");
+  return flags;
+}
+
 Toolkit find_toolkit(const Invocation& call) {
   if (!is_on_path(clang_name)) {
     fail(Cause::system, "cannot find {} on PATH. Install the package clang-22", clang_name);
@@ -71,6 +74,13 @@ Toolkit find_toolkit(const Invocation& call) {
   return {.home = runtime::find_installation().cuda_home,
           .clang = clang_name,
           .host_compiler = find_host_compiler(call.host_compiler)};
+}
+
+bool names_other_toolkit(std::string_view flag) {
+  for (const std::string_view prefix : {"-I", "-isystem", "-L"}) {
+    if (flag.starts_with(prefix)) return is_in_other_toolkit(flag.substr(prefix.size()));
+  }
+  return false;
 }
 
 void hide_other_toolkits(Invocation& call) {

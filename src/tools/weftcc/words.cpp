@@ -21,6 +21,10 @@ bool continues_with(std::string_view flag, std::string_view next) {
 
 }  // namespace
 
+bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](auto prefix) { return word.starts_with(prefix); });
+}
+
 Words split_words(std::string_view text) {
   Words words;
   bool in_word = false;

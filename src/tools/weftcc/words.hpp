@@ -14,6 +14,13 @@ inline void append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
+inline Words operator+(Words words, const Words& more) {
+  append(words, more);
+  return words;
+}
+
+bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> prefixes);
+
 /// Splits at white space, with a shell's quotes and backslashes. Nothing is expanded.
 Words split_words(std::string_view text);
 

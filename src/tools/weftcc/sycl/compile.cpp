@@ -1,0 +1,143 @@
+#include "tools/weftcc/sycl/compile.hpp"
+
+#include "base/error.hpp"
+#include "image/encoding.hpp"
+#include "tools/weftcc/compile.hpp"
+#include "tools/weftcc/process.hpp"
+#include "tools/weftcc/sycl/flags.hpp"
+
+namespace weft::weftcc::sycl {
+namespace {
+
+/// The name under which unit.h is installed.
+constexpr const char* unit_header = "__weftcc_unit.h";
+
+bool has_device_pass(const Command& command, const Input& source) {
+  return command.is_sycl && source.language == "c++";
+}
+
+/// Where one pass writes its rule for make, on the side.
+class Rule {
+ public:
+  Rule(Session& session, const Command& command, const std::string& target) {
+    const DependencyRule& rule = command.call.rule;
+    if (!rule.is_wanted) return;
+    file_ = session.temporary("rule.d");
+    const bool is_all = command.call.goal == Goal::dependencies;
+    flags_ = {fmt::format("-M{}{}", rule.has_system_headers ? "" : "M", is_all ? "" : "D"), "-MF",
+              file_};
+    if (rule.target.empty()) append(flags_, {"-MQ", target});
+    append(flags_, command.rule_flags);
+  }
+
+  [[nodiscard]] const Words& flags() const { return flags_; }
+  [[nodiscard]] std::string text() const {
+    return std::filesystem::exists(file_) ? read_file(file_) : "";
+  }
+
+ private:
+  std::string file_;
+  Words flags_;
+};
+
+bool may_hold_device_code(std::string_view text) {
+  return text.find("sycl_kernel_entry_point") != std::string_view::npos ||
+         text.find("sycl_external") != std::string_view::npos;
+}
+
+/// Shows nothing, since the host pass may have better words for the same errors.
+image::Reply run_device_pass(const Session& session, const Command& command, const Input& source,
+                             const Words& rule_flags) {
+  const Words preprocessor = device_command(session, command, source) + rule_flags;
+  image::SyclUnit unit = {.source = {.name = source.text}, .flags = kernel_flags(command)};
+  if (session.announce(preprocessor)) {
+    const Descriptor output = memory_file("output");
+    const Descriptor errors = memory_file("errors");
+    if (Process(preprocessor, {.output = &output, .errors = &errors}).wait() != 0) {
+      return {.verdict = image::Verdict::bad_input, .log = contents_of(errors)};
+    }
+    unit.source.text = contents_of(output);
+    if (!may_hold_device_code(unit.source.text)) return {.verdict = image::Verdict::built};
+  }
+  return session.try_kernels({.sycl = std::move(unit)});
+}
+
+/// As sycl::detail::abi::Unit.
+std::string unit_of(const image::Reply& reply) {
+  const bool has_code = reply.verdict == image::Verdict::built && !reply.image.ir.empty();
+  const std::uint64_t count = !has_code ? 0 : reply.library ? 2 : 1;
+  std::string unit(reinterpret_cast<const char*>(&count), sizeof count);
+  if (count >= 1) unit += encode(reply.image);
+  if (count == 2) unit += encode(*reply.library);
+  return unit;
+}
+
+void run_both_passes(const Session& session, const Command& command, const Input& source,
+                     const Words& host_pass, const Words& device_rule_flags) {
+  std::optional<FedProcess> host;
+  if (session.announce(host_pass)) host.emplace(host_pass);
+  const image::Reply reply = run_device_pass(session, command, source, device_rule_flags);
+  if (host && host->finish(unit_of(reply)) != 0) throw Stopped();
+  session.show(reply);
+}
+
+void check_not_preprocessed(const Command& command, const Input& source) {
+  if (!command.is_sycl || source.language != "c++-cpp-output" || source.text == "-") return;
+  if (read_file(source.text).find("__weft_sycl_unit") == std::string::npos) return;
+  fail(Cause::unsupported,
+       "'{}' was preprocessed for the host, and so lacks its kernels. Compile its source",
+       source.text);
+}
+
+}  // namespace
+
+std::string compile(Session& session, const Command& command, const Input& source,
+                    const std::string& output, const std::string& target) {
+  const Goal goal = command.call.goal;
+  const bool is_sycl = has_device_pass(command, source);
+  const Rule host_rule(session, command, target);
+  const Rule device_rule(session, command, target);
+  Words host = host_command(session, command, source) + host_rule.flags();
+
+  if (goal >= Goal::preprocessed) {
+    const bool shows_device = is_sycl && command.shows_device_text;
+    if (!shows_device) session.run(host + Words{"-E", "-o", output});
+    if (shows_device || (is_sycl && command.call.rule.is_wanted)) {
+      Words device = device_command(session, command, source) + device_rule.flags();
+      for (const char* flag : {"-dM", "-dD", "-P", "-C"}) {
+        if (command.has(flag)) device.emplace_back(flag);
+      }
+      session.run(device + Words{"-o", shows_device ? output : "/dev/null"});
+    }
+    return merge_rules(host_rule.text(), device_rule.text());
+  }
+
+  check_not_preprocessed(command, source);
+  host.push_back(command.stop.empty() ? "-c" : command.stop);
+  if (!output.empty()) append(host, {"-o", output});
+  // Files on the side, such as those of --coverage, must not follow a temporary object.
+  if (goal == Goal::program) append(host, {"-dumpdir", target + '-'});
+  if (!is_sycl) {
+    session.run(host);
+    return host_rule.text();
+  }
+  try {
+    run_both_passes(session, command, source, host + Words{"-include", unit_header},
+                    device_rule.flags());
+  } catch (...) {
+    // The host pass may have succeeded, and make would take its object for a good one.
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(output, ignored)) std::filesystem::remove(output, ignored);
+    throw;
+  }
+  return merge_rules(host_rule.text(), device_rule.text());
+}
+
+std::string list_kernels(Session& session, const Command& command, const Input& source) {
+  if (!has_device_pass(command, source)) return {};
+  const image::Reply reply = run_device_pass(session, command, source, {});
+  session.show(reply);
+  return reply.listing;
+}
+
+}  // namespace weft::weftcc::sycl

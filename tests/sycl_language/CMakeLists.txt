@@ -1,0 +1,1 @@
+# SYCL in kernels, with one file for each subject.
