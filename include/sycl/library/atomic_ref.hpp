@@ -47,26 +47,26 @@ class AtomicValue {
 
   __WEFT_THIN void store(T operand, memory_order order = default_write_order,
                          memory_scope scope = Scope) const noexcept {
-    __weft_atomic_store(at_, operand, order, scope);
+    atomically::store(at_, operand, order, scope);
   }
   __WEFT_THIN T load(memory_order order = default_read_order,
                      memory_scope scope = Scope) const noexcept {
-    return __weft_atomic_load(at_, order, scope);
+    return atomically::load(at_, order, scope);
   }
   __WEFT_THIN operator T() const noexcept { return load(); }
   __WEFT_THIN T exchange(T operand, memory_order order = Order,
                          memory_scope scope = Scope) const noexcept {
-    return __weft_atomic_exchange(at_, operand, order, scope);
+    return atomically::exchange(at_, operand, order, scope);
   }
 
 #define __WEFT_COMPARE(name)                                                                \
   __WEFT_THIN bool name(T& expected, T desired, memory_order success, memory_order failure, \
                         memory_scope scope = Scope) const noexcept {                        \
-    return __weft_atomic_compare(at_, &expected, desired, success, failure, scope);         \
+    return atomically::compare_exchange(at_, &expected, desired, success, failure, scope);  \
   }                                                                                         \
   __WEFT_THIN bool name(T& expected, T desired, memory_order order = Order,                 \
                         memory_scope scope = Scope) const noexcept {                        \
-    return __weft_atomic_compare(at_, &expected, desired, order, order, scope);             \
+    return atomically::compare_exchange(at_, &expected, desired, order, order, scope);      \
   }
   __WEFT_COMPARE(compare_exchange_weak)
   __WEFT_COMPARE(compare_exchange_strong)
@@ -79,7 +79,7 @@ class AtomicValue {
 #define __WEFT_FETCH(name, Operand, value)                                                    \
   __WEFT_THIN T name(Operand operand, memory_order order = Order, memory_scope scope = Scope) \
       const noexcept {                                                                        \
-    return __weft_atomic_##name(this->at_, value, order, scope);                              \
+    return atomically::name(this->at_, value, order, scope);                                  \
   }
 #define __WEFT_ASSIGN(OP, name, Operand)                           \
   __WEFT_THIN T operator OP## = (Operand operand) const noexcept { \

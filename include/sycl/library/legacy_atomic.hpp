@@ -24,18 +24,18 @@ class atomic {
       : at_(reinterpret_cast<T*>(pointer.get())) {}
 
   __WEFT_THIN void store(T operand, memory_order order = relaxed) {
-    __weft_atomic_store(at_, operand, order, scope);
+    detail::atomically::store(at_, operand, order, scope);
   }
   __WEFT_THIN T load(memory_order order = relaxed) const {
-    return __weft_atomic_load(at_, order, scope);
+    return detail::atomically::load(at_, order, scope);
   }
   __WEFT_THIN T exchange(T operand, memory_order order = relaxed) {
-    return __weft_atomic_exchange(at_, operand, order, scope);
+    return detail::atomically::exchange(at_, operand, order, scope);
   }
   template <class U = T, IfInteger<U> = 0>
   __WEFT_THIN bool compare_exchange_strong(T& expected, T desired, memory_order success = relaxed,
                                            memory_order failure = relaxed) {
-    return __weft_atomic_compare(at_, &expected, desired, success, failure, scope);
+    return detail::atomically::compare_exchange(at_, &expected, desired, success, failure, scope);
   }
 
 #define __WEFT_EACH_FETCH(DEFINE) \
@@ -46,10 +46,10 @@ class atomic {
   DEFINE(fetch_xor)               \
   DEFINE(fetch_min)               \
   DEFINE(fetch_max)
-#define __WEFT_MEMBER(name)                                     \
-  template <class U = T, IfInteger<U> = 0>                      \
-  __WEFT_THIN T name(T operand, memory_order order = relaxed) { \
-    return __weft_atomic_##name(at_, operand, order, scope);    \
+#define __WEFT_MEMBER(name)                                      \
+  template <class U = T, IfInteger<U> = 0>                       \
+  __WEFT_THIN T name(T operand, memory_order order = relaxed) {  \
+    return detail::atomically::name(at_, operand, order, scope); \
   }
   __WEFT_EACH_FETCH(__WEFT_MEMBER)
 #undef __WEFT_MEMBER

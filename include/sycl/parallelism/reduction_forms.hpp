@@ -104,8 +104,8 @@ template <int D>
 __WEFT_THIN bool finishes_last(const group<D>& g, size_t* finished) {
   bool is_last = false;
   if (g.leader()) {
-    is_last = __weft_atomic_fetch_add(finished, size_t{1}, memory_order::acq_rel,
-                                      memory_scope::device) == g.get_group_linear_range() - 1;
+    is_last = atomically::fetch_add(finished, size_t{1}, memory_order::acq_rel,
+                                    memory_scope::device) == g.get_group_linear_range() - 1;
     if (is_last) *finished = 0;
   }
   return on_cpu() ? is_last : any_vote(g, is_last);
