@@ -13,6 +13,28 @@ class half;
 
 namespace detail {
 
+/// Extensions add their own floating-point types.
+template <class T>
+inline constexpr bool is_real = std::is_floating_point_v<T> || std::is_same_v<T, half>;
+
+template <class T>
+inline constexpr bool is_number = std::is_integral_v<T> || is_real<T>;
+
+/// A `float` from which a shorter type rounds as it would from `value` itself. If bits are lost,
+/// it is the neighbour whose last bit is set, which cannot be mistaken for a tie.
+template <class T>
+__WEFT_THIN constexpr float for_second_rounding(T value) {
+  const auto nearest = static_cast<float>(value);
+  if constexpr (sizeof(T) >= sizeof(float)) {
+    const auto exact = static_cast<double>(value);
+    if (nearest < exact || nearest > exact) {
+      const bool is_beyond = (nearest > exact) == (exact > 0);
+      return __builtin_bit_cast(float, (__builtin_bit_cast(unsigned, nearest) - is_beyond) | 1U);
+    }
+  }
+  return nearest;
+}
+
 /// The type in which `half` and `T` are combined, as for a type that ranks just below `float`.
 template <class T>
 using WithHalf = std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>,
@@ -24,10 +46,11 @@ class half {
  public:
   half() = default;
   __WEFT_THIN constexpr half(float value) noexcept : value_(static_cast<_Float16>(value)) {}
-  /// Not by way of `float`, which would round twice.
-  template <class T,
-            std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, _Float16>, int> = 0>
-  __WEFT_THIN constexpr half(T value) noexcept : value_(static_cast<_Float16>(value)) {}
+  /// An integer that a `float` cannot hold is too large in any case.
+  template <class T, std::enable_if_t<detail::is_number<T>, int> = 0>
+  __WEFT_THIN constexpr half(T value) noexcept
+      : half(std::is_integral_v<T> ? static_cast<float>(value)
+                                   : detail::for_second_rounding(value)) {}
 
   __WEFT_THIN constexpr operator float() const noexcept { return static_cast<float>(value_); }
 
@@ -56,7 +79,7 @@ class half {
   // Comparisons are those of `float`, by conversion.
 
   __WEFT_THIN constexpr half operator+() const noexcept { return *this; }
-  __WEFT_THIN constexpr half operator-() const noexcept { return static_cast<_Float16>(-value_); }
+  __WEFT_THIN constexpr half operator-() const noexcept { return -static_cast<float>(*this); }
   __WEFT_THIN constexpr half& operator++() noexcept { return *this += 1; }
   __WEFT_THIN constexpr half& operator--() noexcept { return *this -= 1; }
   __WEFT_THIN constexpr half operator++(int) noexcept {
@@ -112,5 +135,7 @@ struct std::numeric_limits<sycl::half> : std::numeric_limits<float> {
   static constexpr sycl::half denorm_min() noexcept { return 0x1p-24F; }
   static constexpr sycl::half infinity() noexcept { return __builtin_huge_valf(); }
   static constexpr sycl::half quiet_NaN() noexcept { return __builtin_nanf(""); }
-  static constexpr sycl::half signaling_NaN() noexcept { return __builtin_nansf16(""); }
+  static constexpr sycl::half signaling_NaN() noexcept {
+    return __builtin_bit_cast(sycl::half, std::uint16_t{0x7d00});
+  }
 };

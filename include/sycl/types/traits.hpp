@@ -13,22 +13,23 @@ class marray;
 
 namespace detail {
 
+// Argument-dependent lookup looks in here for a program's own calls too, so it holds only classes
+// and their operators.
+namespace elementwise {
+
 /// A view of some elements of a `vec`. `T` is const if they cannot be written.
 template <class T, int... Indices>
 class Swizzle;
+
+}  // namespace elementwise
+
+using elementwise::Swizzle;
 
 template <bool Condition>
 using When = std::enable_if_t<Condition, int>;
 
 template <class T, class... Choices>
 inline constexpr bool is_one_of = (std::is_same_v<T, Choices> || ...);
-
-/// Extensions add their own floating-point types.
-template <class T>
-inline constexpr bool is_real = std::is_floating_point_v<T> || std::is_same_v<T, half>;
-
-template <class T>
-inline constexpr bool is_number = std::is_integral_v<T> || is_real<T>;
 
 enum class Form { scalar, vec, marray };
 
@@ -74,6 +75,11 @@ using ValueOf = WithElement<T, ElementOf<T>>;
 template <class T>
 inline constexpr bool has_elements = Shape<T>::form != Form::scalar;
 
+template <class T>
+inline constexpr bool is_swizzle = false;
+template <class T, int... Indices>
+inline constexpr bool is_swizzle<Swizzle<T, Indices...>> = true;
+
 template <size_t Bytes>
 using SignedOfSize = std::conditional_t<
     Bytes == 1, std::int8_t,
@@ -82,15 +88,9 @@ using SignedOfSize = std::conditional_t<
 template <size_t Bytes>
 using UnsignedOfSize = std::make_unsigned_t<SignedOfSize<Bytes>>;
 
-/// A scalar stands for each element.
+/// The type in which a short floating-point type is worked on.
 template <class T>
-__WEFT_THIN constexpr decltype(auto) element(const T& value, [[maybe_unused]] size_t index) {
-  if constexpr (has_elements<T>) {
-    return value[index];
-  } else {
-    return value;
-  }
-}
+using Widened = std::conditional_t<is_real<T> && sizeof(T) < sizeof(float), float, T>;
 
 }  // namespace detail
 }  // namespace sycl
