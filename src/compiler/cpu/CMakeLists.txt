@@ -7,6 +7,7 @@ add_library(weft_compiler_cpu STATIC
   lower_kernels.cpp
   optimise.cpp
   retarget.cpp
+  scopes.cpp
   stack_bound.cpp
   sweep.cpp
 )

@@ -75,10 +75,9 @@ Pipeline vector_pipeline(Optimiser& optimiser, const Machine& machine, unsigned 
   };
 }
 
-bool has_warps(const llvm::Module& module) {
-  return llvm::any_of(module, [](const llvm::Function& function) {
-    return function.hasFnAttribute(ir::warps_attribute);
-  });
+bool has_kernel_with(llvm::StringRef attribute, const llvm::Module& module) {
+  return llvm::any_of(
+      module, [&](const llvm::Function& function) { return function.hasFnAttribute(attribute); });
 }
 
 /// Broken IR could be compiled to wrong answers without a word.
@@ -109,8 +108,9 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
   passed("guard-divisions");
   inline_calls(module, optimiser);
   passed("inline-calls");
-  if (has_warps(module)) {
-    mark_implicit_waits(module, optimiser);
+  const bool is_cuda = has_kernel_with(ir::warps_attribute, module);
+  if (is_cuda || has_kernel_with(ir::sub_groups_attribute, module)) {
+    mark_implicit_waits(module, /*are_warps_in_step=*/is_cuda, optimiser);
     passed("mark-implicit-waits");
     find_address_spaces(module, optimiser);  // It skips volatile accesses, so it comes second.
     passed("find-address-spaces");

@@ -3,7 +3,6 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Support/Threading.h>
-#include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <algorithm>
@@ -15,12 +14,14 @@
 #include "compiler/cpu/flush_denormals.hpp"
 #include "compiler/cpu/lower_kernels.hpp"
 #include "compiler/cpu/retarget.hpp"
+#include "compiler/cpu/scopes.hpp"
 #include "compiler/cpu/shared_object.hpp"
 #include "compiler/cpu/stack_bound.hpp"
 #include "compiler/cpu/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
-#include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/line_tables.hpp"
+#include "compiler/ir/prune.hpp"
+#include "compiler/ir/specialise.hpp"
 #include "image/cpu_abi.hpp"
 
 namespace weft::cpu {
@@ -67,20 +68,11 @@ bool takes_function_addresses(const llvm::Module& module) {
   return any_of(module, [](const llvm::Function& function) { return function.hasAddressTaken(); });
 }
 
-void keep_only(std::span<const image::Kernel> kernels, llvm::Module& module) {
-  for (llvm::Function& function : make_early_inc_range(module)) {
-    if (ir::is_kernel(function) &&
-        std::ranges::count(kernels, function.getName(), &image::Kernel::name) == 0) {
-      function.eraseFromParent();
-    }
-  }
-  llvm::ModuleAnalysisManager analyses;
-  llvm::GlobalDCEPass().run(module, analyses);
-}
-
 void compile(Batch& batch, llvm::Module& module, const image::Request& request) {
   const auto machine = make_target_machine(request.target);
+  ir::specialise(module, /*architecture=*/0, request.constants);
   retarget(module, *machine);
+  choose_scopes(module);
   export_variables(module);
   batch.lowered = lower_kernels(module, batch.kernels, *machine, request.target, request.lanes);
   bind_math(module, request.target);
@@ -101,8 +93,10 @@ void compile_in_parallel(std::span<Batch> batches, std::size_t threads, std::str
   const auto work = [&] {
     for (std::size_t index = next++; index < batches.size(); index = next++) {
       llvm::LLVMContext context;
-      const auto module = ir::read_bitcode(bitcode, context);
-      keep_only(batches[index].kernels, *module);
+      const auto module = ir::read_bitcode(bitcode, context, [&](llvm::StringRef name) {
+        return std::ranges::count(batches[index].kernels, name, &image::Kernel::name) != 0;
+      });
+      ir::remove_unused(*module);
       compile(batches[index], *module, request);
     }
   };

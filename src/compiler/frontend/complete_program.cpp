@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/IPO/GlobalDCE.h>
 
 #include "base/demangle.hpp"
 #include "compiler/builtins/link_builtins.hpp"
@@ -10,6 +9,7 @@
 #include "compiler/frontend/expand_powers.hpp"
 #include "compiler/frontend/variables.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/prune.hpp"
 
 namespace weft::frontend {
 namespace {
@@ -23,11 +23,6 @@ void hide_from_the_host(llvm::Module& module) {
     value.setLinkage(is_named ? llvm::GlobalValue::ExternalLinkage
                               : llvm::GlobalValue::PrivateLinkage);
   }
-}
-
-void remove_unused(llvm::Module& module) {
-  llvm::ModuleAnalysisManager analyses;
-  llvm::GlobalDCEPass().run(module, analyses);
 }
 
 bool may_stay_undefined(const llvm::GlobalValue& value) {
@@ -95,7 +90,7 @@ std::string unsupported_kernels(const llvm::Module& module) {
 }  // namespace
 
 std::string unsupported_constructs(llvm::Module& module) {
-  remove_unused(module);
+  ir::remove_unused(module);
   std::string errors;
   if (!module.getModuleInlineAsm().empty()) errors = "error: inline assembly is not supported\n";
   for (const llvm::Function& function : module) {
@@ -110,7 +105,7 @@ std::string unsupported_constructs(llvm::Module& module) {
 std::string complete_program(llvm::Module& module) {
   hide_from_the_host(module);
   expand_powers(module);
-  remove_unused(module);
+  ir::remove_unused(module);
   builtins::link_builtins(module);
   hide_from_the_host(module);
   const std::string unsupported = unsupported_constructs(module);

@@ -1,16 +1,12 @@
 #include "compiler/frontend/cuda.hpp"
 
 #include <fmt/core.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/IPO/ExpandVariadics.h>
 
 #include "base/demangle.hpp"
+#include "compiler/frontend/cxx.hpp"
 #include "compiler/frontend/errors.hpp"
 #include "compiler/frontend/gpu_arithmetic.hpp"
-#include "compiler/frontend/kernel_ir.hpp"
 #include "compiler/frontend/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
 #include "compiler/ir/intrinsics.hpp"
@@ -23,38 +19,13 @@ constexpr llvm::StringLiteral capability_flag = "weft-compute-capability";
 
 /// The headers make an annotation of `__maxnreg__`, which Clang does not know.
 void limit_registers(llvm::Module& module) {
-  const llvm::GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations");
-  if (annotations == nullptr) return;
-  for (const llvm::Value* entry : annotations->getInitializer()->operand_values()) {
-    const auto& fields = *cast<llvm::User>(entry);
-    auto* function = dyn_cast<llvm::Function>(fields.getOperand(0));
-    const auto* values = dyn_cast<llvm::GlobalVariable>(fields.getOperand(4)->stripPointerCasts());
-    llvm::StringRef text;
-    if (function && values && getConstantStringInfo(fields.getOperand(1), text) &&
-        text == "weft.registers") {
-      const llvm::APInt& count =
-          values->getInitializer()->getAggregateElement(0U)->getUniqueInteger();
-      function->addFnAttr(image::gpu_option::most_registers, std::to_string(count.getZExtValue()));
+  for (const auto& [subject, text, arguments] : annotations_of(module)) {
+    auto* function = dyn_cast<llvm::Function>(subject);
+    if (function && text == "weft.registers" && !arguments.empty()) {
+      function->addFnAttr(image::gpu_option::most_registers,
+                          std::to_string(arguments.front()->getUniqueInteger().getZExtValue()));
     }
   }
-}
-
-/// They say what the host needs, and kernels and marked variables now say that themselves.
-void remove_clangs_lists(llvm::Module& module) {
-  for (const char* name : {"llvm.global.annotations", "llvm.compiler.used", "llvm.used",
-                           "__clang_gpu_used_external"}) {
-    if (llvm::GlobalVariable* list = module.getNamedGlobal(name)) {
-      list->removeDeadConstantUsers();
-      list->eraseFromParent();
-    }
-  }
-  for (llvm::GlobalObject& object : module.global_objects()) {
-    object.removeDeadConstantUsers();
-    object.setComdat(nullptr);
-    object.setSection("");
-    object.setVisibility(llvm::GlobalValue::DefaultVisibility);
-  }
-  module.getComdatSymbolTable().clear();
 }
 
 /// Virtual tables point to these where a function is pure or deleted.
@@ -66,25 +37,6 @@ void define_missing_virtuals(llvm::Module& module) {
     llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", function));
     builder.CreateCall(module.getOrInsertFunction("__weft_trap", builder.getVoidTy()));
     builder.CreateUnreachable();
-  }
-}
-
-/// `asm volatile("" ::: "memory")` and its kin hold no PTX. They only restrain the optimiser.
-void replace_empty_assembly(llvm::Function& function) {
-  for (llvm::Instruction& instruction : make_early_inc_range(instructions(function))) {
-    auto* call = dyn_cast<llvm::CallInst>(&instruction);
-    const auto* code = call ? dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
-    if (code == nullptr || !code->getAsmString().trim().empty()) continue;
-    if (!call->getType()->isVoidTy()) {
-      // As in `asm("" : "+r"(x))`, where the one result is the one operand.
-      if (call->arg_size() != 1 || call->getArgOperand(0)->getType() != call->getType()) continue;
-      call->replaceAllUsesWith(call->getArgOperand(0));
-    }
-    if (code->getConstraintString().contains("~{memory}")) {
-      llvm::IRBuilder<>(call).CreateFence(llvm::AtomicOrdering::SequentiallyConsistent,
-                                          llvm::SyncScope::SingleThread);
-    }
-    call->eraseFromParent();
   }
 }
 
@@ -123,12 +75,6 @@ std::string adopt_kernel(llvm::Function& kernel) {
   return {};
 }
 
-/// Each target has its own way with variadic calls. This passes a pointer to the arguments.
-void expand_variadic_calls(llvm::Module& module) {
-  llvm::ModuleAnalysisManager analyses;
-  llvm::ExpandVariadicsPass(llvm::ExpandVariadicsMode::Lowering).run(module, analyses);
-}
-
 }  // namespace
 
 std::unique_ptr<llvm::Module> read_cuda(const image::CudaUnit& unit, image::Stage stage,
@@ -137,14 +83,11 @@ std::unique_ptr<llvm::Module> read_cuda(const image::CudaUnit& unit, image::Stag
   module->setModuleFlag(llvm::Module::Max, capability_flag, unit.compute_capability);
   mark_variables(*module, /*is_whole_program=*/stage == image::Stage::executable);
   limit_registers(*module);
-  remove_clangs_lists(*module);
   define_missing_virtuals(*module);
-  make_kernel_ir(*module);
-  expand_variadic_calls(*module);
+  make_kernel_ir_of_cxx(*module);
 
   std::string errors;
   for (llvm::Function& function : *module) {
-    replace_empty_assembly(function);
     define_as_on_gpu(function);
     if (ir::is_kernel(function)) errors += adopt_kernel(function);
   }

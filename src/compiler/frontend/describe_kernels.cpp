@@ -4,6 +4,7 @@
 #include <llvm/IR/Constants.h>
 
 #include "compiler/frontend/cuda.hpp"
+#include "compiler/frontend/sycl/kernels.hpp"
 #include "compiler/ir/intrinsics.hpp"
 
 namespace weft::frontend {
@@ -93,6 +94,7 @@ image::Kernel describe(const llvm::Function& function) {
   if (const auto most = function.getFnAttributeAsParsedInteger(most_items_attribute); most != 0) {
     kernel.most_group_items = most;
   }
+  kernel.sycl = sycl::describe(function);
   return kernel;
 }
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
 
 #include "base/demangle.hpp"
+#include "compiler/frontend/cxx.hpp"
 #include "compiler/frontend/errors.hpp"
 #include "compiler/ir/intrinsics.hpp"
 
@@ -30,14 +30,8 @@ void reunite_static_variables(Module& module) {
 
 SmallPtrSet<const Value*, 8> managed_variables(const Module& module) {
   SmallPtrSet<const Value*, 8> managed;
-  const GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations");
-  if (annotations == nullptr) return managed;
-  for (const Value* entry : annotations->getInitializer()->operand_values()) {
-    const auto& fields = *cast<User>(entry);
-    StringRef text;
-    if (getConstantStringInfo(fields.getOperand(1), text) && text == "weft.managed") {
-      managed.insert(fields.getOperand(0)->stripPointerCasts());
-    }
+  for (const Annotation& annotation : annotations_of(module)) {
+    if (annotation.text == "weft.managed") managed.insert(annotation.subject);
   }
   return managed;
 }

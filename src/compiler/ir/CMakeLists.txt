@@ -4,5 +4,7 @@ add_library(weft_compiler_ir STATIC
   intrinsics.cpp
   line_tables.cpp
   managed_variables.cpp
+  prune.cpp
+  specialise.cpp
 )
 weft_use_llvm(weft_compiler_ir)

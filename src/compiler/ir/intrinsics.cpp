@@ -15,8 +15,13 @@ constexpr auto names = std::to_array<llvm::StringRef>(
      "group_count",  "dimensions",     "barrier",      "print",         "barrier_count",
      "grid_barrier", "is_cooperative", "warp_barrier", "warp_shuffle",  "warp_ballot",
      "warp_match",   "warp_active",    "allocate",     "release",       "clock",
-     "pause",        "assert_failed",  "trap",         "yield"});
-static_assert(names.size() == static_cast<std::size_t>(Intrinsic::yield) + 1);
+     "pause",        "assert_failed",  "trap",         "yield",         "architecture",
+     "specialise"});
+static_assert(names.size() == static_cast<std::size_t>(Intrinsic::specialise) + 1);
+
+std::string symbol_of(Intrinsic intrinsic) {
+  return (prefix + names[static_cast<std::size_t>(intrinsic)]).str();
+}
 
 }  // namespace
 
@@ -25,6 +30,10 @@ std::optional<Intrinsic> intrinsic_of(const llvm::Function& function) {
   const auto* found = name.consume_front(prefix) ? llvm::find(names, name) : names.end();
   if (found == names.end()) return std::nullopt;
   return static_cast<Intrinsic>(found - names.begin());
+}
+
+llvm::Function* find_intrinsic(const llvm::Module& module, Intrinsic intrinsic) {
+  return module.getFunction(symbol_of(intrinsic));
 }
 
 std::optional<Intrinsic> intrinsic_called(const llvm::Value& value) {
@@ -41,9 +50,8 @@ bool suspends(const llvm::Instruction& instruction) {
 llvm::CallInst* call_intrinsic(llvm::IRBuilderBase& builder, Intrinsic intrinsic) {
   llvm::Type* result =
       intrinsic == Intrinsic::warp_active ? builder.getInt32Ty() : builder.getVoidTy();
-  llvm::CallInst* call =
-      builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-          (prefix + names[static_cast<std::size_t>(intrinsic)]).str(), result));
+  llvm::CallInst* call = builder.CreateCall(
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(symbol_of(intrinsic), result));
   call->setCannotDuplicate();
   return call;
 }

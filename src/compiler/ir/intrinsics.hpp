@@ -23,6 +23,23 @@ inline bool is_kernel(const llvm::Function& function) {
 /// each other, and a warp's volatile accesses to local memory happen in step.
 inline constexpr llvm::StringLiteral warps_attribute = "weft-warps";
 
+/// Marks a kernel that follows SYCL's model. Its grid is OpenCL's. Its pointers are generic, its
+/// work-items may wait for each other, and its sub-groups are warps.
+inline constexpr llvm::StringLiteral sub_groups_attribute = "weft-sub-groups";
+
+/// Marks a function that is declared SYCL_EXTERNAL.
+inline constexpr llvm::StringLiteral external_attribute = "weft-external";
+
+/// Other files have their own copies of one that is inline.
+inline bool is_export(const llvm::Function& function) {
+  return function.hasFnAttribute(external_attribute) && !function.isDeclaration() &&
+         !function.isDiscardableIfUnused();
+}
+
+/// The scopes of atomics and fences, besides LLVM's own.
+inline constexpr llvm::StringLiteral group_scope = "block";
+inline constexpr llvm::StringLiteral device_scope = "device";
+
 /// Marks a variable that the host can name. Its value is "device", "constant" or "managed".
 inline constexpr llvm::StringLiteral variable_attribute = "weft-variable";
 
@@ -77,6 +94,10 @@ enum class Intrinsic : std::uint8_t {
   assert_failed,
   trap,   ///< void (): fails the launch, and does not return.
   yield,  ///< void (): lets the group's other work-items run, as a loop that waits for them must.
+
+  // No back end sees these two. See specialise.hpp.
+  architecture,  ///< i32 (): the compute capability of the target, or 0 for a CPU.
+  specialise,  ///< void (ptr key, ptr value, i64 bytes): overwrites the value, if it is given one.
 };
 
 constexpr bool is_group_collective(Intrinsic intrinsic) {
@@ -95,6 +116,8 @@ constexpr bool suspends(Intrinsic intrinsic) {
 }
 
 std::optional<Intrinsic> intrinsic_of(const llvm::Function& function);
+/// Its declaration, or null.
+llvm::Function* find_intrinsic(const llvm::Module& module, Intrinsic intrinsic);
 /// The intrinsic that `value` calls, if it is such a call.
 std::optional<Intrinsic> intrinsic_called(const llvm::Value& value);
 

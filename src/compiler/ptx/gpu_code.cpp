@@ -4,6 +4,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 
 #include "base/error.hpp"
+#include "compiler/ir/specialise.hpp"
 #include "compiler/ptx/lower_kernels.hpp"
 #include "compiler/ptx/target.hpp"
 #include "image/gpu_abi.hpp"
@@ -32,6 +33,7 @@ void generate_gpu_code(llvm::Module& module, const image::Request& request, imag
   image::GpuCode code = {.abi_version = image::gpu_abi_version,
                          .target = image::nearest_gpu_target(*request.gpu)};
   const auto machine = make_target_machine(code.target);
+  ir::specialise(module, code.target.capability, request.constants);
   code.kernels = lower_kernels(module, reply.image, *machine, code.target);
   if (request.listing == image::Listing::ir) llvm::raw_string_ostream(reply.listing) << module;
   code.ptx = emit(module, *machine);

@@ -71,10 +71,13 @@ void answer(Module& module, StringRef question, bool is_so) {
 }  // namespace
 
 void link_library(Module& module, image::GpuTarget target) {
-  const bool is_cuda = all_of(module, [](const Function& function) {
-    return !ir::is_kernel(function) || function.hasFnAttribute(ir::warps_attribute);
-  });
-  if (is_cuda) link_part(module, forms_for(target));
+  const auto all_kernels_have = [&](StringRef attribute) {
+    return all_of(module, [&](const Function& function) {
+      return !ir::is_kernel(function) || function.hasFnAttribute(attribute);
+    });
+  };
+  const bool is_cuda = all_kernels_have(ir::warps_attribute);
+  if (is_cuda || all_kernels_have(ir::sub_groups_attribute)) link_part(module, forms_for(target));
   link_part(module, mailbox());
   link_part(module, work_item());
   answer(module, "__weft_grid_is_whole", is_cuda);

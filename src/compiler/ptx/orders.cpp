@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/ir/intrinsics.hpp"
 #include "compiler/ptx/functions.hpp"
 
 namespace weft::ptx {
@@ -15,8 +16,8 @@ using enum AtomicOrdering;
 namespace {
 
 // As the back end names them.
-constexpr StringLiteral block_scope = "block";
-constexpr StringLiteral device_scope = "device";
+constexpr StringLiteral block_scope = ir::group_scope;
+constexpr StringLiteral device_scope = ir::device_scope;
 constexpr StringLiteral system_scope = "";
 
 /// Where `__weft::meet` lets some warps of a block wait for each other.

@@ -69,14 +69,14 @@ void keep_volatile_accesses_in_step(BasicBlock& block) {
 
 }  // namespace
 
-void mark_implicit_waits(Module& module, Optimiser& optimiser) {
+void mark_implicit_waits(Module& module, bool are_warps_in_step, Optimiser& optimiser) {
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
     optimiser.run(function, "sroa,early-cse");
     expose_local_variables(function);
     normalise_loops(function, optimiser);
     yield_in_polling_loops(function);
-    for (BasicBlock& block : function) keep_volatile_accesses_in_step(block);
+    if (are_warps_in_step) for_each(function, keep_volatile_accesses_in_step);
     drop_volatile_on_local_memory(function);
   }
 }

@@ -52,6 +52,13 @@ bool expects_last_seen(const AtomicCmpXchgInst& swap, const Loop& loop) {
   if (phi && phi->getParent() == loop.getHeader()) {
     value = without_bit_casts(phi->getIncomingValueForBlock(loop.getLoopLatch()));
   }
+  // C++ leaves the expected value alone if the swap succeeds, and then the two are the same.
+  if (const auto* choice = dyn_cast<SelectInst>(value)) {
+    const auto* success = dyn_cast<ExtractValueInst>(choice->getCondition());
+    if (success && success->getAggregateOperand() == &swap) {
+      value = without_bit_casts(choice->getFalseValue());
+    }
+  }
   if (const auto* part = dyn_cast<ExtractValueInst>(value))
     return part->getAggregateOperand() == &swap;
   return isa<LoadInst>(value) && getLoadStorePointerOperand(value)->stripPointerCasts() ==

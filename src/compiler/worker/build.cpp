@@ -13,9 +13,11 @@
 #include "compiler/frontend/gpu_limits.hpp"
 #include "compiler/frontend/kernel_ir.hpp"
 #include "compiler/frontend/opencl_c.hpp"
+#include "compiler/frontend/sycl/sycl.hpp"
 #include "compiler/frontend/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
 #include "compiler/ir/flags.hpp"
+#include "compiler/ir/prune.hpp"
 #include "compiler/ptx/gpu_code.hpp"
 
 namespace weft::compiler {
@@ -50,6 +52,17 @@ frontend::Options options_of(const image::Request& request) {
   return options;
 }
 
+/// Gives the module of its kernels, and puts any functions that it offers in the reply.
+std::unique_ptr<llvm::Module> compile_sycl(const image::SyclUnit& unit, llvm::LLVMContext& context,
+                                           image::Reply& reply) {
+  auto [kernels, exports] = frontend::sycl::compile(unit, context, reply.log);
+  if (exports) {
+    reply.library = {.stage = Stage::object, .ir = ir::write_bitcode(*exports)};
+    frontend::sycl::list_externals(*exports, *reply.library);
+  }
+  return std::move(kernels);
+}
+
 /// The source and the inputs as one module, or null after an error.
 std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
                                              const frontend::Options& options,
@@ -63,12 +76,19 @@ std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
   } else if (request.cuda) {
     program = frontend::read_cuda(*request.cuda, request.stage, context, reply);
     if (!program) return nullptr;
+  } else if (request.sycl) {
+    program = compile_sycl(*request.sycl, context, reply);
+    if (!program) return nullptr;
   }
+  const bool wants_all = request.only_kernel.empty();
+  const auto is_wanted = [&](llvm::StringRef name) { return name == request.only_kernel; };
+  if (program && !wants_all) ir::keep_kernels(*program, is_wanted);
   if (program && options.debug_info) {
     program->addModuleFlag(llvm::Module::Max, ir::keep_lines_flag, 1);
   }
   for (const image::Image& input : request.inputs) {
-    auto module = ir::read_bitcode(input.ir, context);
+    auto module = wants_all ? ir::read_bitcode(input.ir, context)
+                            : ir::read_bitcode(input.ir, context, is_wanted);
     if (!program) {
       program = std::move(module);
     } else if (llvm::Linker::linkModules(*program, std::move(module))) {
@@ -76,6 +96,9 @@ std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
     }
   }
   if (!program) fail(Cause::invalid_image, "there is no source and no binary to build");
+  if (!wants_all && program->getFunction(request.only_kernel) == nullptr) {
+    fail(Cause::invalid_value, "the program has no kernel '{}'", request.only_kernel);
+  }
   if (options.flush_denormals) {
     // Linking takes the minimum, so a program flushes only if all its parts allow it.
     program->setModuleFlag(llvm::Module::Min, ir::flush_denormals_flag, 1U);
@@ -90,9 +113,13 @@ bool try_build(const image::Request& request, llvm::LLVMContext& context, image:
 
   image::Image& image = reply.image;
   image.stage = options.create_library ? Stage::library : request.stage;
+  frontend::sycl::list_externals(*program, image);
+  if (request.sycl && program->empty() && !reply.library) return true;  // The image has no IR.
+  if (request.sycl && !image.imports.empty()) image.stage = Stage::object;
   std::string errors;
   if (image.stage == Stage::executable) {
     errors = frontend::complete_program(*program);
+    image.exports = image.imports = {};
   } else if (request.cuda) {
     errors = frontend::unsupported_constructs(*program);
   }
@@ -106,9 +133,10 @@ bool try_build(const image::Request& request, llvm::LLVMContext& context, image:
   if (!errors.empty()) return false;
   image.ir = ir::write_bitcode(*program);
 
-  if (image.stage == Stage::executable && request.gpu) {
+  const bool needs_code = image.stage == Stage::executable && !(request.sycl && program->empty());
+  if (needs_code && request.gpu) {
     ptx::generate_gpu_code(*program, request, reply);
-  } else if (image.stage == Stage::executable) {
+  } else if (needs_code) {
     cpu::generate_native_code(*program, request, reply);
   } else if (request.listing == image::Listing::ir) {
     llvm::raw_string_ostream(reply.listing) << *program;
@@ -134,7 +162,10 @@ image::Reply build(const image::Request& request, llvm::LLVMContext& context) {
     reply.log += fmt::format("error: {}\n", error.what());
   }
   context.setDiagnosticHandler(std::make_unique<llvm::DiagnosticHandler>());
-  if (reply.verdict != Verdict::built) reply.image = {};
+  if (reply.verdict != Verdict::built) {
+    reply.image = {};
+    reply.library.reset();
+  }
   return reply;
 }
 
