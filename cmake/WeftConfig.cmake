@@ -3,9 +3,11 @@
 #   Weft::weft           the runtime library
 #   Weft::comm           <weft/comm.hpp>, if Weft was built with MPI. COMPONENTS comm asks for it
 #   Weft::gslib          gslib.h, if there is Weft::comm. The program links MPI too
+#   Weft::sycl           SYCL's headers and library, for host code
 #   Weft::command        the weft command, if it was installed
 #   Weft_ICD_LIBRARY     the OpenCL platform, for a loader
 #   Weft_CUDA_HOME       the folder whose bin/nvcc builds CUDA programs
+#   add_sycl_to_target   builds a target's kernels. WeftSycl.cmake describes it
 
 get_filename_component(_weft_prefix "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
 get_filename_component(_weft_prefix "${_weft_prefix}/../../.." ABSOLUTE)
@@ -24,6 +26,17 @@ if(NOT TARGET Weft::command AND EXISTS "${_weft_prefix}/bin/weft")
   add_executable(Weft::command IMPORTED)
   set_target_properties(Weft::command PROPERTIES IMPORTED_LOCATION "${_weft_prefix}/bin/weft")
 endif()
+
+if(NOT TARGET Weft::sycl)
+  add_library(Weft::sycl SHARED IMPORTED)
+  set_target_properties(Weft::sycl PROPERTIES
+    IMPORTED_LOCATION "${_weft_prefix}/lib/libweft-sycl.so"
+    INTERFACE_INCLUDE_DIRECTORIES "${_weft_prefix}/include/weft-sycl;${Weft_CUDA_HOME}/extras"
+    INTERFACE_COMPILE_FEATURES cxx_std_17
+    WEFT_COMPILER "${_weft_prefix}/bin/weftcc"
+    WEFT_OPENMP_LIBRARY "${Weft_CUDA_HOME}/lib64/libweft-openmp.so")
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/WeftSycl.cmake")
 
 set(Weft_comm_FOUND FALSE)
 if(EXISTS "${_weft_prefix}/lib/libweft-comm.so")

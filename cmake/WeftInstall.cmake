@@ -3,8 +3,13 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS weft weft-cuda weft-opencl LIBRARY DESTINATION lib)
+if(TARGET weft-sycl)
+  install(TARGETS weft-sycl LIBRARY DESTINATION lib)
+endif()
+install(DIRECTORY include/sycl include/CL DESTINATION include/weft-sycl PATTERN .clang-tidy EXCLUDE)
 if(WEFT_BUILD_TOOLS)
   install(TARGETS weft_command weftcc RUNTIME DESTINATION bin)
+  install(FILES src/tools/weftcc/sycl/unit.h DESTINATION include/weft-sycl RENAME __weftcc_unit.h)
   install(CODE "set(built_home [[${WEFT_CUDA_HOME}]])
                 set(headers [[${PROJECT_SOURCE_DIR}/include/cuda]])")
   install(SCRIPT cmake/InstallCudaHome.cmake)
@@ -18,8 +23,10 @@ foreach(package IN ITEMS llvm-22-dev libclc-22 libxxhash-dev libfmt-dev libcli11
           RENAME ${package} OPTIONAL)
 endforeach()
 
-configure_file(cmake/weft.pc.in weft.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/weft.pc DESTINATION lib/pkgconfig)
+foreach(name IN ITEMS weft weft-sycl)
+  configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION lib/pkgconfig)
+endforeach()
 
 if(WEFT_HAS_MPI)
   install(TARGETS weft-comm weft-gslib LIBRARY DESTINATION lib)
@@ -31,10 +38,13 @@ if(WEFT_HAS_MPI)
   if(WEFT_BUILD_TOOLS)
     install(TARGETS weft-ranks RUNTIME DESTINATION libexec/weft)
   endif()
+else()
+  install(DIRECTORY include/weft DESTINATION include
+          REGEX "/include/weft/(comm|gather_scatter)(\\.hpp)?$" EXCLUDE)
 endif()
 
 write_basic_package_version_file(WeftConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/WeftConfig.cmake ${PROJECT_BINARY_DIR}/WeftConfigVersion.cmake
+install(FILES cmake/WeftConfig.cmake cmake/WeftSycl.cmake ${PROJECT_BINARY_DIR}/WeftConfigVersion.cmake
         DESTINATION lib/cmake/Weft)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -44,7 +54,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_FILE_NAME weft-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
   set(CPACK_PACKAGE_CONTACT "The Weft authors")
   set(CPACK_PACKAGE_DESCRIPTION
-      "Weft is an OpenCL 3.0 platform and a CUDA compiler that run work-items in SIMD lanes.")
+      "Weft is an OpenCL 3.0 platform and a CUDA and SYCL compiler that run work-items in SIMD lanes.")
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION libs)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 BUILD = Path(os.environ["WEFT_BUILD_FOLDER"])
 ICD_FILE = "etc/OpenCL/vendors/weft.icd"
-HAS_MPI = (BUILD / "include/weft").exists()
+HAS_MPI = (BUILD / "cuda/lib64/libweft-comm.so").exists()
 
 
 class PackageTest(unittest.TestCase):

@@ -196,7 +196,7 @@ int launch(const Words& command_line) {
   command.stands_in = true;
   // Later rules give some templates other symbols than GCC does.
   if (std::none_of(command_line.begin(), first_flag, [](const fs::path& word) {
-        return word.filename().string().find("clang") != std::string::npos;
+        return starts_with_any(word.filename().string(), {"clang", "weftcc"});
       })) {
     command.flags.push_back({"-fclang-abi-compat=17"});
   }
