@@ -35,11 +35,11 @@ class vec : public detail::elementwise::Components<vec<DataT, NumElements>, Data
   template <int N = NumElements, detail::When<N == 1> = 0>
   __WEFT_THIN constexpr vec(const DataT& arg) : elements_{arg} {}
 
-  template <typename... ArgTN,
-            detail::When<(sizeof...(ArgTN) > 1) && detail::are_parts_of<vec, ArgTN...>> = 0>
-  __WEFT_THIN constexpr vec(const ArgTN&... args) : elements_{} {
-    DataT* next = elements_;
-    ((next = detail::append(next, args)), ...);
+  template <typename First, typename... Rest,
+            detail::When<sizeof...(Rest) != 0 && detail::are_parts_of<vec, First, Rest...>> = 0>
+  __WEFT_THIN constexpr vec(const First& first, const Rest&... rest) : elements_{} {
+    DataT* next = detail::append(elements_, first);
+    ((next = detail::append(next, rest)), ...);
   }
 
   template <
