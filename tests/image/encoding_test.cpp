@@ -19,29 +19,35 @@ constexpr wire::Kind image_kind{"WFTI", "kernel image"};
 // tests also notice one that the encoding has not been told about.
 Image sample_image() {
   const Argument argument{ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true};
+  const SyclKernel sycl{"key", "name", "place", 2, 32, {4, 0}, {"width"}};
   return {
       Stage::library,
       std::string("B\0C", 3),
-      {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint", 64}},
+      {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint", 64, sycl}},
       NativeCode{
           7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true, 9, true, 11, true}}},
       {{"table", VariableKind::managed, 12, "abc"}},
       86,
-      GpuCode{3, {90, true}, "ptx", {{"entry", 13}}}};
+      GpuCode{3, {90, true}, "ptx", {{"entry", 13}}},
+      {"offered"},
+      {"lacked"}};
 }
 
 auto is_sample_image() {
   const auto argument =
       FieldsAre(ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true);
+  const auto sycl =
+      FieldsAre("key", "name", "place", 2, 32, ElementsAre(4, 0), ElementsAre("width"));
   return FieldsAre(
       Stage::library, std::string("B\0C", 3),
-      ElementsAre(
-          FieldsAre("blur", ElementsAre(argument), 24, GroupShape{4, 2, 1}, "hint", Optional(64))),
+      ElementsAre(FieldsAre("blur", ElementsAre(argument), 24, GroupShape{4, 2, 1}, "hint",
+                            Optional(64), Optional(sycl))),
       Optional(FieldsAre(7, CpuTarget::neon, "elf",
                          ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true, Optional(9),
                                                true, 11, true)))),
       ElementsAre(FieldsAre("table", VariableKind::managed, 12, "abc")), 86,
-      Optional(FieldsAre(3, FieldsAre(90, true), "ptx", ElementsAre(FieldsAre("entry", 13)))));
+      Optional(FieldsAre(3, FieldsAre(90, true), "ptx", ElementsAre(FieldsAre("entry", 13)))),
+      ElementsAre("offered"), ElementsAre("lacked"));
 }
 
 std::string fields_of(const Image& image) {
@@ -63,24 +69,29 @@ TEST(Encoding, ARequestComesBackWhole) {
                         Listing::ir,
                         true,
                         CudaUnit{"bc", 80},
-                        GpuTarget{90, true}};
+                        GpuTarget{90, true},
+                        SyclUnit{{"c.cpp", "z"}, {"-std=c++20"}},
+                        {{"width", "8"}},
+                        "blur"};
 
   EXPECT_THAT(
       decode_request(encode(request)),
       FieldsAre(Optional(FieldsAre("a.cl", "x")), ElementsAre(FieldsAre("b.h", "y")),
                 ElementsAre(is_sample_image()), "-w", Stage::object, CpuTarget::avx2, 8,
-                Listing::ir, true, Optional(FieldsAre("bc", 80)), Optional(FieldsAre(90, true))));
+                Listing::ir, true, Optional(FieldsAre("bc", 80)), Optional(FieldsAre(90, true)),
+                Optional(FieldsAre(FieldsAre("c.cpp", "z"), ElementsAre("-std=c++20"))),
+                ElementsAre(FieldsAre("width", "8")), "blur"));
 }
 
 TEST(Encoding, AReplyComesBackWhole) {
   const Reply reply{
       Verdict::built, "log",     sample_image(), {{"a.h", "12"}, {"b.h", std::nullopt}},
-      false,          "listing", "report"};
+      false,          "listing", "report",       sample_image()};
 
   EXPECT_THAT(decode_reply(encode(reply)),
               FieldsAre(Verdict::built, "log", is_sample_image(),
                         ElementsAre(FieldsAre("a.h", "12"), FieldsAre("b.h", std::nullopt)), false,
-                        "listing", "report"));
+                        "listing", "report", Optional(is_sample_image())));
 }
 
 TEST(Encoding, EveryFlippedBitAndEveryCutIsRefused) {
@@ -117,7 +128,7 @@ TEST(Encoding, FieldsThatAnEarlierReleaseLackedHaveTheirDefaults) {
 
   EXPECT_THAT(decode_image(wire::seal(image_kind, format_version, fields)),
               FieldsAre(Stage::object, "ir", ElementsAre(), testing::Eq(std::nullopt),
-                        ElementsAre(), 0, testing::Eq(std::nullopt)));
+                        ElementsAre(), 0, testing::Eq(std::nullopt), ElementsAre(), ElementsAre()));
 }
 
 TEST(Encoding, AGoodChecksumDoesNotExcuseImpossibleValues) {
