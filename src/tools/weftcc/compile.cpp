@@ -17,14 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string output_of(const Session& session, const Words& command) {
-  const Descriptor output = memory_file("output");
-  if (session.announce(command) && Process(command, {.output = &output}).wait() != 0) {
-    throw Stopped();
-  }
-  return contents_of(output);
-}
-
 /// Flags that write a rule into `file` on the side.
 Words rule_flags(const DependencyRule& rule, const std::string& object, const std::string& file) {
   Words flags = {rule.has_system_headers ? "-MD" : "-MMD", "-MF", file};
@@ -35,9 +27,8 @@ Words rule_flags(const DependencyRule& rule, const std::string& object, const st
 
 image::Reply compile_device_code(Session& session, const Words& pass, const std::string& source,
                                  image::Stage stage) {
-  image::CudaUnit unit = {
-      .bitcode = output_of(session, pass + Words{"-emit-llvm", "-c", "-o", "-"}),
-      .compute_capability = session.call.compute_capability()};
+  image::CudaUnit unit = {.bitcode = session.output_of(pass + Words{"-emit-llvm", "-c", "-o", "-"}),
+                          .compute_capability = session.call.compute_capability()};
   if (session.call.keep_folder && !session.call.is_dry_run) {
     replace_file(session.temporary(fs::path(source).stem().string() + ".device.bc"), unit.bitcode);
   }
@@ -113,11 +104,11 @@ void compile(Session& session, const Input& source, const std::string& object) t
 std::string preprocess(Session& session, const Input& source) {
   const Words flags = {"-E", "-o", "-"};
   if (source.kind != InputKind::cuda) {
-    return output_of(session, host_command_for(session, source) + flags);
+    return session.output_of(host_command_for(session, source) + flags);
   }
   const Passes passes = passes_for(session, source.text, "");
   const bool is_for_host = session.call.goal == Goal::host_source;
-  return output_of(session, (is_for_host ? passes.host : passes.device) + flags);
+  return session.output_of((is_for_host ? passes.host : passes.device) + flags);
 }
 
 std::string rule_for_make(Session& session, const Input& source, const std::string& object) {

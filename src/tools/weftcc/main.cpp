@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 
 #include "base/error.hpp"
 #include "base/version.hpp"
@@ -36,11 +37,15 @@ std::string architecture_list(std::string_view prefix) {
   return text;
 }
 
-int run_as_nvcc(const Words& command_line) {
-  Words arguments = flags_in("NVCC_PREPEND_FLAGS");
-  append(arguments, command_line);
-  append(arguments, flags_in("NVCC_APPEND_FLAGS"));
-  Invocation call = parse(arguments, read_file);
+/// An options file may be a pipe, and is needed once to choose the style and once to parse.
+std::string read_once(const std::string& path) {
+  static std::map<std::string, std::string> texts;
+  if (!texts.contains(path)) texts.emplace(path, read_file(path));
+  return texts.at(path);
+}
+
+int run_as_nvcc(const Words& arguments) {
+  Invocation call = parse(arguments, read_once);
   if (call.goal < Goal::architectures) return build(std::move(call));
   write_file("-", call.goal == Goal::help      ? help_text()
                   : call.goal == Goal::version ? version_text()
@@ -50,12 +55,13 @@ int run_as_nvcc(const Words& command_line) {
 }
 
 int dispatch(const std::filesystem::path& name, const Words& arguments) {
-  if (name.filename() == "nvcc") return run_as_nvcc(arguments);
+  const Words for_nvcc = flags_in("NVCC_PREPEND_FLAGS") + arguments + flags_in("NVCC_APPEND_FLAGS");
+  if (name.filename() == "nvcc") return run_as_nvcc(for_nvcc);
   if (!arguments.empty() && arguments.front() == sycl::launcher_flag) {
     return sycl::launch({arguments.begin() + 1, arguments.end()});
   }
-  if (!is_in_clangs_style(arguments, read_file)) return run_as_nvcc(arguments);
-  sycl::build(sycl::parse(arguments, read_file));
+  if (!is_in_clangs_style(arguments, for_nvcc, read_once)) return run_as_nvcc(for_nvcc);
+  sycl::build(sycl::parse(arguments, read_once));
   return EXIT_SUCCESS;
 }
 

@@ -41,6 +41,14 @@ void Session::run(const Words& command) const {
   if (announce(command) && Process(command).wait() != 0) throw Stopped();
 }
 
+std::string Session::output_of(const Words& command) const {
+  const Descriptor output = memory_file("output");
+  if (announce(command) && Process(command, {.output = &output}).wait() != 0) {
+    throw Stopped();
+  }
+  return contents_of(output);
+}
+
 std::string Session::ask(const Words& command) {
   const Descriptor output = memory_file("output");
   const Descriptor errors = memory_file("errors");

@@ -28,6 +28,8 @@ class Session {
   [[nodiscard]] bool announce(const Words& command) const;
   /// Throws Stopped if the command fails.
   void run(const Words& command) const;
+  /// Likewise, and returns its standard output.
+  [[nodiscard]] std::string output_of(const Words& command) const;
   /// Runs a command that only asks a tool about itself, and returns its standard error.
   [[nodiscard]] static std::string ask(const Words& command);
 

@@ -26,7 +26,14 @@ bool is_only_for_nvcc(const std::string& word) {
 }
 
 bool is_from_cmake(const std::string& word) {
-  return word.find("CMakeFiles/") != std::string::npos || word == "CMakeCXXCompilerId.cpp";
+  return word.find("CMakeFiles/") != std::string::npos || word.ends_with("CMakeCXXCompilerId.cpp");
+}
+
+/// A word that only looks like a file's name may be a value. If not, the parser will complain.
+Words all_words(const Words& arguments, const FileReader& read_options_file) try {
+  return sycl::expand_files(arguments, read_options_file);
+} catch (const Error&) {
+  return arguments;
 }
 
 bool suits_nvcc(const Words& words, const FileReader& read_options_file) try {
@@ -38,12 +45,14 @@ bool suits_nvcc(const Words& words, const FileReader& read_options_file) try {
 
 }  // namespace
 
-bool is_in_clangs_style(const Words& arguments, const FileReader& read_options_file) {
-  const Words words = sycl::expand_files(arguments, read_options_file);
+bool is_in_clangs_style(const Words& arguments, const Words& for_nvcc,
+                        const FileReader& read_options_file) {
+  const Words words = all_words(arguments, read_options_file);
   bool is_for_nvcc = false;
   std::string_view previous;
   for (const std::string& word : words) {
-    const bool is_for_other_tool = previous.starts_with("-X") && previous.find('=') == word.npos;
+    const bool is_for_other_tool =
+        previous.starts_with("-X") && previous.find('=') == std::string_view::npos;
     if (!is_for_other_tool) {
       if (word == "-fsycl" || word == "-fno-sycl") return true;
       is_for_nvcc |=
@@ -52,7 +61,7 @@ bool is_in_clangs_style(const Words& arguments, const FileReader& read_options_f
     previous = is_for_other_tool ? std::string_view() : word;
   }
   return !is_for_nvcc &&
-         (std::ranges::any_of(words, is_from_cmake) || !suits_nvcc(words, read_options_file));
+         (std::ranges::any_of(words, is_from_cmake) || !suits_nvcc(for_nvcc, read_options_file));
 }
 
 }  // namespace weft::weftcc

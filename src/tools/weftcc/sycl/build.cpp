@@ -101,7 +101,7 @@ std::vector<Input> compile_all(Session& session, Command command) {
   std::map<std::string, std::string> rules;  // Several sources may share one file.
   for (Input& input : inputs) {
     if (!input.is_source()) continue;
-    const bool is_read_twice = input.text == "-" && command.is_sycl && call.goal <= Goal::object;
+    const bool is_read_twice = input.text == "-" && command.is_sycl && input.language == "c++";
     const Input source = is_read_twice ? keep_standard_input(session, command, input) : input;
     const std::string output = output_for(session, command, input);
     const std::string rule = compile(session, command, source, output, target_for(call, input));

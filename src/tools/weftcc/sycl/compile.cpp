@@ -1,6 +1,12 @@
 #include "tools/weftcc/sycl/compile.hpp"
 
+#include <fmt/format.h>
+
+#include <set>
+#include <sstream>
+
 #include "base/error.hpp"
+#include "base/hash.hpp"
 #include "image/encoding.hpp"
 #include "tools/weftcc/compile.hpp"
 #include "tools/weftcc/process.hpp"
@@ -81,6 +87,31 @@ void run_both_passes(const Session& session, const Command& command, const Input
   session.show(reply);
 }
 
+/// Lines that change whenever the device's text does, and that name all of its files. Without them
+/// ccache, which judges by -E, would take a changed kernel for the old one.
+std::string trace_of_device_pass(const std::string& text) {
+  std::set<std::string> markers;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("# 1 \"")) markers.insert(line.substr(0, line.rfind('"') + 1) + '\n');
+  }
+  return fmt::format("{}#pragma weft device_pass \"{}\"\n", fmt::join(markers, ""),
+                     content_hash(text));
+}
+
+void preprocess(const Session& session, const Command& command, const Words& host, Words device,
+                const std::string& output) {
+  for (const char* flag : {"-dM", "-dD", "-P", "-C"}) {
+    if (command.has(flag)) device.emplace_back(flag);
+  }
+  std::string text = session.output_of(command.shows_device_text ? device : host + Words{"-E"});
+  if (!command.shows_device_text) {
+    const std::string for_device = session.output_of(device);
+    if (!command.has("-P") && !command.has("-dM")) text += trace_of_device_pass(for_device);
+  }
+  if (!command.call.is_dry_run) write_file(output, text);
+}
+
 void check_not_preprocessed(const Command& command, const Input& source) {
   if (!command.is_sycl || source.language != "c++-cpp-output" || source.text == "-") return;
   if (read_file(source.text).find("__weft_sycl_unit") == std::string::npos) return;
@@ -100,14 +131,11 @@ std::string compile(Session& session, const Command& command, const Input& sourc
   Words host = host_command(session, command, source) + host_rule.flags();
 
   if (goal >= Goal::preprocessed) {
-    const bool shows_device = is_sycl && command.shows_device_text;
-    if (!shows_device) session.run(host + Words{"-E", "-o", output});
-    if (shows_device || (is_sycl && command.call.rule.is_wanted)) {
-      Words device = device_command(session, command, source) + device_rule.flags();
-      for (const char* flag : {"-dM", "-dD", "-P", "-C"}) {
-        if (command.has(flag)) device.emplace_back(flag);
-      }
-      session.run(device + Words{"-o", shows_device ? output : "/dev/null"});
+    if (is_sycl) {
+      preprocess(session, command, host,
+                 device_command(session, command, source) + device_rule.flags(), output);
+    } else {
+      session.run(host + Words{"-E", "-o", output});
     }
     return merge_rules(host_rule.text(), device_rule.text());
   }

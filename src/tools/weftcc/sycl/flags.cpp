@@ -62,6 +62,16 @@ std::string for_device(const std::string& flag) {
   return flag == "-ffp-model=strict" ? "-ffp-model=precise" : flag;
 }
 
+/// As the host pass defines _OPENMP.
+int openmp_date(const Command& command) {
+  constexpr std::pair<int, int> dates[] = {{31, 201107}, {40, 201307}, {45, 201511},
+                                           {50, 201811}, {52, 202111}, {60, 202411}};
+  for (const auto& [version, date] : dates) {
+    if (command.has(fmt::format("-fopenmp-version={}", version))) return date;
+  }
+  return 202011;
+}
+
 Words standard_for(const Command& command, InputKind kind) {
   if (kind != InputKind::cxx) {
     return command.c_standard.empty() ? Words{} : Words{"-std=" + command.c_standard};
@@ -120,9 +130,9 @@ Words device_command(const Session& session, const Command& command, const Input
   }
   append(words, command.device_flags);
   // Both passes must see the same declarations.
-  if (command.has("-fopenmp")) words.emplace_back("-D_OPENMP=202011");
+  if (command.has("-fopenmp")) words.push_back(fmt::format("-D_OPENMP={}", openmp_date(command)));
   // The same kernels run on the CPU, so they must not take a path that is for NVIDIA's GPUs.
-  append(words, {"-U__NVPTX__", "-U__PTX__", "-U_FORTIFY_SOURCE"});
+  append(words, {"-U__NVPTX__", "-U__PTX__", "-Wp,-U_FORTIFY_SOURCE"});
   return words + common_flags(session, command, source);
 }
 

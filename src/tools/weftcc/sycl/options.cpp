@@ -116,8 +116,14 @@ void add_frontend_flags(Command& command, const Use& use) {
 }
 
 void use_openmp(Command& command, const Use&) { command.flags.push_back({"-fopenmp"}); }
+void drop_openmp(Command& command, const Use&) { std::erase(command.flags, Flag{"-fopenmp"}); }
 void use_simd_pragmas(Command& command, const Use&) { command.flags.push_back({"-fopenmp-simd"}); }
 void use_this_cpu(Command& command, const Use&) { command.flags.push_back({"-march=native"}); }
+
+template <int level>
+void use_cpu_level(Command& command, const Use&) {
+  command.flags.push_back({fmt::format("-march=x86-64-v{}", level)});
+}
 
 constexpr Option refused(std::string_view name, Form form, std::string_view why) {
   return {.name = name, .form = form, .refusal = why};
@@ -165,9 +171,11 @@ constexpr Option table[] = {
     {"-qopenmp", none, use_openmp, "", "As -fopenmp, which is for host code"},
     {"-fiopenmp", none, use_openmp, "", "The same"},
     {"-fopenmp=libomp", none, use_openmp}, {"-fopenmp=libiomp5", none, use_openmp},
+    {"-fno-openmp", none, drop_openmp}, {"-qno-openmp", none, drop_openmp},
     {"-qopenmp-simd", none, use_simd_pragmas}, {"-fiopenmp-simd", none, use_simd_pragmas},
     {"-xHost", none, use_this_cpu, "", "As -march=native"},
     {"-xhost", none, use_this_cpu}, {"-xHOST", none, use_this_cpu},
+    {"-xSSE4.2", none, use_cpu_level<2>}, {"-xCORE-AVX2", none, use_cpu_level<3>}, {"-xCORE-AVX512", none, use_cpu_level<4>},
     {"-fsycl-device-only", none, set<&Command::shows_device_text>, "", "With -E, show what the device pass reads"},
     {"--report", none, set<&Invocation::reports>, "", "Say how each kernel was vectorised"},
     {"--emit", equals, emit, "asm|ir|ptx", "Only write the kernels' assembly, LLVM IR or PTX"},
