@@ -29,7 +29,8 @@ constexpr std::tuple fields<SyclKernel>{&SyclKernel::key,
                                         &SyclKernel::required_dimensions,
                                         &SyclKernel::required_sub_group_size,
                                         &SyclKernel::aspects,
-                                        &SyclKernel::constants};
+                                        &SyclKernel::constants,
+                                        &SyclKernel::is_hierarchical};
 template <>
 constexpr std::tuple fields<Kernel>{&Kernel::name,
                                     &Kernel::arguments,

@@ -36,6 +36,8 @@ struct SyclKernel {
   std::uint32_t required_sub_group_size = 0;
   std::vector<std::uint32_t> aspects;  ///< That `device_has` asks for.
   std::vector<std::string> constants;  ///< The keys of the specialisation constants that it reads.
+  /// One work-item runs each group, so a required shape is that of its logical work-items.
+  bool is_hierarchical = false;
 };
 
 /// What a kernel's source says of it, whichever device runs it.
@@ -47,6 +49,11 @@ struct Kernel {
   std::string attributes;                         ///< As written in the source, for queries.
   std::optional<std::uint32_t> most_group_items;  ///< If the source limits the size of a group.
   std::optional<SyclKernel> sycl;
+
+  /// The shape that its code may count on.
+  [[nodiscard]] std::optional<GroupShape> fixed_group_shape() const {
+    return sycl && sycl->is_hierarchical ? std::nullopt : required_group_shape;
+  }
 };
 
 enum class VariableKind : std::uint8_t {

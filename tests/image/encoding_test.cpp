@@ -19,7 +19,7 @@ constexpr wire::Kind image_kind{"WFTI", "kernel image"};
 // tests also notice one that the encoding has not been told about.
 Image sample_image() {
   const Argument argument{ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true};
-  const SyclKernel sycl{"key", "name", "place", 2, 32, {4, 0}, {"width"}};
+  const SyclKernel sycl{"key", "name", "place", 2, 32, {4, 0}, {"width"}, true};
   return {
       Stage::library,
       std::string("B\0C", 3),
@@ -37,7 +37,7 @@ auto is_sample_image() {
   const auto argument =
       FieldsAre(ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true);
   const auto sycl =
-      FieldsAre("key", "name", "place", 2, 32, ElementsAre(4, 0), ElementsAre("width"));
+      FieldsAre("key", "name", "place", 2, 32, ElementsAre(4, 0), ElementsAre("width"), true);
   return FieldsAre(
       Stage::library, std::string("B\0C", 3),
       ElementsAre(FieldsAre("blur", ElementsAre(argument), 24, GroupShape{4, 2, 1}, "hint",

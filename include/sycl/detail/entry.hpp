@@ -7,7 +7,8 @@
 
 #if defined(__SYCL_DEVICE_ONLY__)
 /// Tells the compiler's front end which kernel this is. It reads the call and removes it.
-extern "C" void __weft_sycl_kernel(const char* key, const char* name, const char* place) noexcept;
+extern "C" void __weft_sycl_kernel(const char* key, const char* name, const char* place,
+                                   bool is_hierarchical) noexcept;
 #elif defined(__WEFT_SYCL__)
 /// weftcc defines it in each object, as a local symbol.
 extern "C" __attribute__((visibility("hidden"))) const sycl::detail::abi::Unit __weft_sycl_unit;
@@ -53,10 +54,19 @@ struct alignas(Body) Closure {
   unsigned char bytes[sizeof(Body)];
 };
 
+template <int Dimensions, class Function>
+struct HierarchicalBody;
+
+template <class Body>
+inline constexpr bool is_hierarchical = false;
+template <int Dimensions, class Function>
+inline constexpr bool is_hierarchical<HierarchicalBody<Dimensions, Function>> = true;
+
 template <class Name, class Function, class Body>
 [[clang::sycl_kernel_entry_point(Key<Name, Body>)]] void enter(Closure<Body> closure) {
   __weft_sycl_kernel(__builtin_sycl_unique_stable_name(Key<Name, Body>),
-                     __builtin_sycl_unique_stable_name(Key<Name>), place_of<Function>());
+                     __builtin_sycl_unique_stable_name(Key<Name>), place_of<Function>(),
+                     is_hierarchical<Body>);
   (*reinterpret_cast<const Body*>(&closure))();
 }
 #elif defined(__WEFT_SYCL__)

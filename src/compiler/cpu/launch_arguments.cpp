@@ -24,7 +24,7 @@ void read_grid(IRBuilderBase& builder, const image::Kernel& kernel, Value* launc
                MutableArrayRef<Value*> values) {
   Type* size = builder.getInt64Ty();
   Type* word = builder.getInt32Ty();
-  const auto& required = kernel.required_group_shape;
+  const auto required = kernel.fixed_group_shape();
   for (const unsigned i : seq(3U)) {
     values[parameter::of(Query::global_offset, i)] =
         read(builder, launch, offsetof(CpuLaunch, global_offset) + (8 * i), size);

@@ -68,7 +68,7 @@ void pass_on(Argument& given, Argument& used, GlobalVariable& dynamic) {
 
 /// A limit that no GPU can meet is left to fail the launch, and not the whole program.
 void state_limits(Function& entry, const image::Kernel& kernel) {
-  if (const auto& shape = kernel.required_group_shape) {
+  if (const auto shape = kernel.fixed_group_shape()) {
     const auto [x, y, z] = *shape;
     if (std::uint64_t{x} * y <= most_group_items / z && z <= deepest_group) {
       entry.addFnAttr("nvvm.reqntid", fmt::format("{}", fmt::join(*shape, ",")));

@@ -205,7 +205,7 @@ void bind_work_item(Kernel& kernel) {
   kernel.has_warps = original.hasFnAttribute(ir::warps_attribute);
   original.eraseFromParent();
   kernel.function = &item;
-  bind_calls(item, kernel.callees, kernel.info.required_group_shape);
+  bind_calls(item, kernel.callees, kernel.info.fixed_group_shape());
   bind_variables(item, variables);
 
   const DataLayout& data_layout = item.getDataLayout();

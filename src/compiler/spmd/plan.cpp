@@ -120,13 +120,13 @@ class Planner {
   }
 
   [[nodiscard]] unsigned longest_row() const {
-    const auto& required = kernel_.info.required_group_shape;
+    const auto required = kernel_.info.fixed_group_shape();
     return required && kernel_.observes_groups ? (*required)[0] : 1U << 31;
   }
 
   /// A power of two that the rows of work-items are probably a multiple of.
   [[nodiscard]] unsigned likely_row_factor() const {
-    if (!kernel_.observes_groups || kernel_.info.required_group_shape)
+    if (!kernel_.observes_groups || kernel_.info.fixed_group_shape())
       return 1U << std::countr_zero(longest_row());
     // The rows of a tile tend to be one cache line long.
     return kernel_.is_tiled() ? native_ * 64 / machine_.vector_bytes : 32;

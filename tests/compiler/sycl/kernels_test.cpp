@@ -86,6 +86,14 @@ TEST(SyclAttributes, ARequiredShapeBoundsAGpusLaunch) {
               HasSubstr(".reqntid 8, 2, 1"));
 }
 
+TEST(SyclAttributes, AHierarchicalKernelsShapeIsOnlyRecorded) {
+  const std::string source = R"(
+    struct F { struct Hierarchical; void operator()() const [[sycl::reqd_work_group_size(8)]] {} };
+    void host() { run(F()); })";
+  EXPECT_EQ(only_kernel_of(source).required_group_shape, (GroupShape{8, 1, 1}));
+  EXPECT_THAT(ptx_of(source), testing::Not(HasSubstr(".reqntid")));
+}
+
 constexpr const char* two_kernels = R"(
   class Reads; class Ignores;
   int width() { int value = 3; __weft_specialise("width", &value, sizeof value); return value; }

@@ -12,7 +12,7 @@ namespace weft::test {
 /// What the compiler expects of the headers. `run<Name>(function)` makes a kernel.
 inline constexpr const char* small_sycl = R"(# 1 "sycl.hpp" 3
 extern "C" {
-void __weft_sycl_kernel(const char*, const char*, const char*);
+void __weft_sycl_kernel(const char*, const char*, const char*, bool);
 void __weft_specialise(const char*, void*, unsigned long);
 __attribute__((const)) unsigned long __weft_global_id(int);
 __attribute__((const)) unsigned __weft_architecture();
@@ -27,7 +27,8 @@ template <class Function> constexpr const char* place_of() { return __PRETTY_FUN
 template <class Name, class Function, class Body>
 [[clang::sycl_kernel_entry_point(Key<Name, Body>)]] void enter(Closure<Body> closure) {
   __weft_sycl_kernel(__builtin_sycl_unique_stable_name(Key<Name, Body>),
-                     __builtin_sycl_unique_stable_name(Key<Name>), place_of<Function>());
+                     __builtin_sycl_unique_stable_name(Key<Name>), place_of<Function>(),
+                     requires { typename Body::Hierarchical; });
   (*reinterpret_cast<const Body*>(&closure))();
 }
 }

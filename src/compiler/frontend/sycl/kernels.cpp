@@ -31,6 +31,7 @@ constexpr StringLiteral place_attribute = "weft-sycl-place";
 constexpr StringLiteral dimensions_attribute = "weft-sycl-dimensions";
 constexpr StringLiteral sub_group_size_attribute = "weft-sycl-sub-group-size";
 constexpr StringLiteral aspects_attribute = "weft-sycl-aspects";
+constexpr StringLiteral hierarchical_attribute = "weft-sycl-hierarchical";
 
 constexpr std::size_t longest_symbol = 80;
 
@@ -82,6 +83,8 @@ void read_marker(CallInst& marker) {
   kernel.addFnAttr(key_attribute, text_of(*marker.getArgOperand(0)));
   kernel.addFnAttr(name_attribute, name);
   kernel.addFnAttr(place_attribute, place);
+  if (cast<Constant>(marker.getArgOperand(3))->isOneValue())
+    kernel.addFnAttr(hierarchical_attribute);
   give_symbol(kernel, title_of(name, place));
   marker.eraseFromParent();
 }
@@ -189,7 +192,8 @@ std::optional<image::SyclKernel> describe(const Function& kernel) {
                                  .place = text(place_attribute).str(),
                                  .required_dimensions = number(dimensions_attribute),
                                  .required_sub_group_size = number(sub_group_size_attribute),
-                                 .constants = constants_read_by(kernel)};
+                                 .constants = constants_read_by(kernel),
+                                 .is_hierarchical = kernel.hasFnAttribute(hierarchical_attribute)};
   for (const StringRef digits : split(text(aspects_attribute), ' ')) {
     if (std::uint32_t aspect = 0; to_integer(digits, aspect)) described.aspects.push_back(aspect);
   }
