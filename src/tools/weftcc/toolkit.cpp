@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "base/version.hpp"
 #include "runtime/installation.hpp"
 #include "tools/weftcc/process.hpp"
 
@@ -58,9 +59,12 @@ void hide_in_variable(const char* name) {
 }  // namespace
 
 Words Toolkit::link_if_needed(const Words& names) const {
+  const std::string release(version());
+  const std::string major = release.substr(0, release.find('.'));
   Words flags = {"-Wl,--push-state,--as-needed,-Bdynamic"};
   for (const std::string& name : names) {
-    const fs::path library = runtimes() / fmt::format("libweft-{}.so", name);
+    // CMake reads this command, and could copy a plain .so into links that have no use for it.
+    const fs::path library = runtimes() / fmt::format("libweft-{}.so.{}", name, major);
     if (fs::exists(library)) append(flags, {"-Xlinker", library});
   }
   flags.emplace_back("-Wl,--pop-state");
