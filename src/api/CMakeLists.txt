@@ -1,5 +1,6 @@
 add_subdirectory(cuda)
 add_subdirectory(opencl)
+add_subdirectory(sycl)
 if(WEFT_HAS_MPI)
   add_subdirectory(comm)
   add_subdirectory(gslib)

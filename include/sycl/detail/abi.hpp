@@ -56,7 +56,6 @@ enum Flag : std::uint64_t {
   graph_profiling = 1U << 13,
   depends_on_all_leaves = 1U << 14,
   depends_on = 1U << 15,
-  discard_events = 1U << 16,
 };
 
 struct Properties {
@@ -74,19 +73,22 @@ struct LateError {
 };
 
 struct BufferSource {
-  enum class Kind : std::uint8_t {
-    none,
-    constant,  ///< Initial contents, which are never written.
-    borrowed,  ///< The same, but also the final data.
-    storage,   ///< The buffer's own memory, with its contents.
-    blank,     ///< The same, with none.
-  };
-
-  Kind kind;
-  void* memory;
+  void* contents;      ///< Null if there are none.
+  bool is_final_data;  ///< Otherwise they are never written.
   std::size_t bytes;
-  std::size_t alignment;
-  Owned keeper;  ///< Of `memory`.
+  Owned keeper;  ///< Of `contents`.
+  /// If not empty, it writes the address of the buffer's own host memory to its argument, and frees
+  /// that when it is destroyed.
+  Callback allocate;
+};
+
+/// Rows in slices, from `start`: an offset into the accessor's buffer, or else an address.
+struct Region {
+  Object* accessor;
+  std::uintptr_t start;
+  std::size_t row_pitch;
+  std::size_t slice_pitch;
+  std::size_t extent[3];  ///< Bytes in a row, rows in a slice, and slices.
 };
 
 struct Access {
@@ -94,10 +96,8 @@ struct Access {
 
   Kind kind;
   bool writes;
-  bool is_placeholder;
-  std::size_t offset;  ///< These two are in bytes, and span any gaps.
-  std::size_t bytes;
-  bool has_gaps;
+  bool discards;
+  Region region;
 };
 
 /// On the host, an accessor's first word points to this. In a kernel that word is the buffer's
@@ -150,26 +150,17 @@ struct Launch {
   void (*copy)(const void* closure, void* to, void (*while_it_lasts)());
 };
 
-/// Rows in slices, from `start`: an offset into the accessor's buffer, or else an address.
-struct Region {
-  Object* accessor;
-  std::uintptr_t start;
-  std::size_t row_pitch;
-  std::size_t slice_pitch;
-};
-
 struct Transfer {
   enum class Kind : std::uint8_t { copy, fill, update_host, prefetch, advise };
 
   Kind kind;
   Region to;
-  Region from;            ///< Of a fill, `start` is the pattern's address.
-  std::size_t extent[3];  ///< Bytes in a row, rows in a slice, and slices.
-  std::size_t detail;     ///< The size of the pattern, which is a power of two, or the advice.
+  Region from;  ///< Of a fill, the pattern.
+  int advice;
   Owned keeper;
 };
 
-enum class HostWork : std::uint8_t { task, native_command };
+enum class HostWork : std::uint8_t { task, task_with_handle, native_command };
 
 enum class Usm : std::uint8_t { host, device, shared, unknown };
 
@@ -185,7 +176,8 @@ struct Constant {
 /// those that were sent, and goes on with as many of them as fit.
 struct StreamItem {
   enum class Kind : std::uint8_t {
-    text,  ///< Up to 8 characters, of which `bytes` count.
+    text,            ///< Up to 8 characters, of which `bytes` count.
+    text_to_follow,  ///< The same, but not the last of its string.
     signed_number,
     unsigned_number,
     real,  ///< A double.
@@ -201,6 +193,7 @@ struct StreamItem {
   std::uint64_t kind : 8;
 };
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 void weft_sycl_retain(Object* object) noexcept;
@@ -209,8 +202,8 @@ void weft_sycl_release(Object* object) noexcept;
 /// process.
 Result weft_sycl_ask(Object* object, const char* name, Object* other, Answer* answer) noexcept;
 
-/// A handler's argument is a LateError. The library calls it only for those that are left when its
-/// queue ends.
+/// A handler's state is null if there is none. The library calls it only when a queue ends with
+/// errors left, and the argument is then an object to take them from.
 Result weft_sycl_make_context(Object* const* devices, std::size_t count, Callback handler,
                               const Properties* properties, Object** context) noexcept;
 /// A null context is the platform's default.
@@ -218,8 +211,9 @@ Result weft_sycl_make_queue(Object* context, Object* device, Callback handler,
                             const Properties* properties, Object** queue) noexcept;
 /// Of an event that is complete.
 Result weft_sycl_make_event(Object** event) noexcept;
-/// These three are for a queue or an event.
+/// These four are for a queue or an event. The first reports a device's fault if no handler would.
 Result weft_sycl_wait(Object* object) noexcept;
+Result weft_sycl_wait_quietly(Object* object) noexcept;
 Result weft_sycl_flush(Object* object) noexcept;
 Result weft_sycl_take_error(Object* object, LateError* error) noexcept;
 
@@ -232,9 +226,9 @@ Result weft_sycl_make_view(Object* buffer, bool is_sub_buffer, std::size_t offse
 Result weft_sycl_set_final_data(Object* buffer, Callback write) noexcept;
 Result weft_sycl_set_write_back(Object* buffer, bool writes_back) noexcept;
 
-/// One of Kind::host is ready on return.
-Result weft_sycl_make_accessor(Object* buffer, const Access* access, const Properties* properties,
-                               Accessor** accessor) noexcept;
+/// One of Kind::host is ready on return. Any other is a placeholder if it has no group.
+Result weft_sycl_make_accessor(Object* buffer, Object* group, const Access* access,
+                               const Properties* properties, Accessor** accessor) noexcept;
 Result weft_sycl_make_local_accessor(Object* group, std::size_t bytes, std::size_t alignment,
                                      const Properties* properties, Accessor** accessor) noexcept;
 /// Its memory is for `*capacity` of StreamItem.
@@ -283,12 +277,18 @@ Result weft_sycl_make_bundle(Object* context, int state, Object* const* parts, s
                              bool takes_all, Object** bundle) noexcept;
 /// Joins the bundles in `parts`, and takes them to `state` for the devices there, or for their own.
 Result weft_sycl_build_bundle(int state, Object* const* parts, std::size_t count,
-                              bool names_devices, Object** bundle) noexcept;
+                              bool names_devices, bool only_joins, Object** bundle) noexcept;
 
 Result weft_sycl_set_peer_access(Object* device, Object* peer, bool is_enabled) noexcept;
 
+/// The words for a sycl::errc.
+const char* weft_sycl_explain(int code) noexcept;
+/// Always fails, since `offset` and `size` leave `whole`.
+Result weft_sycl_refuse_range(int dimension, std::size_t offset, std::size_t size,
+                              std::size_t whole) noexcept;
 [[noreturn]] void weft_sycl_only_in_kernels() noexcept;
 }
+#pragma GCC visibility pop
 
 }  // namespace sycl::detail::abi
 

@@ -66,6 +66,16 @@ struct Inside {
   static abi::Object* object(const T& value) {
     return value.object();
   }
+  template <class T>
+  static const void* identity(const T& value) {
+    return value.identity();
+  }
+  template <class T>
+  static __WEFT_THIN const auto& window(const T& accessor) {
+    return accessor.window();
+  }
+  template <class Stream, class T>
+  static auto write(const Stream& out, const T& value) -> decltype(out.write(value));
   template <class T, class... Arguments>
   static T make(Arguments&&... arguments) {
     return T(std::forward<Arguments>(arguments)...);
@@ -89,13 +99,14 @@ template <class Derived>
 class Reference {
  public:
   friend bool operator==(const Derived& left, const Derived& right) {
-    return left.object() == right.object();
+    return Inside::identity(left) == Inside::identity(right);
   }
   friend bool operator!=(const Derived& left, const Derived& right) { return !(left == right); }
 
  protected:
   explicit Reference(Handle handle) : handle_(std::move(handle)) {}
   abi::Object* object() const { return handle_.get(); }
+  const void* identity() const { return object(); }
 
  private:
   friend Inside;
@@ -163,7 +174,8 @@ struct Reader<std::vector<T>> {
         if (*end == '\n') values.emplace_back(std::exchange(start, end + 1), end);
       }
     } else {
-      for (size_t at = 0; at < answer.count; ++at) values.push_back(from_number<T>(answer.list[at]));
+      for (size_t at = 0; at < answer.count; ++at)
+        values.push_back(from_number<T>(answer.list[at]));
     }
     return values;
   }

@@ -1,0 +1,20 @@
+// SYCL 2020 and oneAPI's extensions. The folders follow the specification's chapters.
+#pragma once
+
+// Programs have come to count on these.
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <iostream>
+#include <sycl/builtins/builtins.hpp>
+#include <sycl/bundles/operations.hpp>
+#include <sycl/commands/queue.hpp>
+#include <sycl/library/library.hpp>
+#include <sycl/library/stream.hpp>
+#include <sycl/memory/usm_allocator.hpp>
+#include <sycl/parallelism/parallelism.hpp>
+#include <sycl/types/device_copyable.hpp>
+#include <sycl/types/types.hpp>

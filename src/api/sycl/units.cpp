@@ -1,0 +1,204 @@
+#include "api/sycl/units.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/demangle.hpp"
+#include "image/encoding.hpp"
+#include "runtime/runtime.hpp"
+
+namespace weft::sycl {
+namespace {
+
+/// Units are never freed, since kernel ids and commands may outlast the library that brought them.
+class Registry {
+ public:
+  static Registry& instance() {
+    static auto* const registry = new Registry;
+    return *registry;
+  }
+
+  void add(const abi::Unit& stored) {
+    const std::scoped_lock hold(mutex_);
+    loaded_.push_back(&units_.emplace_back(stored));
+  }
+  void remove(const abi::Unit* stored) {
+    const std::scoped_lock hold(mutex_);
+    std::erase_if(loaded_, [&](const Unit* unit) { return unit->is(stored); });
+  }
+  /// With `first` at the front.
+  std::vector<Unit*> loaded(const abi::Unit* first = nullptr) {
+    const std::scoped_lock hold(mutex_);
+    std::vector<Unit*> units = loaded_;
+    const auto found = std::ranges::find_if(units, [&](Unit* unit) { return unit->is(first); });
+    if (found != units.end()) std::rotate(units.begin(), found, found + 1);
+    return units;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::deque<Unit> units_;
+  std::vector<Unit*> loaded_;
+};
+
+/// What is left of a kernel's identity when a lambda that only one pass sees has renumbered it, or
+/// a macro has moved it along its line.
+std::string blurred(std::string_view key, std::string_view place) {
+  std::string kept;
+  for (std::size_t at = 0; at < key.size(); ++at) {
+    const std::size_t end = key.find_first_not_of("0123456789", at + 1);
+    kept += key[at];
+    if (key[at] == 'E' && end != std::string_view::npos && key[end] == '_') at = end - 1;
+  }
+  return kept + std::string(place.substr(0, place.rfind(':')));
+}
+
+/// The libraries that define what `object` imports, and what they import in turn.
+void add_libraries(const image::Image& object, std::vector<image::Image>& inputs) {
+  std::set<std::string> defined(object.exports.begin(), object.exports.end());
+  std::vector<std::string> missing = object.imports;
+  const std::vector<Unit*> units = Registry::instance().loaded();
+  while (!missing.empty()) {
+    const std::string symbol = std::move(missing.back());
+    missing.pop_back();
+    if (defined.contains(symbol)) continue;
+    const auto owner = std::ranges::find_if(units, [&](Unit* unit) {
+      return unit->library() && std::ranges::count(unit->library()->exports, symbol) != 0;
+    });
+    require(owner != units.end(), errc::build,
+            "a kernel calls the SYCL_EXTERNAL function '{}', and no file of the program defines it",
+            demangle(symbol));
+    const image::Image& library = inputs.emplace_back(*(*owner)->library());
+    defined.insert(library.exports.begin(), library.exports.end());
+    missing.insert(missing.end(), library.imports.begin(), library.imports.end());
+  }
+}
+
+std::shared_ptr<const core::Kernel> kernel_in(const core::Program& program,
+                                              const KernelId& wanted) {
+  const auto found = std::ranges::find_if(program.kernels, [&](const auto& kernel) {
+    return kernel->signature().name == wanted.signature.name;
+  });
+  require(found != program.kernels.end(), errc::build, "kernel '{}' was lost in its build",
+          wanted.title());
+  return *found;
+}
+
+}  // namespace
+
+void Unit::decode() {
+  std::call_once(is_decoded_, [&] {
+    if (stored_->image_count == 0) return;
+    const std::string_view first = image::image_at(stored_ + 1);
+    image_ = image::decode_image(first);
+    if (stored_->image_count > 1) {
+      library_ = image::decode_image(image::image_at(first.data() + first.size()));
+    }
+    for (const image::Kernel& kernel : image_.kernels) {
+      by_key_[kernel.sycl->key] = &kernels_.emplace_back(*this, kernel);
+    }
+  });
+}
+
+std::deque<KernelId>& Unit::kernels() {
+  decode();
+  return kernels_;
+}
+
+const std::optional<image::Image>& Unit::library() {
+  decode();
+  return library_;
+}
+
+KernelId& Unit::find(const abi::Kernel& wanted) {
+  decode();
+  const std::string likeness = blurred(wanted.key, wanted.place);
+  const auto is_alike = [&](const KernelId& kernel) {
+    return blurred(kernel.source().key, kernel.source().place) == likeness;
+  };
+  const auto exact = by_key_.find(wanted.key);
+  if (exact != by_key_.end() && is_alike(*exact->second)) return *exact->second;
+  const auto count = std::ranges::count_if(kernels_, is_alike);
+  if (count == 1) return *std::ranges::find_if(kernels_, is_alike);
+  if (count == 0 && exact != by_key_.end()) return *exact->second;  // As after a #line.
+  refuse(
+      errc::kernel,
+      "the device code has {} kernel that fits {}. Is it, or a lambda before it, hidden by a test "
+      "of __SYCL_DEVICE_ONLY__?",
+      count == 0 ? "no" : "more than one", wanted.place);
+}
+
+core::Program Unit::build(core::Device& device, image::Request request) {
+  const bool is_complete = image_.stage == image::Stage::executable;
+  if (is_complete && request.constants.empty() && device.can_load(image_)) {
+    return device.load(image_, {});
+  }
+  request.inputs = {image_};
+  add_libraries(image_, request.inputs);
+  device.aim(request);
+  const image::Reply reply = runtime::Runtime::instance().compile(request);
+  require(reply.verdict == image::Verdict::built, errc::build,
+          "the program's kernels cannot be built for {}:\n{}", device.name(), reply.log);
+  return device.load(reply.image, {});
+}
+
+std::shared_ptr<const core::Kernel> Unit::load(const KernelId& kernel, core::Device& device,
+                                               std::vector<image::Specialisation> constants) {
+  if (!constants.empty()) {
+    return kernel_in(
+        build(device, {.constants = std::move(constants), .only_kernel = kernel.signature.name}),
+        kernel);
+  }
+  const std::scoped_lock hold(mutex_);
+  if (!programs_.contains(&device)) programs_[&device] = build(device, {});
+  return kernel_in(programs_[&device], kernel);
+}
+
+KernelId& find_kernel(const abi::Kernel& wanted) {
+  const std::atomic_ref cache(*wanted.cache);
+  if (void* const known = cache.load(std::memory_order_acquire))
+    return *static_cast<KernelId*>(known);
+  const std::vector<Unit*> units = Registry::instance().loaded(wanted.unit);
+  require(!units.empty() && units.front()->is(wanted.unit), errc::kernel,
+          "this file has no device code. Compile it with weftcc -fsycl");
+  KernelId& kernel = units.front()->find(wanted);
+  cache.store(&kernel, std::memory_order_release);
+  return kernel;
+}
+
+std::vector<KernelId*> all_kernels() {
+  std::vector<KernelId*> all;
+  std::set<std::string_view> shared;
+  for (Unit* unit : Registry::instance().loaded()) {
+    for (KernelId& kernel : unit->kernels()) {
+      const std::string& key = kernel.source().key;
+      if (is_private_to_its_file(key) || shared.insert(key).second) all.push_back(&kernel);
+    }
+  }
+  return all;
+}
+
+extern "C" {
+
+void weft_sycl_add_unit(const abi::Unit* unit) noexcept { Registry::instance().add(*unit); }
+
+void weft_sycl_remove_unit(const abi::Unit* unit) noexcept { Registry::instance().remove(unit); }
+
+abi::Result weft_sycl_find_kernel_id(const abi::Unit* unit, const char* name,
+                                     abi::Object** id) noexcept {
+  return boundary([&] {
+    // Any other name has one id in the whole program: the first, as all_kernels gives it.
+    for (auto* each : Registry::instance().loaded(is_private_to_its_file(name) ? unit : nullptr)) {
+      for (KernelId& kernel : each->kernels()) {
+        if (kernel.source().name == name) {
+          *id = &kernel;
+          return;
+        }
+      }
+    }
+    refuse(errc::runtime, "the program has no kernel with the name in '{}'", demangle(name));
+  });
+}
+
+}  // extern "C"
+}  // namespace weft::sycl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "api/sycl/kernel_id.hpp"
+
+/// The device code of the program's source files.
+namespace weft::sycl {
+
+class Unit {
+ public:
+  explicit Unit(const abi::Unit& stored) : stored_(&stored) {}
+
+  [[nodiscard]] bool is(const abi::Unit* stored) const { return stored_ == stored; }
+  /// These decode the images at their first call.
+  std::deque<KernelId>& kernels();
+  /// The functions that it offers to other files.
+  const std::optional<image::Image>& library();
+
+  /// The kernel that the host's pass means.
+  KernelId& find(const abi::Kernel& wanted);
+  std::shared_ptr<const core::Kernel> load(const KernelId& kernel, core::Device& device,
+                                           std::vector<image::Specialisation> constants);
+
+ private:
+  void decode();
+  core::Program build(core::Device& device, image::Request request);
+
+  const abi::Unit* stored_;
+  std::once_flag is_decoded_;
+  image::Image image_;
+  std::optional<image::Image> library_;
+  std::deque<KernelId> kernels_;
+  std::unordered_map<std::string_view, KernelId*> by_key_;
+  std::mutex mutex_;
+  std::map<const core::Device*, core::Program> programs_;
+};
+
+KernelId& find_kernel(const abi::Kernel& wanted);
+std::vector<KernelId*> all_kernels();
+
+}  // namespace weft::sycl

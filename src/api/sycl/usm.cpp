@@ -1,0 +1,167 @@
+#include "api/sycl/usm.hpp"
+
+#include "api/sycl/queue.hpp"
+#include "base/error.hpp"
+#include "base/log.hpp"
+#include "core/accelerator.hpp"
+#include "core/address_table.hpp"
+#include "image/cpu_abi.hpp"
+
+namespace weft::sycl {
+namespace {
+
+using Kind = core::Block::Kind;
+
+struct UsmBlock final : core::Block {
+  UsmBlock(Kind kind, void* start, std::size_t bytes, core::Device& device, Context& context,
+           core::Allocation storage)
+      : Block(kind, start, bytes, &device), context(&context), storage(std::move(storage)) {}
+
+  Ref<Context> context;
+  core::Allocation storage;
+};
+
+core::Allocation storage_for(Kind kind, core::Device& device, std::size_t bytes) {
+  core::Accelerator* const gpu = device.accelerator();
+  if (gpu == nullptr || kind == Kind::device) return device.allocate(bytes);
+  return kind == Kind::pinned ? gpu->allocate_pinned(bytes) : gpu->allocate_managed(bytes);
+}
+
+/// Null if there is no room.
+void* allocate(Kind kind, std::size_t bytes, std::size_t alignment, core::Device& device,
+               Context& context) {
+  constexpr std::size_t beyond_any_memory = std::size_t{1} << 47;
+  const std::size_t most = kind == Kind::device ? device.limits().memory_bytes : beyond_any_memory;
+  if (bytes == 0 || bytes > most || alignment > core::huge_page_bytes) return nullptr;
+  std::size_t room = bytes + (alignment > image::memory_alignment ? alignment : 0);
+  core::Allocation storage;
+  try {
+    storage = storage_for(kind, device, room);
+  } catch (const Error& error) {
+    if (error.cause() != Cause::out_of_memory) throw;
+    log(LogLevel::warning, "{}", error.what());
+    return nullptr;
+  }
+  void* start = storage.get();
+  std::align(alignment, bytes, start, room);
+  core::AddressTable::instance().add(
+      std::make_shared<UsmBlock>(kind, start, bytes, device, context, std::move(storage)));
+  return start;
+}
+
+void release(void* memory, const Context& context) {
+  core::AddressTable& table = core::AddressTable::instance();
+  const auto block = std::dynamic_pointer_cast<UsmBlock>(table.find(memory));
+  require(block != nullptr, errc::invalid,
+          "cannot free {}: SYCL did not allocate it, or it has been freed already", memory);
+  require(block->start == memory, errc::invalid,
+          "cannot free {}: it is {} bytes into its allocation", memory,
+          block->size - block->bytes_from(memory));
+  require(block->context->devices.front()->platform.kind == context.devices.front()->platform.kind,
+          errc::invalid, "cannot free {}: it belongs to a context of another platform", memory);
+  require(table.remove(*block), errc::invalid, "another thread has freed the same memory");
+  // Programs do free what their commands still use, and waiting for those could deadlock.
+  for (const std::shared_ptr<core::Task>& task : pending_work()) {
+    task->on(core::Status::done, [block] {});
+  }
+}
+
+/// Other languages' memory belongs to every context that has its device.
+std::shared_ptr<core::Block> find_in(const Context& context, const void* memory) {
+  std::shared_ptr<core::Block> block = core::AddressTable::instance().find_allocation(memory);
+  if (!block) return nullptr;
+  if (const auto* const own = dynamic_cast<UsmBlock*>(block.get())) {
+    return own->context.get() == &context ? block : nullptr;
+  }
+  return block->device == nullptr || context.has(Device::of(*block->device)) ? block : nullptr;
+}
+
+/// The GPU that would move `range`, if any.
+core::Accelerator* mover_of(Device& device, std::span<const std::byte> range) {
+  require_inside_allocation(reinterpret_cast<std::uintptr_t>(range.data()), range.size());
+  const auto block = core::AddressTable::instance().find(range.data());
+  return block && block->kind == Kind::managed && !range.empty() ? device.core.accelerator()
+                                                                 : nullptr;
+}
+
+}  // namespace
+
+void require_inside_allocation(std::uintptr_t start, std::size_t bytes) {
+  const void* const address = reinterpret_cast<const void*>(start);
+  const auto block = core::AddressTable::instance().find_allocation(address);
+  if (block && bytes > block->bytes_from(address)) {
+    refuse(errc::invalid, "{} bytes at {} run past the end of their allocation, which has {} left",
+           bytes, address, block->bytes_from(address));
+  }
+}
+
+core::Command prefetch(Device& device, std::span<const std::byte> range) {
+  if (mover_of(device, range) == nullptr) return core::Marker{};
+  return core::Prefetch{range, device.core.place()};
+}
+
+core::Command advise(Device& device, std::span<const std::byte> range, int advice) {
+  using Advice = core::Accelerator::Advice;
+  struct Meaning {
+    int bit;  ///< Of oneAPI's flag that gives the advice. The next one withdraws it.
+    Advice advice;
+    bool names_host;
+  };
+  static constexpr Meaning meanings[] = {{1, Advice::read_mostly, true},
+                                         {3, Advice::preferred_place, false},
+                                         {9, Advice::accessed_from, false},
+                                         {11, Advice::accessed_from, true},
+                                         {13, Advice::preferred_place, true}};
+  core::Accelerator* const gpu = mover_of(device, range);
+  if (gpu == nullptr) return core::Marker{};
+  return core::Call{[=, place = device.core.place()] {
+    for (const auto& [bit, kind, names_host] : meanings) {
+      if (const int given = (advice >> bit) & 3; given != 0) {
+        gpu->advise(range, kind, given == 1, names_host ? core::host : place);
+      }
+    }
+    return nullptr;
+  }};
+}
+
+extern "C" {
+
+abi::Result weft_sycl_allocate(abi::Usm kind, std::size_t bytes, std::size_t alignment,
+                               abi::Object* device, abi::Object* context, void** memory) noexcept {
+  return boundary([&] {
+    auto& in = unwrap<Context>(context);
+    require(kind != abi::Usm::unknown, errc::invalid,
+            "memory of usm::alloc::unknown cannot be allocated");
+    const Device& on = kind == abi::Usm::host ? *in.devices.front() : unwrap<Device>(device);
+    in.require_member(on);
+    const Kind sort = kind == abi::Usm::host     ? Kind::pinned
+                      : kind == abi::Usm::device ? Kind::device
+                                                 : Kind::managed;
+    *memory = allocate(sort, bytes, alignment, on.core, in);
+  });
+}
+
+abi::Result weft_sycl_free(void* memory, abi::Object* context) noexcept {
+  return boundary([&] {
+    if (memory != nullptr) release(memory, unwrap<Context>(context));
+  });
+}
+
+abi::Result weft_sycl_find_memory(const void* memory, abi::Object* context, abi::Usm* kind,
+                                  abi::Object** device) noexcept {
+  return boundary([&] {
+    const auto& in = unwrap<Context>(context);
+    const std::shared_ptr<core::Block> block = find_in(in, memory);
+    *kind = !block                         ? abi::Usm::unknown
+            : block->is_host_memory()      ? abi::Usm::host
+            : block->kind == Kind::managed ? abi::Usm::shared
+                                           : abi::Usm::device;
+    if (device == nullptr) return;
+    require(block != nullptr, errc::invalid, "{} is not in an allocation of this context", memory);
+    *device = *kind == abi::Usm::host || block->device == nullptr ? in.devices.front()
+                                                                  : &Device::of(*block->device);
+  });
+}
+
+}  // extern "C"
+}  // namespace weft::sycl

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "api/sycl/platform.hpp"
+#include "core/command.hpp"
+
+namespace weft::sycl {
+
+/// Fails if `start` is in an allocation of Weft's, and `bytes` from there are not.
+void require_inside_allocation(std::uintptr_t start, std::size_t bytes);
+
+/// Both are hints, which only shared memory on a GPU has any use for.
+core::Command prefetch(Device& device, std::span<const std::byte> range);
+core::Command advise(Device& device, std::span<const std::byte> range, int advice);
+
+}  // namespace weft::sycl
