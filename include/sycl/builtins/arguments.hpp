@@ -98,26 +98,17 @@ struct Fitting {
       : std::conditional_t<(fits<Value, A> && ...), std::enable_if<true, Value>, Among<Rest...>> {};
 };
 
-/// `As` is the type that the caller wrote in angle brackets, or `void`.
-template <class Rule, class As, class... A>
-auto choose(When<!std::is_void_v<As> && (fits<As, A> && ...)>) -> As;
-template <class Rule, class As, class... A>
-auto choose(When<std::is_void_v<As> && (std::is_void_v<OperandValue<A>> && ...)>)
-    -> decltype(Rule::scalar(std::declval<A>()...));
-template <class Rule, class As, class... A>
-auto choose(When<std::is_void_v<As>>) ->
-    typename Fitting<A...>::template Among<OperandValue<A>...>::type;
+template <class Rule, class... A, When<(std::is_void_v<OperandValue<A>> && ...)> = 0>
+auto choose(A*...) -> decltype(Rule::scalar(std::declval<A>()...));
+template <class Rule, class... A>
+auto choose(A*...) -> typename Fitting<A...>::template Among<OperandValue<A>...>::type;
 
-template <class Rule, size_t Count, class As, class... A>
-struct Arguments {
-  template <class R = Rule, When<sizeof(R) != 0 && sizeof...(A) == Count> = 0,
-            class Value = decltype(choose<R, As, A...>(0))>
-  static auto common() -> std::enable_if_t<R::template takes<ElementOf<Value>>, ValueOf<Value>>;
-};
+template <class Rule, class Value>
+using Taken = std::enable_if_t<Rule::template takes<ElementOf<Value>>, Value>;
 
-/// The type that `Count` arguments are all taken for.
-template <class Rule, size_t Count, class As, class... A>
-using Common = decltype(Arguments<Rule, Count, As, A...>::common());
+/// The type that the arguments are all taken for.
+template <class Rule, class... A>
+using Common = Taken<Rule, decltype(detail::choose<Rule>(std::declval<A*>()...))>;
 
 /// Element `at` of an argument that is taken for a `Value`.
 template <class Value, class T>
@@ -154,9 +145,9 @@ __WEFT_THIN auto& slot(T& value, [[maybe_unused]] size_t at) {
   }
 
 // The head of a built-in, whose arguments `a` are all taken for a `Value`.
-#define __WEFT_BUILTIN_HEAD(Rule, count)                                       \
-  template <class As = void, class... A,                                       \
-            class Value = detail::Common<detail::rule::Rule, count, As, A...>> \
+#define __WEFT_BUILTIN_HEAD(Rule, count)                            \
+  template <class... A, detail::When<sizeof...(A) == count> = 0,    \
+            class Value = detail::Common<detail::rule::Rule, A...>> \
   __WEFT_THIN
 
 #define __WEFT_BUILTIN_FROM(function, name, Rule, count)                               \

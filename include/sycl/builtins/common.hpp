@@ -82,20 +82,32 @@ __WEFT_BUILTIN(step, Reals, 2)
 __WEFT_BUILTIN(mix, Reals, 3)
 __WEFT_BUILTIN(smoothstep, Reals, 3)
 
+// For calls such as `max<float>(x, 0)`. The empty pack lets a template of the program's own win.
+#define __WEFT_OF_NAMED_TYPE                                                           \
+  template <class T, class... None,                                                    \
+            detail::When<sizeof...(None) == 0 && detail::rule::Numbers::takes<T>> = 0> \
+  __WEFT_THIN T
+__WEFT_OF_NAMED_TYPE max(T x, T y, None...) { return detail::scalar::max(x, y); }
+__WEFT_OF_NAMED_TYPE min(T x, T y, None...) { return detail::scalar::min(x, y); }
+__WEFT_OF_NAMED_TYPE clamp(T x, T minval, T maxval, None...) {
+  return detail::scalar::clamp(x, minval, maxval);
+}
+#undef __WEFT_OF_NAMED_TYPE
+
 // Here the standard library's templates must lose, since they cannot work on each element.
 #define __WEFT_BEFORE_STD(Array, Size)                                           \
   template <class T, Size N>                                                     \
   __WEFT_THIN Array<T, N> max(const Array<T, N>& x, const Array<T, N>& y) {      \
-    return sycl::max<Array<T, N>>(x, y);                                         \
+    return sycl::max<Array<T, N>, Array<T, N>>(x, y);                            \
   }                                                                              \
   template <class T, Size N>                                                     \
   __WEFT_THIN Array<T, N> min(const Array<T, N>& x, const Array<T, N>& y) {      \
-    return sycl::min<Array<T, N>>(x, y);                                         \
+    return sycl::min<Array<T, N>, Array<T, N>>(x, y);                            \
   }                                                                              \
   template <class T, Size N>                                                     \
   __WEFT_THIN Array<T, N> clamp(const Array<T, N>& x, const Array<T, N>& minval, \
                                 const Array<T, N>& maxval) {                     \
-    return sycl::clamp<Array<T, N>>(x, minval, maxval);                          \
+    return sycl::clamp<Array<T, N>, Array<T, N>>(x, minval, maxval);             \
   }
 __WEFT_BEFORE_STD(vec, int)
 __WEFT_BEFORE_STD(marray, size_t)

@@ -140,8 +140,7 @@ __WEFT_BUILTIN(mad_sat, Integers, 3)
 __WEFT_BUILTIN(mul24, Words, 2)
 __WEFT_BUILTIN(mad24, Words, 3)
 
-template <class High, class Low,
-          class Value = detail::Common<detail::rule::Integers, 1, void, High>,
+template <class High, class Low, class Value = detail::Common<detail::rule::Integers, High>,
           class T = detail::ElementOf<Value>,
           class Unsigned = detail::WithElement<Value, std::make_unsigned_t<T>>,
           detail::When<sizeof(T) <= 4 && std::is_same_v<detail::ValueOf<Low>, Unsigned>> = 0>

@@ -69,7 +69,7 @@ __WEFT_BUILTIN(mad, Math, 3)
 namespace detail {
 
 template <class... A>
-using MathValue = Common<rule::Math, sizeof...(A), void, A...>;
+using MathValue = Common<rule::Math, A...>;
 
 template <class Value>
 using Ints = WithElement<Value, int>;

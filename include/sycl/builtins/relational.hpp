@@ -91,8 +91,7 @@ __WEFT_VOTE(all, true, &=)
 
 __WEFT_BUILTIN(bitselect, Numbers, 3)
 
-template <class A, class B, class C,
-          class Value = detail::Common<detail::rule::Numbers, 2, void, A, B>,
+template <class A, class B, class C, class Value = detail::Common<detail::rule::Numbers, A, B>,
           class Choice = detail::ElementOf<C>,
           detail::When<std::is_integral_v<Choice> &&
                        std::is_same_v<detail::ValueOf<C>, detail::WithElement<Value, Choice>>> = 0>
