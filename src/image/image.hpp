@@ -52,7 +52,7 @@ struct Kernel {
 
   /// The shape that its code may count on.
   [[nodiscard]] std::optional<GroupShape> fixed_group_shape() const {
-    return sycl && sycl->is_hierarchical ? std::nullopt : required_group_shape;
+    return sycl && sycl->is_hierarchical ? GroupShape{1, 1, 1} : required_group_shape;
   }
 };
 

@@ -56,8 +56,7 @@ Function* declare_entry_point(const spmd::Kernel& kernel) {
   entry->addFnAttrs(AttrBuilder(context, item.getAttributes().getFnAttrs()));
   const std::array names{"launch", "arguments", "local", "frame", "first", "count"};
   for (auto [argument, name] : zip(entry->args(), names)) argument.setName(name);
-  // The fields of a struct, such as a SYCL closure, are then read once and not by each work-item.
-  entry->addParamAttr(1, Attribute::NoAlias);
+  // A read of a struct argument can then leave the loops, even from under a condition.
   entry->addDereferenceableParamAttr(1, kernel.info.argument_bytes);
   BasicBlock::Create(context, "entry", entry);
   return entry;

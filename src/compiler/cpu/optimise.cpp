@@ -19,6 +19,10 @@ constexpr StringLiteral last_passes =
     "loop-unroll<O2;no-runtime;no-partial;no-peeling>,"
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),dse,adce";
 
+/// Where a group has one work-item, only its loops can fill vectors.
+constexpr StringLiteral loop_widening_passes =
+    "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm)";
+
 /// Instruction selection takes time that grows with the square of a block's length.
 constexpr unsigned longest_block = 600;
 
@@ -78,6 +82,8 @@ void optimise(Module& module, spmd::Optimiser& optimiser) {
     if (function.isDeclaration()) continue;
     distrust_alignment(function);
     optimiser.run(function, last_passes);
+    if (function.hasFnAttribute(ir::hierarchical_attribute))
+      optimiser.run(function, loop_widening_passes);
     split_long_blocks(function);
   }
 }

@@ -27,6 +27,9 @@ inline constexpr llvm::StringLiteral warps_attribute = "weft-warps";
 /// work-items may wait for each other, and its sub-groups are warps.
 inline constexpr llvm::StringLiteral sub_groups_attribute = "weft-sub-groups";
 
+/// Marks such a kernel if each group has one work-item, which loops over the logical ones.
+inline constexpr llvm::StringLiteral hierarchical_attribute = "weft-hierarchical";
+
 /// Marks a function that is declared SYCL_EXTERNAL.
 inline constexpr llvm::StringLiteral external_attribute = "weft-external";
 

@@ -87,6 +87,32 @@ bool read_original_instead(AllocaInst& variable, std::uint64_t bytes) {
   return true;
 }
 
+/// Copying a struct leaves such a variable for each run of fields that the copy has no use for.
+bool drop_writes_if_unread(AllocaInst& variable) {
+  const Uses uses(variable);
+  const auto reads = [&](const MemIntrinsic* bulk) {
+    return !uses.pointers.contains(bulk->getRawDest());
+  };
+  if (uses.escapes || any_of(uses.accesses, IsaPred<LoadInst>) ||
+      any_of(uses.bulk_accesses, reads)) {
+    return false;
+  }
+  for (Instruction* store : uses.accesses) store->eraseFromParent();
+  for (Instruction* bulk : uses.bulk_accesses) bulk->eraseFromParent();
+  variable.replaceAllUsesWith(PoisonValue::get(variable.getType()));
+  return true;
+}
+
+/// The fields of a struct argument, such as a SYCL closure, can then be read once for a launch.
+void mark_immutable_loads(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    auto* load = dyn_cast<LoadInst>(&instruction);
+    if (load && is_immutable(getUnderlyingObject(load->getPointerOperand()))) {
+      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
+    }
+  }
+}
+
 /// The size of the elements, if every access is to whole elements of one size.
 std::optional<std::uint64_t> element_bytes(const Uses& uses) {
   if (uses.escapes || uses.accesses.empty()) return std::nullopt;
@@ -218,7 +244,8 @@ void place_private_memory(Kernel& kernel) {
 
   // A copy of a copy becomes a copy of the original only after the first has gone.
   const auto erase_if_needless = [](const auto& each) {
-    if (!read_original_instead(*each.first, each.second)) return false;
+    if (!drop_writes_if_unread(*each.first) && !read_original_instead(*each.first, each.second))
+      return false;
     each.first->eraseFromParent();
     return true;
   };
@@ -226,6 +253,7 @@ void place_private_memory(Kernel& kernel) {
     before = variables.size();
     erase_if(variables, erase_if_needless);
   }
+  mark_immutable_loads(*kernel.function);
 
   for (const auto& [variable, bytes] : variables) {
     place(*variable, bytes, kernel.frame);

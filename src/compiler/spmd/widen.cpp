@@ -217,16 +217,47 @@ class Lineariser {
     }
   }
 
+  /// Whether it is `id < n` or the like, which the first lane and the last decide for all.
+  [[nodiscard]] bool is_bound(const ICmpInst& comparison) const {
+    return comparison.isRelational() && shapes_.of(comparison.getOperand(0)) == Shape::strided(1) &&
+           shapes_.of(comparison.getOperand(1)).is_uniform() &&
+           comparison.getOperand(0)->getType()->getScalarSizeInBits() >= 32;
+  }
+
   Value* agree_or_give_up(Value* condition) {
+    const auto* comparison = dyn_cast<ICmpInst>(condition);
+    if (comparison && is_bound(*comparison)) return agree_on_bound(*comparison);
     Value* votes = builder_.CreateFreeze(values_.wide(condition));
-    Value* all = builder_.all(votes);
+    return agree(builder_.all(votes), [&] { return builder_.any(votes); });
+  }
+
+  Value* agree_on_bound(const ICmpInst& comparison) {
+    Value* first = builder_.CreateFreeze(values_.base(comparison.getOperand(0)));
+    Value* last =
+        builder_.CreateAdd(first, ConstantInt::get(first->getType(), builder_.lanes() - 1));
+    Value* limit = builder_.CreateFreeze(values_.base(comparison.getOperand(1)));
+    const auto less = comparison.isSigned() ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT;
+    const auto predicate = comparison.getPredicate();
+    const bool is_upper = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate);
+    const auto is_below = [&](Value* id) {
+      return builder_.CreateICmp(is_upper ? predicate : comparison.getInversePredicate(), id,
+                                 limit);
+    };
+    Value* wraps = builder_.CreateICmp(less, last, first);
+    Value* verdict = agree(builder_.CreateAnd(is_below(last), builder_.CreateNot(wraps)),
+                           [&] { return builder_.CreateOr(is_below(first), wraps); });
+    return is_upper ? verdict : builder_.CreateNot(verdict);
+  }
+
+  /// Gives up unless all lanes agree or none does.
+  Value* agree(Value* all, function_ref<Value*()> any) {
     BasicBlock* give_up = builder_.new_block("disagree");
     BasicBlock* agreed = builder_.new_block("agree");
     BasicBlock* not_all = builder_.new_block("not.all");
     builder_.CreateCondBr(all, agreed, not_all);
     BasicBlock* from = builder_.GetInsertBlock();
     builder_.SetInsertPoint(not_all);
-    builder_.CreateCondBr(builder_.any(votes), give_up, agreed,
+    builder_.CreateCondBr(any(), give_up, agreed,
                           MDBuilder(wide_.getContext()).createUnlikelyBranchWeights());
     ReturnInst::Create(wide_.getContext(), builder_.getFalse(), give_up);
 

@@ -54,10 +54,10 @@ TEST(SyclExecution, AtomicsAndFencesKeepTheirScopes) {
     __scoped_atomic_thread_fence(5, group());
     *p = 1;
     __scoped_atomic_thread_fence(5, device());)");
-  EXPECT_THAT(ptx_of(source), AllOf(HasSubstr("atom.acquire.gpu.or"),
-                                    HasSubstr("atom.relaxed.sys.xor"),
-                                    HasSubstr("atom.relaxed.cta.global.cas"),
-                                    HasSubstr("fence.sc.cta"), HasSubstr("fence.sc.gpu")));
+  EXPECT_THAT(ptx_of(source),
+              AllOf(HasSubstr("atom.acquire.gpu.or"), HasSubstr("atom.relaxed.sys.xor"),
+                    HasSubstr("atom.relaxed.cta.global.cas"), HasSubstr("fence.sc.cta"),
+                    HasSubstr("fence.sc.gpu")));
   EXPECT_THAT(code_of(source), AllOf(HasSubstr("fence syncscope(\"singlethread\") seq_cst"),
                                      HasSubstr("fence seq_cst")));
 }
@@ -105,11 +105,27 @@ TEST(SyclExecution, HalvesRoundAfterEachOperationOnEveryTarget) {
   EXPECT_THAT(ptx_of(source), HasSubstr("add.rn.f16"));
 }
 
-TEST(SyclExecution, ACapturedArrayIsReadWhereItIs) {
-  const std::string source =
-      "struct Table { int at[200]; };" + kernel_of("p[i] = table.at[p[i]];", "int* p, Table table");
-  EXPECT_EQ(built(sycl_request(source)).image.native->kernels.at(0).private_bytes, 0);
-  EXPECT_THAT(ptx_of(source), Not(HasSubstr(".local")));
+TEST(SyclExecution, TheClosureIsNeverCopied) {
+  const std::string types =
+      "struct Table { int at[200]; }; struct Wide { long a[4], b; };"
+      "long last(Wide wide) { return wide.b; }";
+  for (const char* body : {"p[i] = table.at[p[i]];", "p[i] = last(wide);"}) {
+    const std::string source = types + kernel_of(body, "int* p, Table table, Wide wide");
+    EXPECT_THAT(code_of(source), AllOf(Not(HasSubstr("memcpy")), HasSubstr("!invariant.load")));
+    EXPECT_THAT(ptx_of(source), Not(HasSubstr(".local")));
+  }
+}
+
+TEST(SyclExecution, TheLoopsOfAHierarchicalKernelFillVectors) {
+  const std::string source = R"(
+    struct Scale {
+      struct Hierarchical;
+      void operator()() const { for (long at = 0; at < count; ++at) p[at] *= 3; }
+      float* p;
+      long count;
+    };
+    void host(Scale scale) { run(scale); })";
+  EXPECT_THAT(code_of(source), HasSubstr("fmul <"));
 }
 
 }  // namespace

@@ -27,10 +27,11 @@ TEST(SyclKernels, AKernelTakesItsClosureAndHasItsKeys) {
 
 TEST(SyclKernels, SymbolsAreShortAndUnique) {
   EXPECT_THAT(built(sycl_request("template <int> class Tile;\n"
-                                 "void host() { run([] {}); run([] {}); run<Tile<4>>([] {}); }"))
+                                 "void host() { run([] {}); run([] {}); run<Tile<4>>([] {}); }\n"
+                                 "void more(int) { [] { run<class Inner>([] {}); }(); }"))
                   .image.kernels,
               ElementsAre(is_named("sycl_test_cpp_2"), is_named("sycl_test_cpp_2_2"),
-                          is_named("sycl_Tile_4")));
+                          is_named("sycl_Tile_4"), is_named("sycl_Inner")));
 }
 
 TEST(SyclKernels, TwoCannotShareAName) {
@@ -91,7 +92,7 @@ TEST(SyclAttributes, AHierarchicalKernelsShapeIsOnlyRecorded) {
     struct F { struct Hierarchical; void operator()() const [[sycl::reqd_work_group_size(8)]] {} };
     void host() { run(F()); })";
   EXPECT_EQ(only_kernel_of(source).required_group_shape, (GroupShape{8, 1, 1}));
-  EXPECT_THAT(ptx_of(source), testing::Not(HasSubstr(".reqntid")));
+  EXPECT_THAT(ptx_of(source), HasSubstr(".reqntid 1, 1, 1"));
 }
 
 constexpr const char* two_kernels = R"(

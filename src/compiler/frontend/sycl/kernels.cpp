@@ -31,7 +31,6 @@ constexpr StringLiteral place_attribute = "weft-sycl-place";
 constexpr StringLiteral dimensions_attribute = "weft-sycl-dimensions";
 constexpr StringLiteral sub_group_size_attribute = "weft-sycl-sub-group-size";
 constexpr StringLiteral aspects_attribute = "weft-sycl-aspects";
-constexpr StringLiteral hierarchical_attribute = "weft-sycl-hierarchical";
 
 constexpr std::size_t longest_symbol = 80;
 
@@ -51,14 +50,26 @@ StringRef text_of(Value& value) {
   return text;
 }
 
+/// The last part of `a::b<c::d>`, which is `b<c::d>`.
+StringRef unqualified(StringRef type) {
+  int depth = 0;
+  for (std::size_t end = type.size(); end > 0; --end) {
+    const char each = type[end - 1];
+    if (depth == 0 && each == ':') return type.substr(end);
+    depth += static_cast<int>(is_contained({'>', ')'}, each)) -
+             static_cast<int>(is_contained({'<', '('}, each));
+  }
+  return type;
+}
+
 /// The kernel's name if it has one, or else the file and line of its lambda.
 std::string title_of(StringRef name, StringRef place) {
-  const std::string type = demangle(name);
+  const std::string key = demangle(name);
+  const StringRef type = unqualified(StringRef(key).split('<').second.rsplit('>').first);
   const StringRef position = place.split("= (lambda at ").second;
-  if (!position.empty() && StringRef(type).contains("lambda")) {
-    return sys::path::filename(position.rsplit(':').first).str();
-  }
-  return StringRef(type).split('<').second.str();
+  const bool is_named =
+      position.empty() || !(type.starts_with("{lambda") || type.starts_with("$_"));
+  return (is_named ? type : sys::path::filename(position.rsplit(':').first)).str();
 }
 
 /// The prefix keeps it from being taken for a built-in.
@@ -84,7 +95,7 @@ void read_marker(CallInst& marker) {
   kernel.addFnAttr(name_attribute, name);
   kernel.addFnAttr(place_attribute, place);
   if (cast<Constant>(marker.getArgOperand(3))->isOneValue())
-    kernel.addFnAttr(hierarchical_attribute);
+    kernel.addFnAttr(ir::hierarchical_attribute);
   give_symbol(kernel, title_of(name, place));
   marker.eraseFromParent();
 }
@@ -187,13 +198,14 @@ std::optional<image::SyclKernel> describe(const Function& kernel) {
   const auto number = [&](StringRef name) -> std::uint32_t {
     return kernel.getFnAttributeAsParsedInteger(name);
   };
-  image::SyclKernel described = {.key = text(key_attribute).str(),
-                                 .name = text(name_attribute).str(),
-                                 .place = text(place_attribute).str(),
-                                 .required_dimensions = number(dimensions_attribute),
-                                 .required_sub_group_size = number(sub_group_size_attribute),
-                                 .constants = constants_read_by(kernel),
-                                 .is_hierarchical = kernel.hasFnAttribute(hierarchical_attribute)};
+  image::SyclKernel described = {
+      .key = text(key_attribute).str(),
+      .name = text(name_attribute).str(),
+      .place = text(place_attribute).str(),
+      .required_dimensions = number(dimensions_attribute),
+      .required_sub_group_size = number(sub_group_size_attribute),
+      .constants = constants_read_by(kernel),
+      .is_hierarchical = kernel.hasFnAttribute(ir::hierarchical_attribute)};
   for (const StringRef digits : split(text(aspects_attribute), ' ')) {
     if (std::uint32_t aspect = 0; to_integer(digits, aspect)) described.aspects.push_back(aspect);
   }
