@@ -64,20 +64,20 @@ class group : public detail::AsyncCopies<Dimensions> {
 
   template <class Function>
   __WEFT_THIN void parallel_for_work_item(const Function& function) const noexcept {
-    detail::for_each_id(size_, [&](const id_type& at) { function(work_item(at, at, size_)); });
+    detail::for_each_id<int>(size_, [&](const id_type& at) { function(work_item(at, at, size_)); });
   }
 
   /// Covers `logical` with copies of the group, which spares each work-item a division.
   template <class Function>
   __WEFT_THIN void parallel_for_work_item(range_type logical,
                                           const Function& function) const noexcept {
-    detail::for_each_id((logical + size_ - 1) / size_, [&](const id_type& copy) {
+    detail::for_each_id<size_t>((logical + size_ - 1) / size_, [&](const id_type& copy) {
       const id_type origin = copy * size_;
       range_type part = size_;
       for (int d = 0; d < Dimensions; ++d) {
         if (part[d] > logical[d] - origin[d]) part[d] = logical[d] - origin[d];
       }
-      detail::for_each_id(
+      detail::for_each_id<int>(
           part, [&](const id_type& at) { function(work_item(at, origin + at, logical)); });
     });
   }

@@ -67,17 +67,18 @@ class private_memory {
 
 namespace detail {
 
-template <int D, class Function>
+/// With `int` as the `Counter`, the optimiser knows that an id which is put in one does not wrap.
+template <class Counter, int D, class Function>
 __WEFT_THIN void for_each_id(const range<D>& extent, const Function& function) {
-  for (size_t i = 0; i < extent[0]; ++i) {
+  for (Counter i = 0; i < static_cast<Counter>(extent[0]); ++i) {
     if constexpr (D == 1) {
       function(id<1>(i));
     } else {
-      for (size_t j = 0; j < extent[1]; ++j) {
+      for (Counter j = 0; j < static_cast<Counter>(extent[1]); ++j) {
         if constexpr (D == 2) {
           function(id<2>(i, j));
         } else {
-          for (size_t k = 0; k < extent[2]; ++k) function(id<3>(i, j, k));
+          for (Counter k = 0; k < static_cast<Counter>(extent[2]); ++k) function(id<3>(i, j, k));
         }
       }
     }

@@ -16,6 +16,7 @@ add_library(weft_compiler_spmd STATIC
   grid_strides.cpp
   guards.cpp
   guess.cpp
+  idle_trips.cpp
   implicit_waits.cpp
   inline_calls.cpp
   lanes.cpp

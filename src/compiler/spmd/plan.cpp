@@ -10,6 +10,7 @@
 #include "compiler/spmd/busy_items.hpp"
 #include "compiler/spmd/cost.hpp"
 #include "compiler/spmd/guards.hpp"
+#include "compiler/spmd/idle_trips.hpp"
 #include "compiler/spmd/waits.hpp"
 
 namespace weft::spmd {
@@ -95,10 +96,13 @@ class Planner {
     for (const Instruction& instruction : instructions(schedule_.function())) {
       const Loop* loop = schedule_.loops().getLoopFor(instruction.getParent());
       if (!loop || !isa<LoadInst, StoreInst>(instruction)) continue;
-      if (classify_access(instruction, shapes_).kind == Access::Kind::span) return false;
+      if (longest_row() > 1 && classify_access(instruction, shapes_).kind == Access::Kind::span) {
+        return false;
+      }
       walks = true;
     }
     if (!walks) return false;
+    if (longest_row() == 1) skip_idle_trips(scalar_, optimiser);
     optimiser.run(scalar_, "loop(indvars),loop-vectorize");
     return any_of(
         optimiser.analyses().getResult<LoopAnalysis>(scalar_).getLoopsInPreorder(),
@@ -120,6 +124,8 @@ class Planner {
   }
 
   [[nodiscard]] unsigned longest_row() const {
+    const auto& sycl = kernel_.info.sycl;
+    if (sycl && sycl->is_hierarchical && kernel_.observes_groups) return 1;
     const auto required = kernel_.info.fixed_group_shape();
     return required && kernel_.observes_groups ? (*required)[0] : 1U << 31;
   }
