@@ -126,6 +126,29 @@ __WEFT_THIN T fold(const T* values, unsigned count, const Operation& operation) 
   return sum;
 }
 
+/// Folds the values in half until one is left, so that few steps wait for others.
+template <class T, class Operation>
+__WEFT_THIN T reduce_alone(T* values, unsigned count, const Operation& operation) {
+  while (count > 1) {
+    const size_t half = count / 2;
+    const T* const upper = values + (count -= half);
+    for (size_t at = 0; at < half; ++at)
+      values[at] = static_cast<T>(operation(values[at], upper[at]));
+  }
+  return values[0];
+}
+
+template <bool IsInclusive, class T, class Operation>
+__WEFT_THIN void scan_alone(const T* values, unsigned count, const Operation& operation,
+                            T* results) {
+  T sum = results[0] = values[0];
+  for (size_t at = 1; at < count; ++at) {
+    if constexpr (!IsInclusive) results[at] = sum;
+    sum = static_cast<T>(operation(sum, values[at]));
+    if constexpr (IsInclusive) results[at] = sum;
+  }
+}
+
 /// Where a work-group or a sub-group starts in its work-group.
 template <class Group>
 __WEFT_THIN unsigned first_of([[maybe_unused]] const Group& g) noexcept {
@@ -138,7 +161,7 @@ __WEFT_THIN unsigned first_of([[maybe_unused]] const Group& g) noexcept {
 
 /// Leaves each work-item's `x` in memory, where the leader finds them all.
 template <class Group, class T>
-__WEFT_THIN const T* gather(const Group& g, const T& x) {
+__WEFT_THIN T* gather(const Group& g, const T& x) {
   T* const operands = scratch<T, most_group_items, Operands>();
   operands[is_work_group<Group> ? rank_in(g) : Here<3>::rank()] = x;
   wait_for_all(g);
@@ -169,8 +192,8 @@ __WEFT_THIN T reduce(const Group& g, T x, const Operation& operation, unsigned c
       T* const total = is_work_group<Group>
                            ? scratch<T, 1, GroupTotal>()
                            : scratch<T, most_sub_groups, Totals>() + first_of(g) / sub_group_lanes;
-      const T* const operands = gather(g, x);
-      if (rank_in(g) == 0) *total = fold(operands, count, operation);
+      T* const operands = gather(g, x);
+      if (rank_in(g) == 0) *total = reduce_alone(operands, count, operation);
       wait_for_all(g);
       return *total;
     }
@@ -195,15 +218,7 @@ __WEFT_THIN T scan(const Group& g, T x, const Operation& operation) {
     if (on_cpu()) {
       T* const prefixes = scratch<T, most_group_items, Prefixes>();
       const T* const operands = gather(g, x);
-      if (rank == 0) {
-        T* const results = prefixes + first_of(g);
-        T sum = results[0] = operands[0];
-        for (unsigned at = 1; at < count; ++at) {
-          if constexpr (!IsInclusive) results[at] = sum;
-          sum = static_cast<T>(operation(sum, operands[at]));
-          if constexpr (IsInclusive) results[at] = sum;
-        }
-      }
+      if (rank == 0) scan_alone<IsInclusive>(operands, count, operation, prefixes + first_of(g));
       wait_for_all(g);
       return prefixes[is_work_group<Group> ? rank : Here<3>::rank()];
     }

@@ -84,7 +84,7 @@ class Coordinates {
   friend __WEFT_THIN constexpr Derived operator--(Derived& a, int) noexcept { return --a + 1; }
 
  protected:
-  __WEFT_THIN constexpr Coordinates() noexcept : values_{} {}
+  __WEFT_THIN constexpr Coordinates() noexcept : values_{size_t{Each} * 0 ...} {}
   __WEFT_THIN constexpr explicit Coordinates(decltype(size_t{Each})... values) noexcept
       : values_{values...} {}
   template <class Other>

@@ -2,4 +2,4 @@
 #pragma once
 
 #include <sycl/parallelism/forms.hpp>
-#include <sycl/parallelism/reduction_forms.hpp>
+#include <sycl/parallelism/reduction.hpp>

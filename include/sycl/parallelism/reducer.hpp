@@ -26,7 +26,7 @@ struct Partial {
 
 template <class T>
 struct Partial<T, false> {
-  __WEFT_THIN Partial() : bytes{} {}
+  __WEFT_THIN Partial() { __builtin_memset(bytes, 0, sizeof bytes); }
   __WEFT_THIN explicit Partial(const T& x) : value(x), has_value(true) {}
 
   template <class Operation>

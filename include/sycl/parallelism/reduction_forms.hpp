@@ -46,7 +46,9 @@ struct Reduction {
     }
 
     const Reduction& reduction;
-    Sum values[Count];
+    union {  // A loop that constructed them would keep them out of registers.
+      Sum values[Count];
+    };
   };
 
   /// Takes its share of scratch memory from `next`.

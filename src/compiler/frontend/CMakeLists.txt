@@ -29,6 +29,7 @@ weft_add_layer(weft_compiler_frontend
     sycl/attributes.cpp
     sycl/call_tree.cpp
     sycl/device_pass.cpp
+    sycl/group_memory.cpp
     sycl/kernel_functions.cpp
     sycl/kernels.cpp
     sycl/restrictions.cpp

@@ -7,6 +7,7 @@
 #include "compiler/frontend/cxx.hpp"
 #include "compiler/frontend/expand_powers.hpp"
 #include "compiler/frontend/sycl/device_pass.hpp"
+#include "compiler/frontend/sycl/group_memory.hpp"
 #include "compiler/frontend/sycl/kernels.hpp"
 #include "compiler/frontend/sycl/restrictions.hpp"
 #include "compiler/frontend/sycl/scopes.hpp"
@@ -54,6 +55,7 @@ std::string make_kernel_ir_of_sycl(Module& module) {
     drop_names(function);
   }
   const std::string errors = adopt_kernels(module);
+  separate_group_memory(module);
   remove_host_start_up(module);
   supply_standard_library(module);
   make_kernel_ir_of_cxx(module);
