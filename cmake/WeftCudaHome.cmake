@@ -27,7 +27,7 @@ endfunction()
 
 # All that building and running a CUDA or SYCL program takes.
 add_custom_target(weft-toolkit)
-add_dependencies(weft-toolkit weftcc weft-compiler)
+add_dependencies(weft-toolkit weftcc weft-compiler weft-sycl)
 
 # Through these, weftcc finds <weft/...> and -lweft-comm.
 file(MAKE_DIRECTORY ${WEFT_CUDA_HOME}/extras ${PROJECT_BINARY_DIR}/include)

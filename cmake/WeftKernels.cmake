@@ -7,9 +7,6 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/sycl ${WEFT_SYCL_HEADERS}/sycl SY
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/CL ${WEFT_SYCL_HEADERS}/CL SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/tools/weftcc/sycl/unit.h
      ${WEFT_SYCL_HEADERS}/__weftcc_unit.h SYMBOLIC)
-if(TARGET weft-sycl)
-  add_dependencies(weft-toolkit weft-sycl)
-endif()
 
 function(weft_compile_kernels language variable name)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "SOURCES;FLAGS")

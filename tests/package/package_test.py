@@ -136,6 +136,10 @@ class Packages(PackageTest):
         self.assert_clinfo_works(root / "usr", root / "usr/bin/weft", "run")
         example = Path(__file__).parents[2] / "examples/heat.cu"
         self.assertIn("is right", self.output_of(root / "usr/cuda/bin/nvcc", "-run", example))
+        sources = Path(__file__).parents[1] / "tools/weftcc/sycl_project"
+        parts = [sources / f"{name}.cpp" for name in ("main", "answer", "tripled")]
+        self.output_of(root / "usr/bin/weftcc", "-fsycl", *parts)
+        self.assertEqual(self.output_of("./a.out"), "15 42\n")
 
     def test_the_tarball_runs_clinfo_and_clpeak_wherever_it_is(self):
         tarball = self.make("TGZ", "*.tar.gz")

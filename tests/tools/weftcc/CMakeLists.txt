@@ -1,4 +1,4 @@
-weft_add_test(weftcc_parse_test SOURCES parse_test.cpp LIBRARIES weftcc_parsers)
+weft_add_test(weftcc_parse_test SOURCES parse_test.cpp sycl_parse_test.cpp LIBRARIES weftcc_parsers)
 weft_add_fuzzer(weftcc_parse_fuzzer SOURCES parse_fuzzer.cpp LIBRARIES weftcc_parsers)
 weft_add_fuzzer(weftcc_object_file_fuzzer SOURCES object_file_fuzzer.cpp LIBRARIES weftcc_parsers
   ARGUMENTS -seed_inputs=${CMAKE_CURRENT_SOURCE_DIR}/fixtures/1/relocatable_library.o)
@@ -11,4 +11,16 @@ if(NOT WEFT_SANITIZE)
       COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/weftcc_test.py ${suite}
       ENVIRONMENT WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR})
   endforeach()
+  foreach(suite IN ITEMS Compiling Errors Linking BuildSystems)
+    string(TOLOWER ${suite} name)
+    weft_add_command_test(weftcc.sycl.${name}
+      COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/sycl_test.py ${suite}
+      ENVIRONMENT WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR})
+  endforeach()
+endif()
+
+if(NOT WEFT_SANITIZE MATCHES fuzzer)
+  weft_add_sycl_program(sycl_parts
+    SOURCES sycl_project/main.cpp sycl_project/answer.cpp sycl_project/tripled.cpp)
+  weft_add_command_test(sycl_parts DEVICE COMMAND sycl_parts PRINTS "^15 42\n$")
 endif()

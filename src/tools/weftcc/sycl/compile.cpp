@@ -7,10 +7,10 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "image/encoding.hpp"
 #include "tools/weftcc/compile.hpp"
 #include "tools/weftcc/process.hpp"
 #include "tools/weftcc/sycl/flags.hpp"
+#include "tools/weftcc/sycl/unit_assembly.hpp"
 
 namespace weft::weftcc::sycl {
 namespace {
@@ -68,22 +68,13 @@ image::Reply run_device_pass(const Session& session, const Command& command, con
   return session.try_kernels({.sycl = std::move(unit)});
 }
 
-/// As sycl::detail::abi::Unit.
-std::string unit_of(const image::Reply& reply) {
-  const bool has_code = reply.verdict == image::Verdict::built && !reply.image.ir.empty();
-  const std::uint64_t count = !has_code ? 0 : reply.library ? 2 : 1;
-  std::string unit(reinterpret_cast<const char*>(&count), sizeof count);
-  if (count >= 1) unit += encode(reply.image);
-  if (count == 2) unit += encode(*reply.library);
-  return unit;
-}
-
-void run_both_passes(const Session& session, const Command& command, const Input& source,
+void run_both_passes(Session& session, const Command& command, const Input& source,
                      const Words& host_pass, const Words& device_rule_flags) {
   std::optional<FedProcess> host;
   if (session.announce(host_pass)) host.emplace(host_pass);
   const image::Reply reply = run_device_pass(session, command, source, device_rule_flags);
-  if (host && host->finish(unit_of(reply)) != 0) throw Stopped();
+  if (host && host->finish(assembly_of_unit(reply, session.temporary("unit"))) != 0)
+    throw Stopped();
   session.show(reply);
 }
 
