@@ -49,8 +49,7 @@ struct Point {
   /// If the square would overflow or lose bits, scales by a power of two. Returns the factor.
   __WEFT_THIN Real bring_into_range() {
     const Real before = square();
-    if (__builtin_expect(before >= Limits::min() / Limits::epsilon() && before <= Limits::max(), 1))
-      return 1;
+    if (before >= Limits::min() / Limits::epsilon() && before <= Limits::max()) return 1;
     constexpr auto large = static_cast<Real>(sizeof(Real) == 4 ? 0x1p95 : 0x1p572);
     const Real factor = before < 1 ? large : 1 / large;
     for (Real& axis : axes) axis *= factor;

@@ -16,6 +16,10 @@ enum class target {
   constant_buffer,
   local,
   host_buffer,
+  // From SYCL 1.2.1. Generic code may name them, but no accessor has them.
+  image,
+  host_image,
+  image_array,
   global_buffer = device
 };
 
