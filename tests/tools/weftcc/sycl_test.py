@@ -92,6 +92,13 @@ class Compiling(SyclTest):
         )
         self.run_command(self.folder / "a.out", status=4)
 
+    def test_sanitizers_and_hardening_are_for_the_host_and_earn_no_warning(self):
+        flags = ("-fsanitize=address", "-fstack-protector-strong", "-fcf-protection", "--coverage")
+        self.write("a.cpp", "int first(int* values) { return *values; }\n")
+        done = self.sycl("-S", "a.cpp", "-o", "-", "-Werror", *flags)
+        self.assertEqual(done.stderr, "")
+        self.assertIn("__asan_report_load4", done.stdout)
+
     def test_a_dry_run_shows_each_step_and_makes_nothing(self):
         shown = self.sycl("-###", "a.cpp").stderr
         for step in ("-fsycl-host-only", "-fsycl-device-only", "weft-compiler", "libweft-sycl.so"):
@@ -167,7 +174,7 @@ class Linking(SyclTest):
         self.sycl("-shared", *parts, "-o", "libparts.so")
         self.sycl("-r", *parts, "-o", "parts.o")
         for inputs in (parts, ["parts.a"], ["parts.o"], [self.folder / "libparts.so"]):
-            self.sycl("main.o", *inputs, "-Wl,--gc-sections")
+            self.sycl("main.o", "-Wl,--gc-sections,--as-needed,--fatal-warnings", *inputs)
             self.assertEqual(self.output_of("a.out"), PROJECT_OUTPUT)
         for nvccs_or_clangs in ("-O2", "-pthread"):
             self.weftcc(nvccs_or_clangs, "main.o", *parts)

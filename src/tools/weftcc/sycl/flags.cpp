@@ -101,8 +101,9 @@ Words host_command(const Session& session, const Command& command, const Input& 
   }
   append(flags, command.host_flags);
   if (command.is_sycl && source.kind == InputKind::cxx) {
-    // Kernels' attributes mean nothing to this pass.
-    append(flags, {"-fsycl-host-only", "-Wno-unknown-attributes"});
+    // Kernels' attributes mean nothing to this pass. And Clang would warn that a device pass, which
+    // it does not run, has no sanitizers.
+    append(flags, {"-fsycl-host-only", "-Wno-unknown-attributes", "-Wno-option-ignored"});
   }
   if (command.has("-shared")) flags.emplace_back("-fPIC");
   if (command.call.is_verbose) flags.emplace_back("-v");

@@ -25,6 +25,12 @@ __weft_sycl_unit:
 .popsection
 )";
 
+constexpr std::string_view offer_source = R"(.weak "{0}"
+.type "{0}", @object
+.size "{0}", 1
+"{0}":
+)";
+
 std::vector<const image::Image*> images_in(const image::Reply& reply) {
   if (reply.verdict != image::Verdict::built || reply.image.ir.empty()) return {};
   if (reply.library) return {&reply.image, &*reply.library};
@@ -53,7 +59,7 @@ std::string assembly_of_unit(const image::Reply& reply, const std::string& file)
 
   std::string symbols;
   for (const std::string& name : offered) {
-    symbols += fmt::format(".weak \"{0}{1}\"\n\"{0}{1}\":\n", external_prefix, name);
+    symbols += fmt::format(offer_source, fmt::format("{}{}", external_prefix, name));
     lacked.erase(name);
   }
   for (const std::string& name : lacked) {
