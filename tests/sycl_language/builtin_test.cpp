@@ -2,6 +2,7 @@
 #include <array>
 #include <climits>
 #include <cmath>
+#include <functional>
 
 #include "sycl_language/claims.hpp"
 
@@ -169,6 +170,13 @@ TEST(CommonAndRelationalFunctions, FollowTheFormOfTheirArguments) {
     claim(sycl::fabs(sycl::degrees(sycl::radians(90.0 * one)) - 90) < 1e-13);
   });
 }
+
+// Arguments convert, and template parameters come in the specification's order.
+static_assert(std::is_same_v<
+              decltype(sycl::exp(std::declval<std::reference_wrapper<sycl::half>>())), sycl::half>);
+static_assert(std::is_same_v<decltype(sycl::frexp<int*>(1.0F, nullptr)), float>);
+static_assert(std::is_same_v<decltype(sycl::frexp<float2, int2*>(float2(), nullptr)), float2>);
+static_assert(std::is_same_v<decltype(sycl::step<float2>(1.0F, float2())), float2>);
 
 template <class T>
 const char* clamp(T /*x*/, T /*low*/, T /*high*/) {

@@ -41,6 +41,7 @@ struct Numbers : SameScalars {
   static constexpr bool takes = Integers::takes<T> || Reals::takes<T>;
 };
 
+half as_real(half);
 float as_real(float);
 double as_real(double);
 template <class T, When<std::is_class_v<T> && is_real<T>> = 0>
@@ -74,7 +75,8 @@ struct Math : Reals {
   template <class... A, class Real = typename Widest<typename Precision<A>::type...>::type>
   static std::conditional_t<is_real<Real>, Real, double> widest();
 
-  template <class... A, When<(std::is_convertible_v<A, double> && ...)> = 0>
+  template <class... A,
+            When<((std::is_convertible_v<A, double> || std::is_convertible_v<A, half>) && ...)> = 0>
   static auto scalar(A...) -> decltype(widest<A...>());
 };
 

@@ -82,6 +82,17 @@ __WEFT_BUILTIN(step, Reals, 2)
 __WEFT_BUILTIN(mix, Reals, 3)
 __WEFT_BUILTIN(smoothstep, Reals, 3)
 
+// For calls such as `step<float4>(edge, x)`.
+template <class X, detail::When<detail::has_elements<X>> = 0>
+__WEFT_THIN detail::Common<detail::rule::Reals, X> step(detail::ElementOf<X> edge, X x) {
+  return sycl::step(detail::ValueOf<X>(edge), x);
+}
+template <class X, detail::When<detail::has_elements<X>> = 0>
+__WEFT_THIN detail::Common<detail::rule::Reals, X> smoothstep(detail::ElementOf<X> edge0,
+                                                              detail::ElementOf<X> edge1, X x) {
+  return sycl::smoothstep(detail::ValueOf<X>(edge0), edge1, x);
+}
+
 // For calls such as `max<float>(x, 0)`. The empty pack lets a template of the program's own win.
 #define __WEFT_OF_NAMED_TYPE                                                           \
   template <class T, class... None,                                                    \

@@ -1,7 +1,7 @@
 // The math functions, with their native and half-precision forms.
 #pragma once
 
-#include <limits>
+#include <cstdint>
 #include <sycl/builtins/arguments.hpp>
 #include <sycl/builtins/scalar_math.hpp>
 
@@ -89,34 +89,50 @@ detail::Ints<Value> ilogb(A... a){
 __WEFT_WITH_INT(ldexp) __WEFT_WITH_INT(pown) __WEFT_WITH_INT(rootn)
 #undef __WEFT_WITH_INT
 
-// A `multi_ptr` converts to `out`.
-#define __WEFT_WITH_OUTPUT(name, Output)                                                          \
-  template <class X, class Value = detail::MathValue<X>>                                          \
-  __WEFT_THIN Value name(X x, Output* out) {                                                      \
+// `Ptr` is a pointer or a `multi_ptr`. It is the first template parameter for scalars, and
+// otherwise the last.
+#define __WEFT_WITH_OUTPUT_FORM(name, Output, is_array, ...)                                      \
+  template <__VA_ARGS__, class Value = detail::MathValue<X>,                                      \
+            detail::When<detail::has_elements<Value> == is_array &&                               \
+                         std::is_convertible_v<Ptr, Output*>> = 0>                                \
+  __WEFT_THIN Value name(X x, Ptr out) {                                                          \
     __WEFT_RETURN_EACH(Value,                                                                     \
                        detail::scalar::name(detail::lane<Value>(x, at), &detail::slot(*out, at))) \
   }
-    __WEFT_WITH_OUTPUT(fract, detail::ValueOf<Value>)
-        __WEFT_WITH_OUTPUT(modf, detail::ValueOf<Value>)
-            __WEFT_WITH_OUTPUT(sincos, detail::ValueOf<Value>)
-                __WEFT_WITH_OUTPUT(frexp, detail::Ints<Value>)
-                    __WEFT_WITH_OUTPUT(lgamma_r, detail::Ints<Value>)
+#define __WEFT_WITH_OUTPUT(name, Output)                           \
+  __WEFT_WITH_OUTPUT_FORM(name, Output, false, class Ptr, class X) \
+  __WEFT_WITH_OUTPUT_FORM(name, Output, true, class X, class Ptr)
+    __WEFT_WITH_OUTPUT(fract, Value) __WEFT_WITH_OUTPUT(modf, Value)
+        __WEFT_WITH_OUTPUT(sincos, Value) __WEFT_WITH_OUTPUT(frexp, detail::Ints<Value>)
+            __WEFT_WITH_OUTPUT(lgamma_r, detail::Ints<Value>)
 #undef __WEFT_WITH_OUTPUT
+#undef __WEFT_WITH_OUTPUT_FORM
 
-                        template <class X, class Y, class Value = detail::MathValue<X, Y>>
-                        __WEFT_THIN Value remquo(X x, Y y, detail::Ints<Value>* quo) {
-  __WEFT_RETURN_EACH(Value,
-                     detail::scalar::remquo(detail::lane<Value>(x, at), detail::lane<Value>(y, at),
-                                            &detail::slot(*quo, at)))
+#define __WEFT_REMQUO_FORM(is_array, ...)                                                     \
+  template <__VA_ARGS__, class Value = detail::MathValue<X, Y>,                               \
+            detail::When<detail::has_elements<Value> == is_array &&                           \
+                         std::is_convertible_v<Ptr, detail::Ints<Value>*>> = 0>               \
+  __WEFT_THIN Value remquo(X x, Y y, Ptr quo) {                                               \
+    __WEFT_RETURN_EACH(                                                                       \
+        Value, detail::scalar::remquo(detail::lane<Value>(x, at), detail::lane<Value>(y, at), \
+                                      &detail::slot(*quo, at)))                               \
+  }
+                __WEFT_REMQUO_FORM(false, class Ptr, class X, class Y)
+                    __WEFT_REMQUO_FORM(true, class X, class Y, class Ptr)
+#undef __WEFT_REMQUO_FORM
+
+    // A NaN need not hold its code, and these do not.
+    __WEFT_THIN half nan(std::uint16_t) {
+  return __builtin_nanf("");
 }
+__WEFT_THIN float nan(std::uint32_t) { return __builtin_nanf(""); }
+__WEFT_THIN double nan(std::uint64_t) { return __builtin_nan(""); }
 
-/// The code need not be kept, and is not.
 template <class Code, class Bits = detail::ElementOf<Code>,
           detail::When<std::is_unsigned_v<Bits> && sizeof(Bits) >= 2> = 0>
-__WEFT_THIN auto nan(Code /*nancode*/) {
-  using Real = std::conditional_t<sizeof(Bits) == 2, half,
-                                  std::conditional_t<sizeof(Bits) == 4, float, double>>;
-  return detail::WithElement<Code, Real>(std::numeric_limits<Real>::quiet_NaN());
+__WEFT_THIN auto nan(Code) {
+  const auto each = sycl::nan(detail::UnsignedOfSize<sizeof(Bits)>());
+  return detail::WithElement<Code, std::remove_const_t<decltype(each)>>(each);
 }
 
 namespace native {
