@@ -1,2 +1,3 @@
 add_subdirectory(cuda)
 add_subdirectory(opencl)
+add_subdirectory(sycl)

@@ -139,6 +139,14 @@ void complete_launch(Group& group) {
   if (!grid) return steps.clear();
   launch.grid = *grid;
   launch.dynamic_local_bytes = group.local_bytes;
+  const std::uint64_t local_bytes = group.local_bytes + launch.kernel->traits().local_bytes;
+  if (local_bytes > device.core.limits().local_bytes) {
+    refuse(errc::memory_allocation,
+           "kernel '{}' needs {} bytes of local memory, and {} has {}. Make its local accessors "
+           "smaller{}",
+           kernel.title(), local_bytes, device.core.name(), device.core.limits().local_bytes,
+           device.core.accelerator() != nullptr ? "" : ", or raise WEFT_CPU_LOCAL_MEMORY");
+  }
   launch.largest_allocation_bytes = core::AddressTable::instance().largest_bytes();
   if (!group.scratch.empty()) {
     const core::Kernel* const code = launch.kernel.get();
