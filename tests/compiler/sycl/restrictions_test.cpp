@@ -21,6 +21,8 @@ auto refuses(const std::string& what) {
 TEST(Restrictions, ExceptionsAreRefused) {
   EXPECT_THAT(errors_of_calling("", "if (*p) throw 1;"),
               refuses("error: device code cannot throw. Report the failure through memory"));
+  EXPECT_THAT(errors_of_calling("struct Error { Error(); };", "throw Error();"),
+              testing::Not(HasSubstr("does not define")));
   EXPECT_THAT(errors_of_calling("", "if (*p) try { *p = 1; } catch (...) {}"),
               refuses("error: device code cannot have a try block"));
 }

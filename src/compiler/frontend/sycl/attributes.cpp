@@ -41,12 +41,13 @@ class Rewriter {
       at = partners_[at];
     }
     std::string result;
-    const char* copied = source_.data();
+    std::size_t copied = 0;
     for (const auto& [at, replacement] : replacements_) {
-      result.append(copied, tokens_[at].data()).append(replacement);
-      copied = tokens_[at].data() + tokens_[at].size();
+      const std::size_t start = tokens_[at].data() - source_.data();
+      result.append(source_, copied, start - copied).append(replacement);
+      copied = start + tokens_[at].size();
     }
-    return result.append(copied, source_.data() + source_.size());
+    return result.append(source_, copied);
   }
 
  private:

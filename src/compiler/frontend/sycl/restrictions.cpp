@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
+
+#include <set>
 
 #include "base/demangle.hpp"
 #include "compiler/frontend/errors.hpp"
@@ -31,7 +32,7 @@ std::string fault_of_calling(const Function& callee) {
     return {};
   }
   const StringRef name = callee.getName();
-  if (name == "__cxa_throw" || name == "__cxa_rethrow") {
+  if (name == "__cxa_allocate_exception" || name == "__cxa_rethrow") {
     return fmt::format("device code cannot throw. {}", no_exceptions);
   }
   if (name == "__dynamic_cast" || name == "__cxa_bad_typeid") return no_type_information;
@@ -73,11 +74,12 @@ std::string fault_of_operands(const Instruction& instruction) {
                                          IsaPred<GlobalVariable, ConstantExpr, ConstantAggregate>));
   };
   add_operands(instruction);
-  for (std::size_t next = 0; next < parts.size(); ++next) {
-    if (const auto* variable = dyn_cast<GlobalVariable>(parts[next])) {
+  for (std::size_t visited = 0; visited < parts.size();) {
+    const auto& part = *cast<User>(parts[visited++]);
+    if (const auto* variable = dyn_cast<GlobalVariable>(&part)) {
       if (std::string fault = fault_of_using(*variable); !fault.empty()) return fault;
     }
-    add_operands(*cast<User>(parts[next]));
+    add_operands(part);
   }
   return {};
 }
@@ -99,9 +101,9 @@ bool is_programs_own(const Function& function) {
          !function.hasFnAttribute(library_attribute);
 }
 
-const Instruction& last_own_step(const Instruction& fault, const CallTree& tree) {
-  for (const Instruction* step = &fault; step; step = tree.lookup(step->getFunction())) {
-    if (is_programs_own(*step->getFunction())) return *step;
+const Instruction* last_own_step(const Instruction* fault, const CallTree& tree) {
+  for (const Instruction* step = fault; step; step = tree.lookup(step->getFunction())) {
+    if (is_programs_own(*step->getFunction())) return step;
   }
   return fault;
 }
@@ -124,7 +126,8 @@ std::string note_of_root(const Function& function, const CallTree& tree) {
 
 std::string broken_restrictions(const Module& module) {
   std::string errors;
-  StringSet<> reported;
+  // One for a line, since what a throw builds is no fault of its own.
+  std::set<std::pair<const DIFile*, unsigned>> reported_lines;
   SmallPtrSet<const Function*, 32> checked;
   for (const Function& root : module) {
     if (!ir::is_kernel(root) && !ir::is_export(root)) continue;
@@ -133,7 +136,7 @@ std::string broken_restrictions(const Module& module) {
     for (const Function* function : make_first_range(tree)) {
       if (!checked.insert(function).second) continue;
       const auto report = [&](const std::string& error) {
-        if (reported.insert(error).second) errors += error + note_of_root(*function, tree);
+        errors += error + note_of_root(*function, tree);
       };
       if (const Attribute block = function->getFnAttribute(try_attribute); block.isValid()) {
         report(fmt::format("{}: error: device code cannot have a try block. {}\n",
@@ -141,7 +144,12 @@ std::string broken_restrictions(const Module& module) {
       }
       for (const Instruction& instruction : instructions(function)) {
         const std::string fault = fault_of(instruction);
-        if (!fault.empty()) report(error_at(last_own_step(instruction, tree), fault));
+        if (fault.empty()) continue;
+        const Instruction& step = *last_own_step(&instruction, tree);
+        const DILocation* line = step.getDebugLoc();
+        if (line == nullptr || reported_lines.emplace(line->getFile(), line->getLine()).second) {
+          report(error_at(step, fault));
+        }
       }
     }
   }
