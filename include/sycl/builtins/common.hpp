@@ -48,9 +48,9 @@ __WEFT_THIN T radians(T degrees) {
   return degrees * static_cast<Widened<T>>(0.017453292519943295769);
 }
 
-template <class T, class Wide = Widened<T>>
+template <class T>
 __WEFT_THIN T mix(T x, T y, T share) {
-  return Wide(x) + (Wide(y) - Wide(x)) * Wide(share);
+  return x + (y - x) * share;
 }
 
 template <class T>
@@ -58,9 +58,9 @@ __WEFT_THIN T step(T edge, T x) {
   return x < edge ? T(0) : T(1);
 }
 
-template <class T, class Wide = Widened<T>>
+template <class T>
 __WEFT_THIN T smoothstep(T low, T high, T x) {
-  const Wide t = scalar::clamp<Wide>((Wide(x) - Wide(low)) / (Wide(high) - Wide(low)), 0, 1);
+  const T t = scalar::clamp<T>((x - low) / (high - low), 0, 1);
   return t * t * (3 - 2 * t);
 }
 
