@@ -90,6 +90,7 @@ abi::Object* object_of(const T& value) {
 template <class T>
 std::vector<abi::Object*> objects_of(const std::vector<T>& values) {
   std::vector<abi::Object*> objects;
+  objects.reserve(values.size());
   for (const T& value : values) objects.push_back(object_of(value));
   return objects;
 }

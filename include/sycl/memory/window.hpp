@@ -104,8 +104,8 @@ class WindowIterator {
       : origin_(origin),
         row_(is_contiguous(part, whole) ? 0 : part[Dimensions - 1]),
         row_pitch_(whole[Dimensions - 1]),
-        rows_(part[Dimensions - 2]),
-        slice_pitch_(row_pitch_ * whole[Dimensions - 2]) {}
+        rows_(part[rows_dimension]),
+        slice_pitch_(row_pitch_ * whole[rows_dimension]) {}
   template <class Other, class = std::enable_if_t<std::is_same_v<const Other, Value>>>
   WindowIterator(const WindowIterator<Other, Dimensions>& other)
       : origin_(other.origin_),
@@ -117,7 +117,7 @@ class WindowIterator {
 
   reference operator[](difference_type distance) const {
     const auto at = static_cast<size_t>(at_ + distance);
-    if (row_ == 0) return origin_[at];
+    if (Dimensions == 1 || row_ == 0) return origin_[at];
     const size_t row = at / row_;
     return origin_[row / rows_ * slice_pitch_ + row % rows_ * row_pitch_ + at % row_];
   }
@@ -150,6 +150,8 @@ class WindowIterator {
   template <class, int>
   friend class WindowIterator;
 
+  static constexpr int rows_dimension = Dimensions > 1 ? Dimensions - 2 : 0;
+
   Value* origin_ = nullptr;
   difference_type at_ = 0;
   size_t row_ = 0;  ///< 0 if there are no gaps.
@@ -162,7 +164,7 @@ class WindowIterator {
 template <int Dimensions>
 struct BufferWindow {
   template <class Value>
-  using Iterator = std::conditional_t<Dimensions == 1, Value*, WindowIterator<Value, Dimensions>>;
+  using Iterator = WindowIterator<Value, Dimensions>;
 
   __WEFT_THIN void* address() const { return binding.address(); }
   __WEFT_THIN const range<Dimensions>& extent() const { return whole; }
