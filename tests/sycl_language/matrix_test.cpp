@@ -66,6 +66,16 @@ TEST(Matrix, ACopyKeepsEachElementInItsPlace) {
   EXPECT_EQ(numbers.values(), tabulate(256, [](int at) { return at % 16 * 16 + at / 16; }));
 }
 
+TEST(Matrix, ADeviceListsItsProducts) {
+  using Doubles =
+      matrix_params<experimental::architecture::nvidia_gpu_sm_80, double, double, double>;
+  const auto all = queue().get_device().get_info<experimental::info::device::matrix_combinations>();
+  ASSERT_EQ(all.size(), 23);
+  EXPECT_EQ(all.back().atype, matrix_type::fp64);
+  EXPECT_EQ(sycl::range(all.back().msize, all.back().nsize, all.back().ksize),
+            sycl::range(Doubles::M, Doubles::N, Doubles::K));
+}
+
 TEST(Matrix, Tf32RoundsTiesToEven) {
   EXPECT_EQ(round_to_tf32(1 + 0x1p-11F), 1);
   EXPECT_EQ(round_to_tf32(1 + 0x3p-11F), 1 + 0x1p-9F);

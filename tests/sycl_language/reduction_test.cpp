@@ -44,7 +44,8 @@ struct Interval {
   int first, last;
 };
 
-const auto hull = [](Interval a, Interval b) {
+// An operation need not be const.
+const auto hull = [](Interval a, Interval b) mutable {
   return Interval(a.first < b.first ? a.first : b.first, a.last > b.last ? a.last : b.last);
 };
 

@@ -109,7 +109,7 @@ __WEFT_THIN T broadcast(const Group& g, T x, unsigned rank) noexcept {
 
 /// The inclusive scan of the first `count` work-items in a group within one warp.
 template <class Group, class T, class Operation>
-__WEFT_THIN T scan_by_shuffles(const Group& g, T x, const Operation& operation, unsigned count) {
+__WEFT_THIN T scan_by_shuffles(const Group& g, T x, Operation operation, unsigned count) {
   const unsigned rank = rank_in(g);
   for (unsigned distance = 1; distance < sub_group_lanes; distance *= 2) {
     const T earlier = shuffle(g, x, rank < distance ? rank : rank - distance);
@@ -120,7 +120,7 @@ __WEFT_THIN T scan_by_shuffles(const Group& g, T x, const Operation& operation, 
 
 /// Combines `count` values, of which there is at least one.
 template <class T, class Operation>
-__WEFT_THIN T fold(const T* values, unsigned count, const Operation& operation) {
+__WEFT_THIN T fold(const T* values, unsigned count, Operation operation) {
   T sum = values[0];
   for (unsigned at = 1; at < count; ++at) sum = static_cast<T>(operation(sum, values[at]));
   return sum;
@@ -128,7 +128,7 @@ __WEFT_THIN T fold(const T* values, unsigned count, const Operation& operation) 
 
 /// Folds the values in half until one is left, so that few steps wait for others.
 template <class T, class Operation>
-__WEFT_THIN T reduce_alone(T* values, unsigned count, const Operation& operation) {
+__WEFT_THIN T reduce_alone(T* values, unsigned count, Operation operation) {
   while (count > 1) {
     const size_t half = count / 2;
     const T* const upper = values + (count -= half);
@@ -139,8 +139,7 @@ __WEFT_THIN T reduce_alone(T* values, unsigned count, const Operation& operation
 }
 
 template <bool IsInclusive, class T, class Operation>
-__WEFT_THIN void scan_alone(const T* values, unsigned count, const Operation& operation,
-                            T* results) {
+__WEFT_THIN void scan_alone(const T* values, unsigned count, Operation operation, T* results) {
   T sum = results[0] = values[0];
   for (size_t at = 1; at < count; ++at) {
     if constexpr (!IsInclusive) results[at] = sum;
@@ -173,7 +172,7 @@ inline constexpr bool can_gather = is_work_group<Group> || std::is_same_v<Group,
 
 /// Scans each warp of a work-group, and leaves the warps' sums in memory until the next barrier.
 template <class T, class Operation>
-__WEFT_THIN const T* scan_warps(T& x, const Operation& operation, unsigned rank, unsigned count) {
+__WEFT_THIN const T* scan_warps(T& x, Operation operation, unsigned rank, unsigned count) {
   T* const totals = scratch<T, most_sub_groups, Totals>();
   const unsigned lane = rank % sub_group_lanes;
   x = scan_by_shuffles(this_sub_group(), x, operation, rank < count ? sub_group_lanes : 0);
@@ -186,7 +185,7 @@ __WEFT_THIN const T* scan_warps(T& x, const Operation& operation, unsigned rank,
 
 /// Gives every work-item the sum of the first `count`, of which there is at least one.
 template <class Group, class T, class Operation>
-__WEFT_THIN T reduce(const Group& g, T x, const Operation& operation, unsigned count) {
+__WEFT_THIN T reduce(const Group& g, T x, Operation operation, unsigned count) {
   if constexpr (can_gather<Group>) {
     if (on_cpu()) {
       T* const total = is_work_group<Group>
@@ -211,7 +210,7 @@ __WEFT_THIN T reduce(const Group& g, T x, const Operation& operation, unsigned c
 /// Gives each work-item the sum of those before it, and of itself if `IsInclusive`. Without that,
 /// the first gets something of no meaning.
 template <bool IsInclusive, class Group, class T, class Operation>
-__WEFT_THIN T scan(const Group& g, T x, const Operation& operation) {
+__WEFT_THIN T scan(const Group& g, T x, Operation operation) {
   const unsigned rank = rank_in(g);
   const unsigned count = size_of(g);
   if constexpr (can_gather<Group>) {

@@ -20,8 +20,7 @@ __WEFT_THIN T identity_of(const Operation&) {
 
 /// The sum of a range that is not empty.
 template <class T, class Group, class Pointer, class Operation>
-__WEFT_THIN T joint_sum(const Group& g, Pointer first, std::ptrdiff_t count,
-                        const Operation& operation) {
+__WEFT_THIN T joint_sum(const Group& g, Pointer first, std::ptrdiff_t count, Operation operation) {
   const std::ptrdiff_t rank = rank_in(g);
   const std::ptrdiff_t size = size_of(g);
   T sum = static_cast<T>(*(first + (rank < count ? rank : 0)));
@@ -34,7 +33,7 @@ __WEFT_THIN T joint_sum(const Group& g, Pointer first, std::ptrdiff_t count,
 /// Without `has_start`, which only an inclusive scan may lack, `sum` is of no account.
 template <bool IsInclusive, class Group, class In, class Out, class T, class Operation>
 __WEFT_THIN Out joint_scan(const Group& g, In first, In last, Out result, T sum, bool has_start,
-                           const Operation& operation) {
+                           Operation operation) {
   const std::ptrdiff_t count = last - first;
   const unsigned rank = rank_in(g);
   const auto after_sum = [&](const T& x) {

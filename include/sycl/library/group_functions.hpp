@@ -14,7 +14,7 @@ using IfWithinWarp = std::enable_if_t<!is_work_group<Group>, IfGroup<Group, T>>;
 
 /// Whether `predicate` gives `wanted` for any element.
 template <class Group, class Pointer, class Predicate>
-__WEFT_THIN bool joint_find(const Group& g, Pointer first, Pointer last, const Predicate& predicate,
+__WEFT_THIN bool joint_find(const Group& g, Pointer first, Pointer last, Predicate predicate,
                             bool wanted) {
   wait_for_all(g);
   bool is_found = false;

@@ -14,7 +14,7 @@ struct Partial {
   __WEFT_THIN explicit Partial(const T& x) : value(x) {}
 
   template <class Operation>
-  __WEFT_THIN void add(const Partial& other, const Operation& operation) {
+  __WEFT_THIN void add(const Partial& other, Operation operation) {
     value = static_cast<T>(operation(value, other.value));
   }
 
@@ -30,7 +30,7 @@ struct Partial<T, false> {
   __WEFT_THIN explicit Partial(const T& x) : value(x), has_value(true) {}
 
   template <class Operation>
-  __WEFT_THIN void add(const Partial& other, const Operation& operation) {
+  __WEFT_THIN void add(const Partial& other, Operation operation) {
     if (!other.has_value) return;
     *this = has_value ? Partial(static_cast<T>(operation(value, other.value))) : other;
   }
