@@ -22,7 +22,8 @@ TEST(MultiPtr, StepsComparesAndConverts) {
     int numbers[] = {10, 11, 12};
     const auto first = sycl::address_space_cast<sycl::addrspace_private, decorated::yes>(numbers);
     raw_private_ptr<const int> next = first + one;
-    claim(*next++ == 11 && next[-2] == 10 && next - first == 2);
+    claim(*next++ == 11);
+    claim(next[-2] == 10 && next - first == 2);
     claim(first < next && first != nullptr && first == numbers);
     const raw_private_ptr<void> untyped = first;
     raw_generic_ptr<int> generic;

@@ -28,7 +28,8 @@ TEST(Half, RoundsOnceToTheNearest) {
     claim(bits(half(one * 0x1p-24F)) == 1 && bits(-half(one - 1)) == 0x8000);
     half value = one;
     value /= 3;
-    claim(bits(value++) == 0x3555 && bits(value) == 0x3d55);
+    claim(bits(value++) == 0x3555);
+    claim(bits(value) == 0x3d55);
     claim(sycl::nextafter(half(one), half(2)) == 1 + std::numeric_limits<half>::epsilon());
     claim(!sycl::isnormal(std::numeric_limits<half>::min() / (2 * one)));
     claim(sycl::fract(half(one * -0x1p-20F), &value) < 1 && value == -1);

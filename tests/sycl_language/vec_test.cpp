@@ -35,7 +35,8 @@ TEST(Vec, IsMadeOfPartsAndWorksOnEachElement) {
     claim(same(10 - v * 2, int4(8, 6, 4, 2)) && same((v << 1) % 3, int4(2, 1, 0, 2)));
     claim(same(v > 2, int4(0, 0, -1, -1)) && same(!(v & 1), int4(0, -1, 0, -1)));
     v += v[0];
-    claim(same(v--, int4(2, 3, 4, 5)) && same(-v, ~v + 1));
+    claim(same(v--, int4(2, 3, 4, 5)));
+    claim(same(-v, ~v + 1));
     const vec<int, 1> single = one;
     claim(single + 1 == 2 && static_cast<double>(single) == 1 && same(v * single, v));
     claim(float2(one, -2).as<sycl::uint2>().y() == 0xc0000000);

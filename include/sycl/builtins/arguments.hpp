@@ -136,15 +136,17 @@ __WEFT_THIN auto& slot(T& value, [[maybe_unused]] size_t at) {
 }  // namespace sycl::detail
 
 // Returns the `Result` whose element `at` is `expression`.
-#define __WEFT_RETURN_EACH(Result, ...)                                      \
-  if constexpr (detail::has_elements<Result>) {                              \
-    Result result{};                                                         \
-    for (size_t at = 0; at < Result::size(); ++at) result[at] = __VA_ARGS__; \
-    return result;                                                           \
-  } else {                                                                   \
-    constexpr size_t at = 0;                                                 \
-    return __VA_ARGS__;                                                      \
-  }
+#define __WEFT_RETURN_EACH(Result, ...)                                        \
+  do {                                                                         \
+    if constexpr (detail::has_elements<Result>) {                              \
+      Result result{};                                                         \
+      for (size_t at = 0; at < Result::size(); ++at) result[at] = __VA_ARGS__; \
+      return result;                                                           \
+    } else {                                                                   \
+      constexpr size_t at = 0;                                                 \
+      return __VA_ARGS__;                                                      \
+    }                                                                          \
+  } while (false)
 
 // The head of a built-in, whose arguments `a` are all taken for a `Value`.
 #define __WEFT_BUILTIN_HEAD(Rule, count)                            \
@@ -152,9 +154,9 @@ __WEFT_THIN auto& slot(T& value, [[maybe_unused]] size_t at) {
             class Value = detail::Common<detail::rule::Rule, A...>> \
   __WEFT_THIN
 
-#define __WEFT_BUILTIN_FROM(function, name, Rule, count)                               \
-  __WEFT_BUILTIN_HEAD(Rule, count) Value name(A... a) {                                \
-    __WEFT_RETURN_EACH(Value, detail::scalar::function(detail::lane<Value>(a, at)...)) \
+#define __WEFT_BUILTIN_FROM(function, name, Rule, count)                                \
+  __WEFT_BUILTIN_HEAD(Rule, count) Value name(A... a) {                                 \
+    __WEFT_RETURN_EACH(Value, detail::scalar::function(detail::lane<Value>(a, at)...)); \
   }
 
 #define __WEFT_BUILTIN(name, Rule, count) __WEFT_BUILTIN_FROM(name, name, Rule, count)

@@ -72,7 +72,7 @@ struct Point {
 
   __WEFT_THIN Value fast_direction() const {
     const Real factor = scalar::rsqrt(square() == 0 ? 1 : square());
-    __WEFT_RETURN_EACH(Value, axes[at] * factor)
+    __WEFT_RETURN_EACH(Value, axes[at] * factor);
   }
 
   Real axes[size];

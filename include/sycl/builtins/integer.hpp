@@ -146,8 +146,8 @@ template <class High, class Low, class Value = detail::Common<detail::rule::Inte
           detail::When<sizeof(T) <= 4 && std::is_same_v<detail::ValueOf<Low>, Unsigned>> = 0>
 __WEFT_THIN auto upsample(High hi, Low lo) {
   using Result = detail::WithElement<Value, detail::scalar::Doubled<T>>;
-  __WEFT_RETURN_EACH(
-      Result, detail::scalar::upsample(detail::lane<Value>(hi, at), detail::lane<Unsigned>(lo, at)))
+  __WEFT_RETURN_EACH(Result, detail::scalar::upsample(detail::lane<Value>(hi, at),
+                                                      detail::lane<Unsigned>(lo, at)));
 }
 
 }  // namespace sycl

@@ -77,34 +77,40 @@ using Ints = WithElement<Value, int>;
 }  // namespace detail
 
 __WEFT_BUILTIN_HEAD(Math, 1)
-detail::Ints<Value> ilogb(A... a){
-    __WEFT_RETURN_EACH(detail::Ints<Value>, detail::scalar::ilogb(detail::lane<Value>(a, at)...))}
+detail::Ints<Value> ilogb(A... a) {
+  __WEFT_RETURN_EACH(detail::Ints<Value>, detail::scalar::ilogb(detail::lane<Value>(a, at)...));
+}
+
 #define __WEFT_WITH_INT(name)                                                                     \
   template <class X, class... N, class Value = detail::MathValue<X>,                              \
             detail::When<sizeof...(N) == 1 && (detail::fits<detail::Ints<Value>, N> && ...)> = 0> \
   __WEFT_THIN Value name(X x, N... n) {                                                           \
     __WEFT_RETURN_EACH(Value, detail::scalar::name(detail::lane<Value>(x, at),                    \
-                                                   detail::lane<detail::Ints<Value>>(n, at)...))  \
+                                                   detail::lane<detail::Ints<Value>>(n, at)...)); \
   }
-__WEFT_WITH_INT(ldexp) __WEFT_WITH_INT(pown) __WEFT_WITH_INT(rootn)
+__WEFT_WITH_INT(ldexp)
+__WEFT_WITH_INT(pown)
+__WEFT_WITH_INT(rootn)
 #undef __WEFT_WITH_INT
 
 // `Ptr` is a pointer or a `multi_ptr`. It is the first template parameter for scalars, and
 // otherwise the last.
-#define __WEFT_WITH_OUTPUT_FORM(name, Output, is_array, ...)                                      \
-  template <__VA_ARGS__, class Value = detail::MathValue<X>,                                      \
-            detail::When<detail::has_elements<Value> == is_array &&                               \
-                         std::is_convertible_v<Ptr, Output*>> = 0>                                \
-  __WEFT_THIN Value name(X x, Ptr out) {                                                          \
-    __WEFT_RETURN_EACH(Value,                                                                     \
-                       detail::scalar::name(detail::lane<Value>(x, at), &detail::slot(*out, at))) \
+#define __WEFT_WITH_OUTPUT_FORM(name, Output, is_array, ...)                                       \
+  template <__VA_ARGS__, class Value = detail::MathValue<X>,                                       \
+            detail::When<detail::has_elements<Value> == is_array &&                                \
+                         std::is_convertible_v<Ptr, Output*>> = 0>                                 \
+  __WEFT_THIN Value name(X x, Ptr out) {                                                           \
+    __WEFT_RETURN_EACH(Value,                                                                      \
+                       detail::scalar::name(detail::lane<Value>(x, at), &detail::slot(*out, at))); \
   }
 #define __WEFT_WITH_OUTPUT(name, Output)                           \
   __WEFT_WITH_OUTPUT_FORM(name, Output, false, class Ptr, class X) \
   __WEFT_WITH_OUTPUT_FORM(name, Output, true, class X, class Ptr)
-    __WEFT_WITH_OUTPUT(fract, Value) __WEFT_WITH_OUTPUT(modf, Value)
-        __WEFT_WITH_OUTPUT(sincos, Value) __WEFT_WITH_OUTPUT(frexp, detail::Ints<Value>)
-            __WEFT_WITH_OUTPUT(lgamma_r, detail::Ints<Value>)
+__WEFT_WITH_OUTPUT(fract, Value)
+__WEFT_WITH_OUTPUT(modf, Value)
+__WEFT_WITH_OUTPUT(sincos, Value)
+__WEFT_WITH_OUTPUT(frexp, detail::Ints<Value>)
+__WEFT_WITH_OUTPUT(lgamma_r, detail::Ints<Value>)
 #undef __WEFT_WITH_OUTPUT
 #undef __WEFT_WITH_OUTPUT_FORM
 
@@ -115,16 +121,14 @@ __WEFT_WITH_INT(ldexp) __WEFT_WITH_INT(pown) __WEFT_WITH_INT(rootn)
   __WEFT_THIN Value remquo(X x, Y y, Ptr quo) {                                               \
     __WEFT_RETURN_EACH(                                                                       \
         Value, detail::scalar::remquo(detail::lane<Value>(x, at), detail::lane<Value>(y, at), \
-                                      &detail::slot(*quo, at)))                               \
+                                      &detail::slot(*quo, at)));                              \
   }
-                __WEFT_REMQUO_FORM(false, class Ptr, class X, class Y)
-                    __WEFT_REMQUO_FORM(true, class X, class Y, class Ptr)
+__WEFT_REMQUO_FORM(false, class Ptr, class X, class Y)
+__WEFT_REMQUO_FORM(true, class X, class Y, class Ptr)
 #undef __WEFT_REMQUO_FORM
 
-    // A NaN need not hold its code, and these do not.
-    __WEFT_THIN half nan(std::uint16_t) {
-  return __builtin_nanf("");
-}
+// A NaN need not hold its code, and these do not.
+__WEFT_THIN half nan(std::uint16_t) { return __builtin_nanf(""); }
 __WEFT_THIN float nan(std::uint32_t) { return __builtin_nanf(""); }
 __WEFT_THIN double nan(std::uint64_t) { return __builtin_nan(""); }
 

@@ -54,10 +54,10 @@ __WEFT_THIN bool is_set(T x) {
 
 }  // namespace detail::scalar
 
-#define __WEFT_TEST(name, count)                                                                  \
-  __WEFT_BUILTIN_HEAD(Math, count) detail::Mask<Value> name(A... a) {                             \
-    __WEFT_RETURN_EACH(detail::Mask<Value>,                                                       \
-                       detail::truth<Value>(detail::scalar::name(detail::lane<Value>(a, at)...))) \
+#define __WEFT_TEST(name, count)                                                                   \
+  __WEFT_BUILTIN_HEAD(Math, count) detail::Mask<Value> name(A... a) {                              \
+    __WEFT_RETURN_EACH(detail::Mask<Value>,                                                        \
+                       detail::truth<Value>(detail::scalar::name(detail::lane<Value>(a, at)...))); \
   }
 __WEFT_TEST(isfinite, 1)
 __WEFT_TEST(isinf, 1)
@@ -98,7 +98,7 @@ template <class A, class B, class C, class Value = detail::Common<detail::rule::
 __WEFT_THIN Value select(A a, B b, C c) {
   if constexpr (detail::has_elements<Value>) {
     __WEFT_RETURN_EACH(Value, detail::scalar::is_set(c[at]) ? detail::lane<Value>(b, at)
-                                                            : detail::lane<Value>(a, at))
+                                                            : detail::lane<Value>(a, at));
   } else {
     return c ? b : a;
   }

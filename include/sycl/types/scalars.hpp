@@ -17,8 +17,7 @@ using ulong = unsigned long;
 using longlong = long long;
 using ulonglong = unsigned long long;
 
-/// SYCL 1.2.1 had these in `sycl` itself.
-inline namespace opencl {
+namespace opencl {
 
 using cl_bool = bool;
 using cl_char = std::int8_t;
