@@ -17,9 +17,6 @@ void Group::need(BufferAccessor& accessor) {
   require(accessor.view.offset % alignment == 0, errc::invalid,
           "the sub-buffer starts {} bytes into its buffer, and {} needs a multiple of {}",
           accessor.view.offset, device.name(), alignment);
-  const Properties& of_buffer = accessor.storage->properties;
-  require(!of_buffer.has(abi::context_bound) || *of_buffer.list()->objects == target->context.get(),
-          errc::invalid, "the buffer is bound to another context than the queue's");
   if (device.place() == core::host) accessor.show_to_host();
   work.accessors.emplace_back(&accessor);
 }
