@@ -4,6 +4,7 @@
 #   Weft::comm           <weft/comm.hpp>, if Weft was built with MPI. COMPONENTS comm asks for it
 #   Weft::gslib          gslib.h, if there is Weft::comm. The program links MPI too
 #   Weft::sycl           SYCL's headers and library, for host code
+#   Weft::interop        <weft/interop.hpp>
 #   Weft::command        the weft command, if it was installed
 #   Weft_ICD_LIBRARY     the OpenCL platform, for a loader
 #   Weft_CUDA_HOME       the folder whose bin/nvcc builds CUDA programs
@@ -25,6 +26,14 @@ endif()
 if(NOT TARGET Weft::command AND EXISTS "${_weft_prefix}/bin/weft")
   add_executable(Weft::command IMPORTED)
   set_target_properties(Weft::command PROPERTIES IMPORTED_LOCATION "${_weft_prefix}/bin/weft")
+endif()
+
+if(NOT TARGET Weft::interop)
+  add_library(Weft::interop SHARED IMPORTED)
+  set_target_properties(Weft::interop PROPERTIES
+    IMPORTED_LOCATION "${_weft_prefix}/lib/libweft-interop.so"
+    INTERFACE_INCLUDE_DIRECTORIES "${_weft_prefix}/include"
+    INTERFACE_COMPILE_FEATURES cxx_std_17)
 endif()
 
 if(NOT TARGET Weft::sycl)

@@ -27,12 +27,13 @@ endfunction()
 
 # All that building and running a CUDA or SYCL program takes.
 add_custom_target(weft-toolkit)
-add_dependencies(weft-toolkit weftcc weft-compiler weft-sycl)
+add_dependencies(weft-toolkit weftcc weft-compiler weft-interop weft-sycl)
 
-# Through these, weftcc finds <weft/...> and -lweft-comm.
+# Through these, weftcc finds <weft/...>, -lweft-interop and -lweft-comm.
 file(MAKE_DIRECTORY ${WEFT_CUDA_HOME}/extras ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/weft ${PROJECT_BINARY_DIR}/include/weft SYMBOLIC)
 file(CREATE_LINK ../../include/weft ${WEFT_CUDA_HOME}/extras/weft SYMBOLIC)
+file(CREATE_LINK ../../lib/libweft-interop.so ${lib64}/libweft-interop.so SYMBOLIC)
 if(WEFT_HAS_MPI)
   file(CREATE_LINK ../../lib/libweft-comm.so ${lib64}/libweft-comm.so SYMBOLIC)
   add_dependencies(weft-toolkit weft-comm weft-gslib)

@@ -2,7 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 
-install(TARGETS weft weft-cuda weft-opencl weft-sycl LIBRARY DESTINATION lib)
+install(TARGETS weft weft-cuda weft-interop weft-opencl weft-sycl LIBRARY DESTINATION lib)
 install(DIRECTORY include/sycl include/CL DESTINATION include/weft-sycl PATTERN .clang-tidy EXCLUDE)
 if(WEFT_BUILD_TOOLS)
   install(TARGETS weft_command weftcc RUNTIME DESTINATION bin)
@@ -20,7 +20,7 @@ foreach(package IN ITEMS llvm-22-dev libclc-22 libxxhash-dev libfmt-dev libcli11
           RENAME ${package} OPTIONAL)
 endforeach()
 
-foreach(name IN ITEMS weft weft-sycl)
+foreach(name IN ITEMS weft weft-interop weft-sycl)
   configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION lib/pkgconfig)
 endforeach()

@@ -11,7 +11,9 @@
 #include <iostream>
 #include <sycl/builtins/builtins.hpp>
 #include <sycl/bundles/operations.hpp>
+#include <sycl/commands/native.hpp>
 #include <sycl/commands/queue.hpp>
+#include <sycl/ext/oneapi/experimental/graph.hpp>
 #include <sycl/library/library.hpp>
 #include <sycl/library/stream.hpp>
 #include <sycl/memory/usm_allocator.hpp>

@@ -1,6 +1,7 @@
 add_subdirectory(cuda)
 add_subdirectory(opencl)
 add_subdirectory(sycl)
+add_subdirectory(interop)
 if(WEFT_HAS_MPI)
   add_subdirectory(comm)
   add_subdirectory(gslib)

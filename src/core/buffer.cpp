@@ -9,6 +9,11 @@ namespace weft::core {
 Buffer::Buffer(std::size_t size, std::byte* host_memory)
     : residency_(std::make_shared<Residency>(size, host_memory)), size_(size) {}
 
+Buffer::Buffer(std::size_t size, std::byte* memory, Place place)
+    : residency_(std::make_shared<Residency>(size, memory, place)), size_(size) {
+  anchor_in(place);
+}
+
 Buffer::Buffer(std::shared_ptr<Buffer> whole, Range part)
     : whole_(std::move(whole)),
       residency_(whole_->residency_),
@@ -22,6 +27,10 @@ Buffer::~Buffer() {
 }
 
 std::byte* Buffer::address_in(Place place) { return residency_->address_in(place) + offset_; }
+
+std::byte* Buffer::publish_on(Device& device) { return residency_->publish_on(device) + offset_; }
+
+void Buffer::anchor_in(Place place) { residency_->anchor_in(place); }
 
 std::vector<std::shared_ptr<Task>> Buffer::acquire(Place place, Range range, Access access) {
   return residency_->acquire(place, {offset_ + range.offset, range.size}, access);

@@ -19,6 +19,8 @@ class Buffer {
  public:
   /// `host_memory`, if given, holds the contents and serves as the host's copy.
   explicit Buffer(std::size_t size, std::byte* host_memory = nullptr);
+  /// `memory` is in `place`, holds the contents, and is their anchor.
+  Buffer(std::size_t size, std::byte* memory, Place place);
   /// A view of part of `whole`.
   Buffer(std::shared_ptr<Buffer> whole, Range part);
   Buffer(const Buffer&) = delete;
@@ -29,6 +31,12 @@ class Buffer {
 
   /// Allocates if this is the first use in `place`. Says nothing of the contents there.
   std::byte* address_in(Place place);
+
+  /// The same, for an application that will use the address. The storage is in the address table
+  /// from then on.
+  std::byte* publish_on(Device& device);
+  /// Refuses all later uses outside `place`, where the contents are changed unseen.
+  void anchor_in(Place place);
 
   /// Records a use that is about to start, and returns the transfers that must finish first.
   std::vector<std::shared_ptr<Task>> acquire(Place place, Range range, Access access);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
+#include "core/address_table.hpp"
 #include "core/device.hpp"
 #include "core/task.hpp"
 
@@ -18,14 +20,45 @@ struct Residency::Departures {
   std::vector<std::shared_ptr<Task>> transfers;
 };
 
-Residency::Residency(std::size_t size, std::byte* host_memory)
-    : size_(size), host_address_(host_memory) {
-  if (host_memory != nullptr) {
-    storage_.push_back({host, Allocation(host_memory, [](std::byte*) {})});
+Residency::Residency(std::size_t size, std::byte* memory, Place place)
+    : size_(size), host_address_(place == host ? memory : nullptr) {
+  if (memory != nullptr) {
+    storage_.push_back({place, Allocation(memory, [](std::byte*) {}), /*is_borrowed=*/true});
   }
 }
 
+Residency::~Residency() {
+  for (const Storage& storage : storage_) {
+    if (storage.published) {
+      AddressTable::instance().remove(*storage.published);
+    }
+  }
+}
+
+std::byte* Residency::publish_on(Device& device) {
+  std::byte* const address = address_in(device.place());
+  const std::scoped_lock hold(mutex_);
+  Storage& storage = *std::ranges::find(storage_, device.place(), &Storage::place);
+  if (!storage.published) {
+    const auto kind = storage.is_borrowed ? Block::Kind::registered : Block::Kind::buffer;
+    storage.published = std::make_shared<Block>(kind, address, size_, &device);
+    AddressTable::instance().add(storage.published);  // Borrowed memory may be there already.
+    AddressTable::instance().raise_largest_bytes(size_);
+  }
+  return address;
+}
+
+void Residency::anchor_in(Place place) {
+  anchor_ = place;
+  is_anchored_ = true;
+}
+
 std::byte* Residency::address_in(Place place) {
+  if (is_anchored_ && place != anchor_) [[unlikely]] {
+    fail(Cause::invalid_state,
+         "the buffer is also known by its address, so it cannot be mapped or moved out of its "
+         "device's memory. Copy it instead");
+  }
   if (std::byte* const address = host_address_; place == host && address != nullptr) {
     return address;
   }

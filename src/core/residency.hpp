@@ -11,15 +11,23 @@
 
 namespace weft::core {
 
+struct Block;
 class Task;
 
 /// Where a buffer has storage, and which places hold the current value of each part of it. Parts
 /// matter because devices may write to different views of one buffer at the same time.
 class Residency {
  public:
-  Residency(std::size_t size, std::byte* host_memory);
+  /// `memory`, if given, is the application's.
+  Residency(std::size_t size, std::byte* memory, Place place = host);
+  Residency(const Residency&) = delete;
+  Residency& operator=(const Residency&) = delete;
+  ~Residency();
 
+  /// These three are as in Buffer.
   std::byte* address_in(Place place);
+  std::byte* publish_on(Device& device);
+  void anchor_in(Place place);
 
   /// Starts what transfers `place` needs, and returns them with any already under way. The caller
   /// keeps this object alive until they finish.
@@ -31,6 +39,8 @@ class Residency {
   struct Storage {
     Place place;
     Allocation allocation;
+    bool is_borrowed = false;
+    std::shared_ptr<Block> published;
   };
 
   /// A place that has a segment's value, or will have once `arrival` succeeds.
@@ -52,6 +62,8 @@ class Residency {
   std::size_t size_;
   std::atomic<std::byte*> host_address_ = nullptr;
   std::atomic<bool> in_several_places_ = false;  ///< Until then there is nothing to keep track of.
+  std::atomic<bool> is_anchored_ = false;
+  std::atomic<Place> anchor_ = host;
   std::mutex mutex_;
   std::vector<Storage> storage_;
   Segments segments_;

@@ -4,10 +4,12 @@
 #include <sycl/bundles/kernel_bundle.hpp>
 #include <sycl/commands/interop_handle.hpp>
 #include <sycl/commands/transfers.hpp>
+#include <sycl/ext/oneapi/graph/enums.hpp>
 #include <sycl/parallelism/parallelism.hpp>
 #include <sycl/runtime/event.hpp>
 
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
+#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
 
 // A kernel's index space. The fixed ranges are for numbers and braces, from which none is deduced.
 #define __WEFT_INDEX_SPACES(FORM)             \
@@ -75,6 +77,12 @@ class handler : public detail::Transfers {
     run_on_host(std::is_invocable_v<Function&> ? Work::task : Work::task_with_handle,
                 std::forward<Function>(function));
   }
+
+  template <class Function>
+  void ext_codeplay_enqueue_native_command(Function&& function) {
+    run_on_host(detail::abi::HostWork::native_command, std::forward<Function>(function));
+  }
+  inline void ext_oneapi_graph(const detail::ExecutableGraph& graph);
 
   template <auto& Name>
   void set_specialization_constant(detail::ConstantValue<Name> value) {

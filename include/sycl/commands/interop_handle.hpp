@@ -2,7 +2,7 @@
 #pragma once
 
 #include <sycl/memory/buffer.hpp>
-#include <sycl/runtime/enums.hpp>
+#include <sycl/runtime/backend_traits.hpp>
 
 namespace sycl {
 
@@ -11,6 +11,18 @@ class interop_handle {
   interop_handle() = delete;
 
   backend get_backend() const noexcept { return detail::ask<backend>(object_, "backend"); }
+
+  /// A stream of this command's own, which lasts for the call.
+  template <backend Backend>
+  backend_return_t<Backend, queue> get_native_queue() const {
+    require(Backend);
+    return detail::ask<backend_return_t<Backend, queue>>(object_, "native_queue");
+  }
+  template <backend Backend>
+  backend_return_t<Backend, device> get_native_device() const {
+    require(Backend);
+    return detail::ask<backend_return_t<Backend, device>>(object_, "native");
+  }
 
   /// The buffer's address on the queue's device.
   template <backend Backend, class T, int Dimensions, access_mode Mode, target Target,

@@ -167,6 +167,22 @@ class queue : public detail::Described<queue>, public detail::WithProperties<que
     return submit([&](handler& group) { group.ext_oneapi_barrier(events); });
   }
 
+  event ext_oneapi_graph(const detail::ExecutableGraph& graph, After events = {}) {
+    return after(events, [&](handler& group) { group.ext_oneapi_graph(graph); });
+  }
+  ext::oneapi::experimental::queue_state ext_oneapi_get_state() const {
+    using State = ext::oneapi::experimental::queue_state;
+    return ask<bool>("is_recorded") ? State::recording : State::executing;
+  }
+  inline ext::oneapi::experimental::command_graph<> ext_oneapi_get_graph() const;
+
+  /// For <weft/...>, which does not include these headers.
+  using weft_events = After;
+  void* weft_queue() const { return object(); }
+  static queue weft_adopt(void* handle) {
+    return queue(detail::Handle::adopt(static_cast<detail::abi::Object*>(handle)));
+  }
+
  private:
   friend detail::Inside;
 

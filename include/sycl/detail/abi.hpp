@@ -148,6 +148,7 @@ struct Launch {
   /// Makes a copy at `to` and destroys it again, by which the library finds the accessors in it.
   /// Null if there can be none.
   void (*copy)(const void* closure, void* to, void (*while_it_lasts)());
+  std::size_t extent_at;  ///< With Form::range, where the closure has its copy of `shape.global`.
 };
 
 struct Transfer {
@@ -209,6 +210,10 @@ Result weft_sycl_make_context(Object* const* devices, std::size_t count, Callbac
 /// A null context is the platform's default.
 Result weft_sycl_make_queue(Object* context, Object* device, Callback handler,
                             const Properties* properties, Object** queue) noexcept;
+/// These two show a cudaStream_t and a cudaEvent_t.
+Result weft_sycl_view_stream(void* stream, Object* context, Callback handler,
+                             Object** queue) noexcept;
+Result weft_sycl_view_event(void* native, Object* context, Object** event) noexcept;
 /// Of an event that is complete.
 Result weft_sycl_make_event(Object** event) noexcept;
 /// These four are for a queue or an event. The first reports a device's fault if no handler would.

@@ -77,7 +77,7 @@ __attribute__((destructor(101))) static void remove_unit() {
 #endif
 
 /// Makes every work-item of `shape` call `body()`. `Function` is the program's own kernel function,
-/// of which `body` holds a copy.
+/// of which `body` holds a copy. A plain range comes right after that.
 template <class GivenName, class Function, class Body>
 void launch([[maybe_unused]] abi::Object* group, [[maybe_unused]] const abi::Shape& shape,
             [[maybe_unused]] const Body& body) {
@@ -91,7 +91,8 @@ void launch([[maybe_unused]] abi::Object* group, [[maybe_unused]] const abi::Sha
                      &body,
                      sizeof(Body),
                      alignof(Body),
-                     nullptr};
+                     nullptr,
+                     (sizeof(Function) + alignof(size_t) - 1) / alignof(size_t) * alignof(size_t)};
   if constexpr (!std::is_trivially_copyable_v<Body>) {
     launch.copy = [](const void* from, void* to, void (*while_it_lasts)()) {
       const Body* const copy = ::new (to) Body(*static_cast<const Body*>(from));

@@ -30,6 +30,12 @@ class event : public detail::Described<event> {
     return get_info<Param>();
   }
 
+  /// For <weft/...>, which does not include these headers.
+  void* weft_event() const { return object(); }
+  static event weft_adopt(void* handle) {
+    return event(detail::Handle::adopt(static_cast<detail::abi::Object*>(handle)));
+  }
+
  private:
   friend detail::Inside;
 
@@ -51,6 +57,11 @@ class After {
 
   const event* begin() const { return first_; }
   const event* end() const { return first_ + count_; }
+  size_t size() const { return count_; }
+  void* const* handles() const {
+    static_assert(sizeof(event) == sizeof(void*), "an event is nothing but its handle");
+    return reinterpret_cast<void* const*>(first_);
+  }
 
  private:
   After(const event* first, size_t count) : first_(first), count_(count) {}

@@ -36,11 +36,11 @@ struct Pieces {
 };
 
 struct Where {
-  enum class Kind : std::uint8_t { host, cuda, opencl, group };
+  enum class Kind : std::uint8_t { host, cuda, opencl, group, sycl };
 
   Kind kind;
   void* handle;
-  void* const* after;  ///< cl_events.
+  void* const* after;  ///< The handles of cl_events or of sycl::events.
   std::size_t after_count;
 };
 
@@ -142,6 +142,7 @@ Result weft_comm_is_done(Event* event, bool* is_done);
 Result weft_comm_cancel(Event* event, bool* was_in_time);
 Result weft_comm_hold_back(Event* event, const Where* where);
 Result weft_comm_opencl_event(Event* event, void** made);
+Result weft_comm_sycl_event(Event* event, void** made);
 void weft_comm_release_event(Event* event);
 
 Result weft_comm_listen(const char* address, int backlog, Listener** made);

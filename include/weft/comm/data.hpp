@@ -69,7 +69,7 @@ constexpr Scalar scalar_of() {
 
 }  // namespace detail
 
-/// Elements of T, in host memory, CUDA memory or an OpenCL buffer, and in one piece or several.
+/// Elements of T, in host, CUDA or USM memory or an OpenCL buffer, and in one piece or several.
 template <class T>
 class Data {
  public:

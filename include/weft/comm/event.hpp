@@ -25,6 +25,11 @@ class On {
   On(_cl_command_queue* queue, std::span<_cl_event* const> after = {})
       : where_{abi::Where::Kind::opencl, queue, reinterpret_cast<void* const*>(after.data()),
                after.size()} {}
+  /// A sycl::queue, with a sycl::event or a vector of them to wait for.
+  template <class Queue>
+    requires requires(const Queue& queue) { queue.weft_queue(); }
+  On(const Queue& queue, typename Queue::weft_events after = {})
+      : where_{abi::Where::Kind::sycl, queue.weft_queue(), after.handles(), after.size()} {}
   explicit On(abi::Group* group) : where_{abi::Where::Kind::group, group, nullptr, 0} {}
 
   [[nodiscard]] const abi::Where* where() const { return &where_; }
@@ -34,7 +39,7 @@ class On {
 };
 
 /// The end of an operation, which goes on whether or not its event is kept. An operation that was
-/// captured into a graph has no single end, so its event refuses every call.
+/// captured into a graph has no single end, so its event refuses every call but `as`.
 class Event {
  public:
   /// One that is done.
@@ -66,6 +71,14 @@ class Event {
   /// A new cl_event, which the caller releases, for an operation on a cl_command_queue.
   [[nodiscard]] _cl_event* opencl() const {
     return static_cast<_cl_event*>(detail::get<void*>(abi::weft_comm_opencl_event, handle_.get()));
+  }
+
+  /// `as<sycl::event>()`, for an operation on a sycl::queue. For one that was recorded, that is the
+  /// event of its node.
+  template <class SyclEvent>
+    requires requires(const SyclEvent& event) { event.weft_event(); }
+  [[nodiscard]] SyclEvent as() const {
+    return SyclEvent::weft_adopt(detail::get<void*>(abi::weft_comm_sycl_event, handle_.get()));
   }
 
  private:

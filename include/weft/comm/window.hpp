@@ -20,7 +20,7 @@ class Window {
     return Window(communicator, nullptr, {}, count, notices);
   }
 
-  /// Registers host or CUDA memory, which must outlast the window.
+  /// Registers host, CUDA or USM memory, which must outlast the window.
   Window(Communicator& communicator, std::span<T> memory, std::uint32_t notices = default_notices)
       : Window(communicator, Data<T>(memory).pieces().list, {}, memory.size(), notices) {}
 

@@ -102,8 +102,8 @@ OperationPtr Batch::submit() {
       Progress::require_own_process();
       return core::Call{[launch = recipe->launch()] { return launch->start(); }, recipe->uses};
     };
-    fate_->task = site.language->submit(site.queue, {recipe_->name(), make}, after_);
-    if (!fate_->task) {
+    fate_->command = site.language->submit(site.queue, {recipe_->name(), make}, after_);
+    if (!fate_->command.task) {
       ends = {};
       fate_->stage = Fate::Stage::captured;
       return whole;

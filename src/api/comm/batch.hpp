@@ -22,7 +22,7 @@ class Batch {
 
     Stage stage = Stage::open;
     Site site;
-    std::shared_ptr<core::Task> task;  ///< Null in host code.
+    runtime::Language::Submitted command;  ///< Empty in host code.
   };
 
   explicit Batch(const abi::Where& where);

@@ -24,7 +24,7 @@ struct Event {
                  ? "the operation was captured, so it runs when its graph does. Wait for the stream"
                  : "the operation has not been submitted: its `together` has not returned");
     }
-    return fate ? fate->task.get() : nullptr;
+    return fate ? fate->command.task.get() : nullptr;
   }
 };
 
@@ -154,7 +154,18 @@ Result weft_comm_opencl_event(Event* event, void** made) {
       refuse(Fault::invalid_state, "only an operation on a cl_command_queue has a cl_event");
     }
     const Site& site = event->fate->site;
-    *made = site.language->make_event(site.queue, event->fate->task);
+    *made = site.language->make_event(site.queue, event->fate->command);
+  });
+}
+
+Result weft_comm_sycl_event(Event* event, void** made) {
+  return boundary([&] {
+    const Batch::Fate* const fate = event != nullptr ? event->fate.get() : nullptr;
+    if (fate == nullptr || !fate->command.event) {
+      refuse(Fault::invalid_state,
+             "only an operation that has been submitted to a sycl::queue has a sycl::event");
+    }
+    *made = fate->site.language->make_event(fate->site.queue, fate->command);
   });
 }
 

@@ -46,6 +46,9 @@ Site Site::at(const abi::Where& where) {
   if (where.kind == abi::Where::Kind::group) {
     refuse(Fault::invalid_argument, "this cannot be part of `together`");
   }
+  if (where.kind == abi::Where::Kind::sycl) {
+    return {&runtime::Language::load(Name::sycl), where.handle};
+  }
   const bool is_opencl = where.kind == abi::Where::Kind::opencl;
   runtime::Language* const language =
       runtime::Language::find(is_opencl ? Name::opencl : Name::cuda);

@@ -11,7 +11,8 @@ Contribution contribution_from(const Piece& memory, const Where& where, const Ch
     // Peers go by its address, so it has to be current there, and to stay so.
     const core::Call::Use use{located.buffer, {memory.start, memory.bytes}, core::Access::modify};
     const auto make = [&use] { return core::Call{[] { return nullptr; }, {use}}; };
-    site.language->submit(site.queue, {"make a window", make}, {})->wait();
+    site.language->queue_of(site.queue)->require_running("make a window on");
+    site.language->submit(site.queue, {"make a window", make}, {}).task->wait();
     return {located.segment, nullptr, nullptr, use};
   }
   const bool is_of_use_to_share =

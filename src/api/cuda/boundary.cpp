@@ -65,6 +65,13 @@ Refusal as_refusal(const std::exception_ptr& exception) {
   }
 }
 
+void fail_with(const Refusal& refusal) {
+  const bool is_bad_value =
+      refusal.code() == cudaErrorInvalidValue || refusal.code() == cudaErrorInvalidResourceHandle;
+  fail(is_bad_value ? Cause::invalid_value : Cause::invalid_state, "{} ({})", refusal.what(),
+       cudaGetErrorName(refusal.code()));
+}
+
 cudaError_t report_exception(const char* entry) noexcept {
   try {
     const Refusal refusal = as_refusal(std::current_exception());

@@ -68,6 +68,19 @@ cudaError_t report_exception(const char* entry) noexcept;
 /// The code of the last call on this thread that was refused, until the application takes it.
 cudaError_t& last_error();
 
+/// Throws the same as a weft::Error.
+[[noreturn]] void fail_with(const Refusal& refusal);
+
+/// The boundary of a call from another of Weft's libraries, which know no codes.
+template <class Body>
+decltype(auto) for_other_libraries(Body body) {
+  try {
+    return body();
+  } catch (const Refusal& refusal) {
+    fail_with(refusal);
+  }
+}
+
 /// A body may return a code that is an answer and not an error, such as cudaErrorNotReady.
 template <class Body>
 cudaError_t boundary(const char* entry, Body body) noexcept {

@@ -5,6 +5,7 @@
 
 #include "api/cuda/capture_sequence.hpp"
 #include "api/cuda/graph_node.hpp"
+#include "api/cuda/registry.hpp"
 #include "api/cuda/stream.hpp"
 
 namespace weft::cuda {
@@ -30,19 +31,32 @@ std::vector<Capture*> captures_where(Predicate holds) {
   return found;
 }
 
+void refuse_if_foreign(const StreamCapture& seat, const char* what) {
+  require(seat.foreign_recorder() == nullptr, cudaErrorStreamCaptureUnsupported,
+          "cannot {} a stream while another view of its queue is being recorded. The graph takes "
+          "only kernels, copies, fills and host functions from there",
+          what);
+}
+
 Membership& valid_membership(const StreamCapture& seat) {
+  refuse_if_foreign(seat, "make this call on");
   Membership* const member = Membership::of(seat);
   require(member != nullptr, cudaErrorIllegalState, "this is only for a stream that is capturing");
   member->capture.require_valid();
   return *member;
 }
 
-void append(Membership& member, cudaGraphNodeParams& parameters, KernelAttributes attributes = {}) {
-  const core::Graph::Number number =
-      add_node(member.capture.graph(), member.dependencies(), parameters,
-               member.stream()->context(), std::move(attributes));
-  member.clear_dependencies();
-  member.depend_on({{number}});
+/// Whether the node's command is all that there is to it.
+bool is_plain(cudaGraphNodeType type) {
+  return type == cudaGraphNodeTypeKernel || type == cudaGraphNodeTypeMemcpy ||
+         type == cudaGraphNodeTypeMemset || type == cudaGraphNodeTypeHost;
+}
+
+runtime::Recorded as_recorded(NodeOperation& operation) {
+  return {operation.type() == cudaGraphNodeTypeKernel
+              ? find_function(*operation.context, operation.parameters.kernel.func).name()
+              : "",
+          std::move(operation.command), std::move(operation.make_call)};
 }
 
 std::shared_ptr<Capture> capture_at(const CapturedPoint& point) {
@@ -68,7 +82,17 @@ StreamCapture::~StreamCapture() {
   }
 }
 
+void StreamCapture::append(cudaGraphNodeParams& parameters, KernelAttributes attributes) {
+  if (const auto recorder = is_plain(parameters.type) ? foreign_recorder() : nullptr) {
+    recorder->record(
+        as_recorded(*make_operation(parameters, stream_.context(), std::move(attributes))), {}, {});
+  } else {
+    valid_membership(*this).append(parameters, std::move(attributes));
+  }
+}
+
 void StreamCapture::look_for_conflict(const char* what) const {
+  refuse_if_foreign(*this, what);
   if (!is_active() && !stream_.options().is_legacy) {
     return;
   }
@@ -94,13 +118,15 @@ void StreamCapture::add(const LaunchRequest& request) {
   }
   cudaGraphNodeParams parameters = describe(request);
   const std::scoped_lock hold(graph_mutex());
-  append(valid_membership(*this), parameters, std::move(attributes));
+  append(parameters, std::move(attributes));
 }
 
 void StreamCapture::add(const Transfer& transfer) {
   const std::scoped_lock hold(graph_mutex());
-  Membership& member = valid_membership(*this);
   if (!core::needs_device(transfer.command)) {
+    if (Membership* const member = membership_) {
+      member->capture.require_valid();
+    }
     return;
   }
   cudaGraphNodeParams parameters = describe(transfer);
@@ -110,16 +136,16 @@ void StreamCapture::add(const Transfer& transfer) {
   if (nodes > 1 && fill->to.slice_pitch == fill->to.row_pitch * fill->extent[1]) {
     parameters.memset.height *= std::exchange(nodes, 1);
   }
-  append(member, parameters);
+  append(parameters);
   for (; nodes > 1; --nodes) {
     parameters.memset.dst = static_cast<std::byte*>(parameters.memset.dst) + fill->to.slice_pitch;
-    append(member, parameters);
+    append(parameters);
   }
 }
 
 cudaGraphNodeParams StreamCapture::add(cudaGraphNodeParams parameters) {
   const std::scoped_lock hold(graph_mutex());
-  append(valid_membership(*this), parameters);
+  append(parameters);
   return parameters;
 }
 
@@ -130,6 +156,7 @@ std::shared_ptr<const CapturedPoint> StreamCapture::mark() {
 }
 
 void StreamCapture::wait_for(const CapturedPoint& point) {
+  refuse_if_foreign(*this, "wait for an event in");
   const std::scoped_lock hold(graph_mutex());
   const std::shared_ptr<Capture> capture = capture_at(point);
   capture->require_valid();

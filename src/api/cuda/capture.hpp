@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "api/cuda/context.hpp"
+#include "runtime/shared_queue.hpp"
 
 /// Stream capture, as the rest of the API sees it. These functions take the lock of all graphs, but
 /// only while some stream is capturing. A call that they refuse also invalidates the captures that
@@ -19,24 +20,26 @@ struct Transfer;
 /// In the whole process.
 inline std::atomic<unsigned> captures_in_progress = 0;
 
-/// A stream's part in a capture.
+/// A stream's part in a capture, or in a recording that another view of its queue has begun.
 class StreamCapture {
  public:
-  explicit StreamCapture(Stream& stream) : stream_(stream) {}
+  StreamCapture(Stream& stream, runtime::SharedQueue& queue) : stream_(stream), queue_(queue) {}
   StreamCapture(const StreamCapture&) = delete;
   StreamCapture& operator=(const StreamCapture&) = delete;
   /// A capture is abandoned with the stream that began it.
   ~StreamCapture();
 
   /// Also if the capture has been invalidated.
-  [[nodiscard]] bool is_active() const {
-    return membership_.load(std::memory_order_relaxed) != nullptr;
+  [[nodiscard]] bool is_active() const { return queue_.is_recorded(); }
+  /// Null unless another view of the queue has begun the recording.
+  [[nodiscard]] std::shared_ptr<runtime::Recorder> foreign_recorder() const {
+    return membership_ == nullptr ? queue_.recorder() : nullptr;
   }
 
   /// For what cannot be captured. Refuses to do `what` to this stream if it is capturing, or if it
   /// is the legacy stream and would wait for one that is.
   void refuse_to(const char* what) const {
-    if (captures_in_progress.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+    if (captures_in_progress.load(std::memory_order_relaxed) != 0 || is_active()) [[unlikely]] {
       look_for_conflict(what);
     }
   }
@@ -58,8 +61,11 @@ class StreamCapture {
   friend struct Membership;
 
   void look_for_conflict(const char* what) const;
+  void append(cudaGraphNodeParams& parameters,
+              std::map<cudaKernelNodeAttrID, cudaKernelNodeAttrValue> attributes = {});
 
   Stream& stream_;
+  runtime::SharedQueue& queue_;
   std::atomic<Membership*> membership_ = nullptr;  ///< Its capture owns it.
 };
 

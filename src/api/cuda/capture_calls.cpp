@@ -56,6 +56,14 @@ cudaError_t get_info(const char* entry, cudaStream_t handle, cudaStreamCaptureSt
     require(places.data == nullptr || places.nodes != nullptr, cudaErrorInvalidValue,
             "there is a place for the edges' data, but none for their nodes");
     status = cudaStreamCaptureStatusNone;
+    if (const std::shared_ptr<runtime::Recorder> recorder = stream.capture().foreign_recorder()) {
+      require(places.graph == nullptr && places.nodes == nullptr, cudaErrorStreamCaptureUnsupported,
+              "another view of the stream's queue is being recorded, and only that has the graph");
+      status = cudaStreamCaptureStatusActive;
+      write_if_asked(places.id, ~recorder->graph_id());  // Far from those of CUDA's captures.
+      write_if_asked(places.count, 0);
+      return;
+    }
     if (captures_in_progress == 0) {
       return;
     }

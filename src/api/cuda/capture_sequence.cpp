@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/cuda/library_node.hpp"
 #include "api/cuda/stream.hpp"
 
 namespace weft::cuda {
@@ -30,14 +31,56 @@ void abandon_captures_on(Context& context) {
 
 }  // namespace
 
-Membership::Membership(Capture& capture, StreamCapture& seat) : capture(capture), seat_(&seat) {
+/// The way into a capture for the commands that CUDA does not describe.
+class Membership::Inlet final : public runtime::Recorder {
+ public:
+  explicit Inlet(Membership& member) : member(&member), graph_id_(member.capture.graph().id()) {}
+
+  core::NodeName record(runtime::Recorded step, std::span<const core::NodeName> after,
+                        core::Ordering /*ordering*/) override {
+    require_own(after);
+    const auto node = LibraryNode::make(std::move(step));
+    return for_other_libraries([&] {
+      const std::scoped_lock hold(graph_mutex());
+      require(member != nullptr, cudaErrorIllegalState, "another thread has ended the capture");
+      member->capture.require_valid();
+      for (const core::NodeName& earlier : after) {
+        member->depend_on({{earlier.number}});
+      }
+      cudaGraphNodeParams parameters = node->parameters();
+      return core::NodeName{graph_id_, member->append(parameters)};
+    });
+  }
+
+  [[nodiscard]] std::uint64_t graph_id() const override { return graph_id_; }
+
+  Membership* member;  ///< Null once the stream has left the capture.
+
+ private:
+  std::uint64_t graph_id_;
+};
+
+Membership::Membership(Capture& capture, StreamCapture& seat)
+    : capture(capture), seat_(&seat), inlet_(std::make_shared<Inlet>(*this)) {
+  seat.queue_.begin_recording(inlet_);
   seat.membership_ = this;
 }
 
 void Membership::lose_stream() {
   if (seat_ != nullptr) {
+    inlet_->member = nullptr;
+    seat_->queue_.end_recording();
     std::exchange(seat_, nullptr)->membership_ = nullptr;
   }
+}
+
+core::Graph::Number Membership::append(cudaGraphNodeParams& parameters,
+                                       KernelAttributes attributes) {
+  const core::Graph::Number number = add_node(capture.graph(), dependencies(), parameters,
+                                              stream()->context(), std::move(attributes));
+  clear_dependencies();
+  depend_on({{number}});
+  return number;
 }
 
 const Links& Membership::dependencies() {
@@ -72,7 +115,12 @@ Membership& Capture::begin(Stream& stream, cudaStreamCaptureMode mode, core::Gra
   [[maybe_unused]] static const bool ends_at_reset = at_every_reset(abandon_captures_on);
   Capture& capture = *captures().emplace_back(std::make_shared<Capture>(mode, graph));
   ++captures_in_progress;
-  return capture.admit(stream.capture());
+  try {
+    return capture.admit(stream.capture());
+  } catch (...) {  // Another thread has just begun to record another view of the queue.
+    capture.abandon();
+    throw;
+  }
 }
 
 Capture::Capture(cudaStreamCaptureMode mode, core::Graph* graph)

@@ -6,7 +6,7 @@
 #include <unordered_set>
 
 #include "api/cuda/capture.hpp"
-#include "api/cuda/graph.hpp"
+#include "api/cuda/graph_node.hpp"
 
 /// The inside of stream capture. Everything here needs the lock of all graphs.
 namespace weft::cuda {
@@ -36,6 +36,8 @@ struct Membership {
   const Links& dependencies();
   void depend_on(const Links& more);
   void clear_dependencies();
+  /// Adds the stream's next node.
+  core::Graph::Number append(cudaGraphNodeParams& parameters, KernelAttributes attributes = {});
 
   Capture& capture;
   /// What cudaStreamGetCaptureInfo last pointed the application to.
@@ -43,7 +45,10 @@ struct Membership {
   std::vector<cudaGraphEdgeData> shown_data;
 
  private:
+  class Inlet;
+
   StreamCapture* seat_;
+  std::shared_ptr<Inlet> inlet_;
   Links dependencies_;
   std::unordered_set<core::Graph::Number> listed_;
 };

@@ -26,6 +26,7 @@ namespace {
 using namespace std::chrono_literals;
 
 thread_local int selected_ordinal = 0;
+thread_local bool is_in_host_function = false;
 std::atomic<bool> has_started = false;
 std::uint32_t first_generation = 0;
 
@@ -63,7 +64,7 @@ struct ThreadStreams {
 };
 
 void refuse_in_host_function() {
-  require(!core::is_in_host_call(), cudaErrorNotPermitted,
+  require(!is_in_host_function, cudaErrorNotPermitted,
           "a host function must not call the CUDA API");
 }
 
@@ -325,7 +326,13 @@ Context& context_of(int ordinal) {
 }
 
 Context& context_of(const core::Device& device) {
-  return **std::ranges::find(contexts(), &device, [](const auto& each) { return &each->device(); });
+  const std::span<const std::unique_ptr<Context>> all = contexts();
+  const auto found = std::ranges::find(all, &device, [](auto& each) { return &each->device(); });
+  require(found != all.end(), cudaErrorInvalidValue,
+          "CUDA has only the devices of the default kind, and {} is not one. Choose it with "
+          "WEFT_DEVICE",
+          device.name());
+  return **found;
 }
 
 Context& selected_context() { return context_of(selected_ordinal); }
@@ -340,6 +347,15 @@ void select_device(int ordinal) { selected_ordinal = context_of(ordinal).ordinal
 
 cudaError_t current_fault() {
   return has_started && !contexts().empty() ? selected_context().reported_fault() : cudaSuccess;
+}
+
+core::Call host_function(std::function<void()> function) {
+  return core::host_call([function = std::move(function)] {
+    is_in_host_function = true;
+    const auto leave = [](bool* flag) { *flag = false; };
+    const std::unique_ptr<bool, decltype(leave)> inside(&is_in_host_function);
+    function();
+  });
 }
 
 void let_work_finish() {

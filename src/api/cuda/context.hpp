@@ -148,6 +148,10 @@ void select_device(int ordinal);
 /// The reported fault of the calling thread's device. Does not start the runtime.
 cudaError_t current_fault();
 
+/// A command that calls the application, which may not call CUDA from there. Other languages' host
+/// tasks may.
+core::Call host_function(std::function<void()> function);
+
 /// Gives the work in flight some seconds to finish, as its code or the process is about to go.
 void let_work_finish();
 

@@ -81,6 +81,13 @@ void Event::synchronize() {
   refuse_if_skipped(last);
 }
 
+std::shared_ptr<core::Task> Event::end() const {
+  require(!shared_, cudaErrorInvalidValue, "an interprocess event cannot be seen outside CUDA");
+  require(!captured(), cudaErrorCapturedEvent,
+          "the event was recorded in a capture, so it has no single end");
+  return marker();
+}
+
 void Event::refuse_if_captured() const {
   if (const std::shared_ptr<const CapturedPoint> point = captured()) {
     refuse_captured_event(*point);

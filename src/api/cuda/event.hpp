@@ -36,6 +36,9 @@ class Event {
   /// The marker of this process's last record, or null.
   [[nodiscard]] std::shared_ptr<core::Task> marker() const;
 
+  /// What other languages see of it. Null if it has never been recorded.
+  [[nodiscard]] std::shared_ptr<core::Task> end() const;
+
   /// The host can learn nothing from a record in a capture.
   void refuse_if_captured() const;
 

@@ -1,10 +1,11 @@
-// A graph in Graphviz's DOT language. Each child is a cluster beside its parent's.
+// What a drawing of a graph says of each node.
+
+#include "core/graph_dot.hpp"
 
 #include <fmt/format.h>
 
 #include <cerrno>
 #include <cstring>
-#include <deque>
 #include <fstream>
 
 #include "api/cuda/graph_node.hpp"
@@ -13,21 +14,6 @@
 
 namespace weft::cuda {
 namespace {
-
-/// Inside quotes, and outside a record, only these mean anything to Graphviz.
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char letter : text) {
-    if (letter == '\n') {
-      result += "\\n";
-    } else if (letter == '&') {
-      result += "&amp;";
-    } else {
-      result += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
-    }
-  }
-  return result;
-}
 
 /// The first line names the type as CUDA's own files do.
 std::string label_for(const core::Graph::Node& node, unsigned flags) {
@@ -86,28 +72,13 @@ std::string label_for(const core::Graph::Node& node, unsigned flags) {
   }
 }
 
-std::string to_dot(const core::Graph& outermost, unsigned flags) {
+std::string drawing_of(const core::Graph& outermost, unsigned flags) {
   const bool shows_handles =
       (flags & (cudaGraphDebugDotFlagsHandles | cudaGraphDebugDotFlagsVerbose)) != 0;
-  std::string text = "digraph dot {\n  node [shape=box];\n";
-  for (std::deque<const core::Graph*> graphs{&outermost}; !graphs.empty(); graphs.pop_front()) {
-    const std::uint64_t id = graphs.front()->id();
-    text += fmt::format("  subgraph cluster_{0} {{\n    label=\"graph_{0}\";\n", id);
-    for (const auto& [number, node] : graphs.front()->nodes()) {
-      text += fmt::format(
-          "    graph_{}_node_{} [label=\"{}{}\"];\n", id, number, escaped(label_for(node, flags)),
-          shows_handles ? fmt::format("\\nnode {}", fmt::ptr(handle_of({id, number}))) : "");
-      for (const core::Graph::Link& link : node.dependencies()) {
-        text +=
-            fmt::format("    graph_{0}_node_{1} -> graph_{0}_node_{2};\n", id, link.node, number);
-      }
-      if (node.child()) {
-        graphs.push_back(node.child().get());
-      }
-    }
-    text += "  }\n";
-  }
-  return text + "}\n";
+  return core::to_dot(outermost, [&](core::NodeName name, const core::Graph::Node& node) {
+    return label_for(node, flags) +
+           (shows_handles ? fmt::format("\nnode {}", fmt::ptr(handle_of(name))) : "");
+  });
 }
 
 }  // namespace
@@ -118,7 +89,7 @@ using namespace weft::cuda;
 cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned flags) {
   return graph_call(__func__, [&] {
     require(path != nullptr, cudaErrorInvalidValue, "the path is null");
-    const std::string text = to_dot(graph_of(graph), flags);
+    const std::string text = drawing_of(graph_of(graph), flags);
     std::ofstream file(path);
     file << text << std::flush;
     require(file.good(), cudaErrorOperatingSystem, "cannot write '{}': {}", path,

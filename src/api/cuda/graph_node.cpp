@@ -8,7 +8,6 @@
 #include "api/cuda/handle.hpp"
 #include "api/cuda/library_node.hpp"
 #include "api/cuda/registry.hpp"
-#include "core/host_call.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -85,10 +84,13 @@ void make_host_call(NodeOperation& operation) {
   const cudaHostNodeParamsV2 host = operation.parameters.host;
   require(host.fn != nullptr, cudaErrorInvalidValue, "the function is null");
   if (std::shared_ptr<const LibraryNode> node = LibraryNode::find(host)) {
-    operation.command = core::Call{.is_brief = true};
-    operation.make_call = [node = std::move(node)] { return node->make_call(); };
+    operation.command = node->command();
+    if (node->makes_call()) {
+      operation.make_call = [node] { return node->make_call(); };
+    }
+    operation.pointees = std::move(node);
   } else {
-    operation.command = core::host_call([host] { host.fn(host.userData); });
+    operation.command = host_function([host] { host.fn(host.userData); });
   }
 }
 

@@ -27,11 +27,11 @@ void stand_in(void* /*number*/) {
 
 }  // namespace
 
-std::shared_ptr<const LibraryNode> LibraryNode::make(runtime::LibraryCall call) {
+std::shared_ptr<const LibraryNode> LibraryNode::make(runtime::Recorded step) {
   Register& nodes = Register::instance();
   std::shared_ptr<const LibraryNode> node;
   const std::scoped_lock hold(nodes.mutex);
-  node = std::make_shared<LibraryNode>(std::move(call), ++nodes.last_number);
+  node = std::make_shared<LibraryNode>(std::move(step), ++nodes.last_number);
   nodes.by_number.emplace(nodes.last_number, node);
   return node;
 }
@@ -61,7 +61,7 @@ cudaGraphNodeParams LibraryNode::parameters() const {
 
 core::Call LibraryNode::make_call() const {
   try {
-    return call_.make_brief();
+    return step_.make_call();
   } catch (const std::runtime_error& error) {
     const std::string reason = fmt::format("cannot launch '{}': {}", name(), error.what());
     tell_user(reason);

@@ -39,27 +39,29 @@ std::uint64_t footprint(const core::Command& command) {
 
 }  // namespace
 
-Stream::Stream(Context& context, const StreamOptions& options)
-    : context_(context),
-      options_(options),
-      queue_(std::make_shared<core::Queue>(
-          context.device(),
-          core::Queue::Options{
-              .on_failure = [&context](const auto& reason) { context.record_fault(reason); },
-              .on_spread =
-                  [&context, options](core::Queue& queue, core::SpreadingFailure& failure) {
-                    context.record_stop(queue, options, failure);
-                  },
-              .halted = &context.halted()})),
-      order_(options.is_legacy ? std::make_shared<ImplicitOrder>(queue_)
-                               : context.legacy_stream().order_) {}
+std::shared_ptr<runtime::SharedQueue> Stream::make_queue() const {
+  Context& context = context_;
+  const core::Queue::Options options{
+      .on_failure = [&context](const auto& reason) { context.record_fault(reason); },
+      .on_spread =
+          [&context, own = options_](core::Queue& queue, core::SpreadingFailure& failure) {
+            context.record_stop(queue, own, failure);
+          },
+      .halted = &context.halted()};
+  return std::make_shared<StreamQueue>(context.device(), options, options_.is_legacy,
+                                       is_blocking() ? context.legacy_stream().order() : nullptr);
+}
+
+const std::shared_ptr<ImplicitOrder>& Stream::order() const {
+  return static_cast<const StreamQueue&>(*shared_).order();
+}
 
 std::shared_ptr<core::Task> Stream::submit(core::Command&& command, core::Queue::Events after,
                                            core::Ordering ordering) {
   const std::uint64_t bytes = footprint(command);
   follow_implicit_work();
   std::shared_ptr<core::Task> task = queue_->enqueue(std::move(command), after, ordering);
-  note_command();
+  shared_->after_command();
   limit_backlog(task, bytes);
   return task;
 }
@@ -77,25 +79,13 @@ void Stream::run(core::Command&& command) {
 
 core::Queue& Stream::queue_in_order() {
   follow_implicit_work();
-  note_command();
+  shared_->after_command();
   return *queue_;
 }
 
 void Stream::follow_implicit_work() {
   capture_.refuse_to("make this call on");
-  if (options_.is_legacy) {
-    order_->before_legacy_command();
-  } else if (is_blocking()) {
-    order_->before_command(*queue_, member_);
-  }
-}
-
-void Stream::note_command() {
-  if (options_.is_legacy) {
-    order_->after_legacy_command();
-  } else if (is_blocking()) {
-    order_->after_command(queue_, member_);
-  }
+  shared_->before_command();
 }
 
 void Stream::limit_backlog(const std::shared_ptr<core::Task>& task, std::uint64_t bytes) {
@@ -113,7 +103,7 @@ void Stream::limit_backlog(const std::shared_ptr<core::Task>& task, std::uint64_
 }
 
 Tasks Stream::unfinished_work() const {
-  Tasks tasks = options_.is_legacy ? order_->unfollowed_work() : Tasks{};
+  Tasks tasks = options_.is_legacy ? order()->unfollowed_work() : Tasks{};
   if (std::shared_ptr<core::Task> own = last()) {
     tasks.push_back(std::move(own));
   }
@@ -151,7 +141,7 @@ void Stream::report_failure() {
   context_.check();
   if (options_.is_legacy) {
     context_.report_stops(Context::Awaited::legacy_and_blocking_streams);
-  } else if (queue_->is_stopped()) {
+  } else if (queue_->is_stopped() || options_.viewed) {  // The context may not hear of a view's.
     queue_->report_failure();
   }
 }

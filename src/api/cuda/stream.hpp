@@ -7,8 +7,7 @@
 
 #include "api/cuda/capture.hpp"
 #include "api/cuda/context.hpp"
-#include "api/cuda/implicit_order.hpp"
-#include "core/queue.hpp"
+#include "api/cuda/stream_queue.hpp"
 
 namespace weft::cuda {
 
@@ -24,6 +23,7 @@ inline core::Priority to_core_priority(int priority) {
 struct StreamOptions {
   unsigned flags = cudaStreamDefault;
   bool is_legacy = false;
+  std::shared_ptr<runtime::SharedQueue> viewed;  ///< For a view of a queue that is there already.
 };
 
 /// An in-order queue, with the implicit order between the legacy stream and the blocking ones.
@@ -43,11 +43,13 @@ class Stream {
   };
 
   /// For Context::make_stream.
-  Stream(Context& context, const StreamOptions& options);
+  Stream(Context& context, StreamOptions options)
+      : context_(context), options_(std::move(options)) {}
 
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] const StreamOptions& options() const { return options_; }
   [[nodiscard]] std::shared_ptr<const core::Queue> queue() const { return queue_; }
+  [[nodiscard]] const std::shared_ptr<runtime::SharedQueue>& shared() const { return shared_; }
   [[nodiscard]] std::uint64_t id() const { return queue_->id(); }
   [[nodiscard]] int priority() const { return -queue_->priority(); }
   void set_priority(int priority) { queue_->set_priority(to_core_priority(priority)); }
@@ -82,8 +84,10 @@ class Stream {
   void synchronize();
 
  private:
+  /// Only for the legacy stream.
+  [[nodiscard]] const std::shared_ptr<ImplicitOrder>& order() const;
+  [[nodiscard]] std::shared_ptr<runtime::SharedQueue> make_queue() const;
   void follow_implicit_work();
-  void note_command();
   void limit_backlog(const std::shared_ptr<core::Task>& task, std::uint64_t bytes);
   [[nodiscard]] Tasks unfinished_work() const;
   /// For the end of a wait.
@@ -91,15 +95,14 @@ class Stream {
 
   Context& context_;
   StreamOptions options_;
-  std::shared_ptr<core::Queue> queue_;
-  std::shared_ptr<ImplicitOrder> order_;
-  ImplicitOrder::Member member_;
+  std::shared_ptr<runtime::SharedQueue> shared_ = options_.viewed ? options_.viewed : make_queue();
+  std::shared_ptr<core::Queue> queue_ = shared_->core;
   std::atomic<std::uint64_t> backlog_bytes_ = 0;  ///< Since the checkpoint.
 
   core::SpinLock lock_;
   std::shared_ptr<core::Task> checkpoint_;
   Attributes attributes_;
-  StreamCapture capture_{*this};
+  StreamCapture capture_{*this, *shared_};
 };
 
 /// Resolves the default streams' handles too, and checks that the stream's device is usable.

@@ -4,7 +4,6 @@
 #include "api/cuda/handle.hpp"
 #include "api/cuda/pool.hpp"
 #include "api/cuda/stream.hpp"
-#include "core/host_call.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -159,7 +158,7 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void*
       stream.capture().add({.type = cudaGraphNodeTypeHost, .host = {function, user_data}});
       return;
     }
-    stream.submit(core::host_call([&context = stream.context(), function, user_data] {
+    stream.submit(host_function([&context = stream.context(), function, user_data] {
       if (context.fault() == cudaSuccess) {
         function(user_data);
       }
@@ -173,7 +172,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t call
     Stream& stream = stream_of(handle);
     require(callback != nullptr, cudaErrorInvalidValue, "the callback is null");
     require_flags(flags, 0);
-    core::Call call = core::host_call(
+    core::Call call = host_function(
         [&context = stream.context(), queue = stream.queue(), handle, callback, user_data] {
           const bool is_skipped = context.fault() == cudaSuccess && queue->is_stopped();
           callback(handle, is_skipped ? cudaErrorExternalDevice : context.fault(), user_data);

@@ -42,13 +42,25 @@ core::Status status_for_profiling(cl_profiling_info name) {
 Event::Event(Ref<Queue> queue, cl_command_type type, std::shared_ptr<core::Task> task)
     : queue_(std::move(queue)), type_(type), core_(std::move(task)) {}
 
+Event::Event(Ref<Queue> queue, cl_command_type type, core::NodeName node)
+    : queue_(std::move(queue)), type_(type), node_(node) {}
+
+Event::Event(Ref<Context> context, std::shared_ptr<core::Event> event)
+    : context_(std::move(context)), type_(CL_COMMAND_MARKER), core_(std::move(event)) {}
+
 Event::Event(Ref<Context> context)
     : context_(std::move(context)),
       type_(CL_COMMAND_USER),
       core_(std::make_shared<core::UserEvent>()) {}
 
+const std::shared_ptr<core::Event>& Event::end() const {
+  require(!node_, CL_INVALID_EVENT,
+          "the event's command went into a graph, so only that graph's commands can wait for it");
+  return core_;
+}
+
 cl_int Event::status() const {
-  switch (core_->status()) {
+  switch (core().status()) {
     case core::Status::queued:
       return CL_QUEUED;
     case core::Status::submitted:
@@ -80,7 +92,8 @@ void Event::set_user_status(cl_int status) {
 }
 
 cl_ulong Event::time_of(core::Status status) const {
-  require(type_ != CL_COMMAND_USER, CL_PROFILING_INFO_NOT_AVAILABLE, "a user event has no times");
+  require(static_cast<bool>(queue_), CL_PROFILING_INFO_NOT_AVAILABLE,
+          "neither a user event nor a view of another language's has times");
   require(queue_->core->options().keeps_times, CL_PROFILING_INFO_NOT_AVAILABLE,
           "the queue was created without CL_QUEUE_PROFILING_ENABLE");
   require(this->status() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,

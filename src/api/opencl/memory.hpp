@@ -18,6 +18,9 @@ class Memory {
 
   Memory(Ref<Context> context, cl_mem_flags flags, std::size_t size, void* host_pointer,
          std::vector<cl_mem_properties> properties);
+  /// A view of another language's memory.
+  Memory(Ref<Context> context, std::shared_ptr<core::Buffer> buffer)
+      : context_(std::move(context)), flags_(CL_MEM_READ_WRITE), core_(std::move(buffer)) {}
   Memory(Ref<Memory> parent, cl_mem_flags flags, core::Range part);
 
   [[nodiscard]] const Context& context() const { return *context_; }

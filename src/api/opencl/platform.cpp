@@ -90,6 +90,10 @@ core::Device& unwrap_device(cl_device_id device) {
   refuse(CL_INVALID_DEVICE, "{} is not one of Weft's devices", static_cast<const void*>(device));
 }
 
+cl_device_id handle_of(const core::Device& device) {
+  return &*std::ranges::find(all_devices(), &device, &_cl_device_id::core);
+}
+
 cl_device_type type_of(const core::Device& device) {
   return device.kind() == core::DeviceKind::cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
 }

@@ -25,6 +25,7 @@ cl_platform_id the_platform();
 void require_platform(cl_platform_id platform);
 
 core::Device& unwrap_device(cl_device_id device);
+cl_device_id handle_of(const core::Device& device);
 cl_device_type type_of(const core::Device& device);
 /// Refuses a value that is no device type.
 std::vector<cl_device_id> devices_of_type(cl_device_type type);

@@ -24,8 +24,9 @@ cl_command_queue create_queue(Ref<Context> context, cl_device_id device,
   }
   const core::Queue::Options options{.in_order = in_order,
                                      .keeps_times = (properties & CL_QUEUE_PROFILING_ENABLE) != 0};
-  return create<Queue>(Queue{std::move(context), device, properties, std::move(list),
-                             std::make_shared<core::Queue>(unwrap_device(device), options)});
+  return create<Queue>(
+      Queue{std::move(context), device, properties, std::move(list),
+            std::make_shared<runtime::SharedQueue>(unwrap_device(device), options)});
 }
 
 /// With no events to wait for, a marker or barrier waits for all that is in its queue.
@@ -109,8 +110,11 @@ cl_int clFlush(cl_command_queue queue) {
 }
 
 cl_int clFinish(cl_command_queue queue) {
-  // A callback may release the queue meanwhile.
-  return boundary(__func__, queue, [&] { Ref<Queue>(queue)->core->finish(); });
+  return boundary(__func__, queue, [&] {
+    const Ref<Queue> kept(queue);  // A callback may release it meanwhile.
+    kept->shared->require_running("wait for");
+    kept->core->finish();
+  });
 }
 
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count,

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "api/opencl/context.hpp"
-#include "core/queue.hpp"
+#include "runtime/shared_queue.hpp"
 
 namespace weft::opencl {
 
@@ -22,7 +22,8 @@ struct Queue {
   cl_device_id device;
   cl_command_queue_properties properties;
   std::vector<cl_queue_properties> property_list;
-  std::shared_ptr<core::Queue> core;
+  std::shared_ptr<runtime::SharedQueue> shared;
+  std::shared_ptr<core::Queue> core = shared->core;
 };
 
 }  // namespace weft::opencl

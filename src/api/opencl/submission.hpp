@@ -5,7 +5,7 @@
 
 #include "api/opencl/memory.hpp"
 #include "api/opencl/queue.hpp"
-#include "core/command.hpp"
+#include "runtime/language.hpp"
 
 namespace weft::opencl {
 
@@ -17,22 +17,27 @@ class Submission {
              cl_event* event);
 
   [[nodiscard]] const Queue& queue() const { return queue_; }
-  [[nodiscard]] bool has_wait_list() const { return !after_.empty(); }
+  [[nodiscard]] bool has_wait_list() const { return !after_.empty() || !after_nodes_.empty(); }
 
   /// Refuses a handle that is not a buffer of the queue's context.
   [[nodiscard]] Memory& buffer(cl_mem handle) const;
 
+  /// Both return null if the queue's commands are going into a graph.
+  std::shared_ptr<core::Task> enqueue(cl_command_type type, const runtime::LibraryCall& call);
   std::shared_ptr<core::Task> enqueue(cl_command_type type, core::Command&& command,
                                       core::Ordering ordering = {});
   void enqueue_or_run(cl_bool blocking, cl_command_type type, core::Command&& command);
 
  private:
+  void record(cl_command_type type, runtime::Recorded step, core::Ordering ordering);
   void return_event(cl_command_type type, const std::shared_ptr<core::Task>& task);
 
   cl_command_queue handle_;
   const Queue& queue_;
   std::vector<core::Event*> after_;
   cl_event* event_;
+  std::shared_ptr<runtime::Recorder> recorder_ = queue_.shared->recorder();
+  std::vector<core::NodeName> after_nodes_;  ///< In place of `after_`, if there is a recorder.
 };
 
 }  // namespace weft::opencl

@@ -1,7 +1,9 @@
 add_library(weft-sycl SHARED
   accessor.cpp boundary.cpp buffer.cpp bundle.cpp constants.cpp context.cpp device_info.cpp event.cpp
   group.cpp host_work.cpp kernel_id.cpp kernel_object.cpp late_errors.cpp launch.cpp platform.cpp
-  queue.cpp scratch.cpp storage.cpp stream.cpp transfer.cpp units.cpp usm.cpp)
+  queue.cpp scratch.cpp storage.cpp stream.cpp transfer.cpp units.cpp usm.cpp
+  language.cpp native.cpp
+  graph/content.cpp graph/draft.cpp graph/executable.cpp graph/graph.cpp graph/recording.cpp)
 target_include_directories(weft-sycl PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(weft-sycl PRIVATE weft)
 target_precompile_headers(weft-sycl PRIVATE

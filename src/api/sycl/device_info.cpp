@@ -4,6 +4,7 @@
 #include <optional>
 #include <sycl/library/memory_model.hpp>
 
+#include "api/sycl/native.hpp"
 #include "api/sycl/platform.hpp"
 #include "base/version.hpp"
 #include "core/accelerator.hpp"
@@ -184,6 +185,7 @@ Answer Device::ask(std::string_view name, Object* other) {
     if (Found answer = subject(*this, name)) return std::move(*answer);
   }
   core::Accelerator* const gpu = core.accelerator();
+  if (name == "native") return ordinal_of(*this);
   if (name == "reaches_peer") return can_reach(unwrap<Device>(other));
   // A GPU's driver is not asked whether the link between two carries atomics.
   if (name == "has_atomics_on_peer") return gpu == nullptr && can_reach(unwrap<Device>(other));

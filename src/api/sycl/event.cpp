@@ -2,7 +2,14 @@
 
 namespace weft::sycl {
 
+void Event::require_not_recorded() const {
+  require(!node, errc::invalid,
+          "the event's command went into a graph, so it has no single end. Use the event of the "
+          "graph's submission");
+}
+
 void Event::wait() const {
+  require_not_recorded();
   if (end) end->wait();
 }
 
@@ -39,6 +46,8 @@ std::int64_t Event::time_of(const core::Task* task, core::Status status) const {
 
 Answer Event::ask(std::string_view name, Object* other) {
   if (name == "identity") return end ? static_cast<void*>(end.get()) : static_cast<void*>(this);
+  if (name != "backend" && name != "wait_list") require_not_recorded();
+  if (name == "native") return native_.of(end);
   if (name == "command_execution_status") return status();
   if (name == "wait_list") return wait_list();
   if (name == "command_submit") return time_of(first.get(), core::Status::queued);

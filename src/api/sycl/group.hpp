@@ -3,7 +3,7 @@
 #include "api/sycl/accessor.hpp"
 #include "api/sycl/bundle.hpp"
 #include "api/sycl/event.hpp"
-#include "core/queue.hpp"
+#include "runtime/shared_queue.hpp"
 
 namespace weft::sycl {
 
@@ -20,6 +20,7 @@ struct Work {
     barrier,
     host_task,
     native_command,
+    graph,
   };
 
   Kind kind = Kind::empty;
@@ -28,6 +29,19 @@ struct Work {
   std::vector<Ref<BufferAccessor>> accessors;
   std::vector<Ref<Event>> after;
   core::Ordering ordering;
+
+  /// What a graph needs to give a kernel another range.
+  abi::Shape shape{};
+  std::size_t extent_at = 0;  ///< Of the copy of a plain range in the kernel's arguments.
+  bool has_fixed_range = false;
+  std::shared_ptr<core::Launch> idle_launch;  ///< In place of `steps`, if the range is empty.
+
+  /// What a graph takes in place of `steps`, if those can run only once.
+  std::shared_ptr<runtime::Recorded> repeatable;
+  Ref<Object> graph;  ///< An Executable.
+  /// Calls a native command's function, which enqueues there.
+  std::function<void(const std::shared_ptr<runtime::SharedQueue>&)> native;
+  std::shared_ptr<core::Event> end;  ///< Of its use of the buffers, if that outlasts `steps`.
 };
 
 /// What takes command groups.
@@ -38,8 +52,6 @@ class Target : public Object {
 
   /// Gives what stands for the work from now on. `properties` may be null.
   virtual Ref<Object> submit(Work work, const abi::Properties* properties) = 0;
-  /// Whether work may run more than once.
-  [[nodiscard]] virtual bool repeats() const = 0;
 
   const Ref<Context> context;
   Device& device;

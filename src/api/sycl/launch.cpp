@@ -53,11 +53,18 @@ void bind_accessors(const Group& group, const std::vector<Capture>& captures,
   }
 }
 
-image::GroupShape checked_shape(const Group& group, const core::Kernel& code,
+/// What decides a launch's grid, beside its code.
+struct Request {
+  const KernelId& kernel;
+  const abi::Shape& shape;
+  const Device& device;
+};
+
+image::GroupShape checked_shape(const Request& request, const core::Kernel& code,
                                 const core::Extent& sides) {
-  const KernelId& kernel = *group.work.kernel;
-  const Device& device = group.target->device;
-  const auto dimensions = static_cast<std::uint32_t>(group.shape.dimensions);
+  const KernelId& kernel = request.kernel;
+  const Device& device = request.device;
+  const auto dimensions = static_cast<std::uint32_t>(request.shape.dimensions);
   const image::GroupShape shape{static_cast<std::uint32_t>(sides[0]),
                                 static_cast<std::uint32_t>(sides[1]),
                                 static_cast<std::uint32_t>(sides[2])};
@@ -75,7 +82,7 @@ image::GroupShape checked_shape(const Group& group, const core::Kernel& code,
 }
 
 /// A GPU loses most of its lanes to a width that has no good divisor, so that is rounded up.
-image::GroupShape shape_for_range(const Group& group, const core::Kernel& code,
+image::GroupShape shape_for_range(const Request& request, const core::Kernel& code,
                                   core::Extent& items) {
   constexpr std::uint64_t ample_row = 256;
   const auto round_up_to = [&](std::uint64_t row) { items[0] = (items[0] + row - 1) / row * row; };
@@ -83,7 +90,7 @@ image::GroupShape shape_for_range(const Group& group, const core::Kernel& code,
     round_up_to((*required)[0]);
     return *required;
   }
-  if (group.target->device.core.kind() == core::DeviceKind::gpu) {
+  if (request.device.core.kind() == core::DeviceKind::gpu) {
     const std::uint64_t warp = ::sycl::detail::sub_group_lanes;
     round_up_to(items[0] > 8 * ample_row ? ample_row : items[0] > warp ? warp : 1);
   }
@@ -91,8 +98,8 @@ image::GroupShape shape_for_range(const Group& group, const core::Kernel& code,
 }
 
 /// Empty if there are no work-items.
-std::optional<core::Grid> grid_for(const Group& group, const core::Kernel& code) {
-  const abi::Shape& shape = group.shape;
+std::optional<core::Grid> grid_for(const Request& request, const core::Kernel& code) {
+  const abi::Shape& shape = request.shape;
   if (shape.form == Form::single) return core::Grid{};
   core::Extent items = axes_of(shape.global, shape.dimensions, 1);
   const core::Extent sides = axes_of(shape.local, shape.dimensions, 1);
@@ -106,11 +113,11 @@ std::optional<core::Grid> grid_for(const Group& group, const core::Kernel& code)
   core::Grid grid{.dimensions = static_cast<std::uint32_t>(shape.dimensions),
                   .offset = axes_of(shape.offset, shape.dimensions, 0)};
   if (shape.form == Form::range) {
-    grid.group_shape = shape_for_range(group, code, items);
+    grid.group_shape = shape_for_range(request, code, items);
   } else if (shape.form != Form::hierarchical) {
-    grid.group_shape = checked_shape(group, code, sides);
+    grid.group_shape = checked_shape(request, code, sides);
   } else if (std::ranges::count(sides, 0U) == 0) {
-    checked_shape(group, code, sides);
+    checked_shape(request, code, sides);
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::uint32_t side = grid.group_shape[axis];
@@ -124,6 +131,21 @@ std::optional<core::Grid> grid_for(const Group& group, const core::Kernel& code)
 
 }  // namespace
 
+std::optional<core::Grid> grid_in_place_of(const Work& work, abi::Shape shape,
+                                           const core::Kernel& code, const Device& device) {
+  const core::Extent items = axes_of(shape.global, shape.dimensions, 1);
+  if (std::ranges::count(items, 0U) != 0) return std::nullopt;
+  if (work.shape.form == Form::range) {
+    std::ranges::fill(shape.offset, 0);
+  } else if (shape.form == Form::range) {  // This kernel would not leave out any extra work-items.
+    const auto& required = code.signature().required_group_shape;
+    const image::GroupShape sides = required ? *required : code.choose_group_shape(items);
+    std::reverse_copy(sides.begin(), sides.begin() + shape.dimensions, shape.local);
+    shape.form = Form::nd_range;
+  }
+  return grid_for({*work.kernel, shape, device}, code);
+}
+
 void complete_launch(Group& group) {
   KernelId& kernel = *group.work.kernel;
   Device& device = group.target->device;
@@ -135,10 +157,15 @@ void complete_launch(Group& group) {
   std::vector<core::Command>& steps = group.work.steps;
   auto& launch = std::get<core::Launch>(steps.front());
   launch.kernel = kernel.code_for(device, group.constants());
-  const std::optional<core::Grid> grid = grid_for(group, *launch.kernel);
-  if (!grid) return steps.clear();
-  launch.grid = *grid;
+  const std::optional<core::Grid> grid = grid_for({kernel, group.shape, device}, *launch.kernel);
+  group.work.shape = group.shape;
+  group.work.has_fixed_range = !group.scratch.empty() || (!grid && !group.streams.empty());
   launch.dynamic_local_bytes = group.local_bytes;
+  if (!grid) {
+    group.work.idle_launch = std::make_shared<core::Launch>(std::move(launch));
+    return steps.clear();
+  }
+  launch.grid = *grid;
   const std::uint64_t local_bytes = group.local_bytes + launch.kernel->traits().local_bytes;
   if (local_bytes > device.core.limits().local_bytes) {
     refuse(errc::memory_allocation,
@@ -173,6 +200,7 @@ abi::Result weft_sycl_launch(abi::Object* group, const abi::Launch* launch) noex
              kernel.title(), launch->bytes, kernel.signature.argument_bytes);
     }
     described.shape = launch->shape;
+    described.work.extent_at = launch->extent_at;
     core::Launch command;
     bind_accessors(described, capture(*launch, command.arguments), command);
     described.work.steps.emplace_back(std::move(command));

@@ -8,6 +8,10 @@ namespace weft::sycl {
 /// constants may be set after the kernel is given.
 void complete_launch(Group& group);
 
+/// For a kernel of a graph, which `work` once launched. Empty if there are no work-items.
+std::optional<core::Grid> grid_in_place_of(const Work& work, abi::Shape shape,
+                                           const core::Kernel& code, const Device& device);
+
 /// The commands that go before and after a kernel which writes to `stream`.
 core::Command clear_stream(const BufferAccessor& stream);
 core::Command print_stream(const BufferAccessor& stream);

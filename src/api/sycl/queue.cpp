@@ -3,6 +3,9 @@
 #include <bit>
 #include <cstdlib>
 
+#include "api/sycl/graph/executable.hpp"
+#include "api/sycl/graph/recording.hpp"
+#include "api/sycl/native.hpp"
 #include "base/error.hpp"
 #include "core/host_call.hpp"
 
@@ -78,15 +81,29 @@ LateErrors* errors_of(abi::Object* object, bool waits) {
 
 }  // namespace
 
-Queue::Queue(Context& context, Device& device, Callback handler, const abi::Properties& given)
+Queue::Queue(Context& context, Device& device, Callback handler, const abi::Properties& given,
+             std::shared_ptr<runtime::SharedQueue> viewed)
     : Target(context, device, std::move(handler)),
       properties(given),
-      core(std::make_shared<core::Queue>(device.core, options_for(properties, errors))) {
+      is_view(viewed != nullptr),
+      shared(is_view ? std::move(viewed)
+                     : std::make_shared<runtime::SharedQueue>(device.core,
+                                                              options_for(properties, errors))) {
   context.require_member(device);
   AllQueues::instance().add(core);
 }
 
 Ref<Object> Queue::submit(Work work, const abi::Properties* /*properties*/) {
+  if (const auto recorder = recorder_for(*this, work)) {
+    return record(*recorder, *this, std::move(work));
+  }
+  if (const Ref<Executable> graph = static_cast<Executable*>(work.graph.get())) {
+    return graph->launch(*this, std::move(work));
+  }
+  return work.native ? run_native_command(std::move(work), *this) : enqueue(std::move(work));
+}
+
+Ref<Event> Queue::enqueue(Work work) {
   auto event = make<Event>();
   event->errors = errors;
   Events earlier;
@@ -104,7 +121,7 @@ Ref<Object> Queue::submit(Work work, const abi::Properties* /*properties*/) {
   std::shared_ptr<core::Task> task;
   for (core::Command& step : work.steps) {
     if (task) after = {task.get()};
-    task = core->enqueue(std::move(step), after, work.ordering);
+    task = shared->enqueue(std::move(step), after, work.ordering);
     if (core->options().keeps_times) {
       event->last = task;
       if (!event->first) event->first = task;
@@ -112,18 +129,19 @@ Ref<Object> Queue::submit(Work work, const abi::Properties* /*properties*/) {
   }
 
   for (const Ref<BufferAccessor>& each : work.accessors)
-    each->storage->users.add(each->use(), task);
+    each->storage->users.add(each->use(), work.end ? work.end : task);
   event->end = std::move(task);
   return event;
 }
 
 void Queue::wait() {
+  shared->require_running("wait for");
   try {
     core->finish();
   } catch (const Error& error) {
-    // Only a failure that has spread from elsewhere has not been heard of already.
-    if (error.cause() == Cause::external) errors->add(std::current_exception());
     if (error.cause() == Cause::invalid_state) throw;
+    // The queue's maker has heard of any failure already, but for one that has spread to it.
+    if (error.cause() == Cause::external || is_view) errors->add(std::current_exception());
   }
 }
 
@@ -132,6 +150,8 @@ Answer Queue::ask(std::string_view name, Object* other) {
   if (name == "device") return &device;
   if (name == "properties") return properties.list();
   if (name == "backend") return device.platform.backend();
+  if (name == "is_recorded") return shared->is_recorded();
+  if (name == "native") return stream_.of(shared);
   if (name == "is_empty") {
     core->flush();
     return core->is_idle();

@@ -57,6 +57,7 @@ class Storage {
   const Properties properties;
   Users users;
   std::atomic<bool> is_written = false;
+  std::atomic<unsigned> recordings = 0;  ///< Those in progress that have a command which uses it.
 
  private:
   std::byte* contents_;

@@ -5,6 +5,8 @@
 #include "base/log.hpp"
 #include "core/accelerator.hpp"
 #include "core/address_table.hpp"
+#include "core/host_heap.hpp"
+#include "core/shared_pages.hpp"
 #include "image/cpu_abi.hpp"
 
 namespace weft::sycl {
@@ -17,12 +19,38 @@ struct UsmBlock final : core::Block {
            core::Allocation storage)
       : Block(kind, start, bytes, &device), context(&context), storage(std::move(storage)) {}
 
+  const core::SharedPages* share() override;
+
   Ref<Context> context;
   core::Allocation storage;
+  std::mutex sharing;
+  std::optional<core::SharedPages> shared;
 };
+
+/// Nothing may write to the block while its pages are replaced. But a queue may be waiting for a
+/// message that is sent only once this call has returned.
+const core::SharedPages* UsmBlock::share() {
+  using namespace std::chrono_literals;
+  if (kind != Kind::device || device->place() != core::host) return nullptr;
+  const std::scoped_lock hold(sharing);
+  if (shared) return &*shared;
+  const core::Clock::time_point deadline = core::Clock::now() + 2s;
+  for (const std::shared_ptr<core::Task>& task : pending_work()) {
+    for (task->flush(); !task->is_done(); task->flush()) {
+      if (core::Clock::now() > deadline) return nullptr;
+      std::this_thread::sleep_for(200us);
+    }
+  }
+  return &shared.emplace(start, size);
+}
 
 core::Allocation storage_for(Kind kind, core::Device& device, std::size_t bytes) {
   core::Accelerator* const gpu = device.accelerator();
+  if (gpu == nullptr && kind == Kind::device) {
+    // Each block has its pages to itself, so that it can be shared in place.
+    static auto* const heap = new core::HostHeap(core::page_bytes());
+    return heap->allocate(bytes);
+  }
   if (gpu == nullptr || kind == Kind::device) return device.allocate(bytes);
   return kind == Kind::pinned ? gpu->allocate_pinned(bytes) : gpu->allocate_managed(bytes);
 }

@@ -12,9 +12,11 @@
 namespace weft::comm {
 namespace {
 
-/// Only CUDA's kernels can be given a plain address. Other programs are spared a GPU's context.
-core::Accelerator* gpu_of_cuda() {
-  if (runtime::Language::find(runtime::Language::Name::cuda) == nullptr) {
+/// Only CUDA's and SYCL's kernels take a plain address. Other programs are spared a GPU's context.
+core::Accelerator* gpu_that_takes_addresses() {
+  using runtime::Language;
+  if (Language::find(Language::Name::cuda) == nullptr &&
+      Language::find(Language::Name::sycl) == nullptr) {
     return nullptr;
   }
   const auto devices = runtime::Runtime::instance().devices();
@@ -25,7 +27,7 @@ class WindowBlock final : public core::Block {
  public:
   WindowBlock(std::unique_ptr<core::SharedPages> pages, std::size_t bytes)
       : Block(Kind::managed, pages->data(), bytes, nullptr), pages_(std::move(pages)) {
-    if (core::Accelerator* const gpu = gpu_of_cuda()) {
+    if (core::Accelerator* const gpu = gpu_that_takes_addresses()) {
       pin_ = gpu->pin({start, size}, false);
     }
   }

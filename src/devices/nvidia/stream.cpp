@@ -18,8 +18,12 @@ struct NativeGraph final : core::Steps::Prepared {
   Owned<ExecutableHandle> executable;
 };
 
-/// A cooperative launch is tied to its stream's barrier, and pageable memory is read too early.
+/// A cooperative launch is tied to its stream's barrier, pageable memory is read too early, and the
+/// driver's graphs have no node for a prefetch.
 bool can_be_captured(const Gpu& gpu, const core::Command& command, core::Place place) {
+  if (std::holds_alternative<core::Prefetch>(command)) {
+    return false;
+  }
   if (const auto* launch = std::get_if<core::Launch>(&command)) {
     return !launch->is_cooperative;
   }
