@@ -32,13 +32,15 @@ compile = cmake --build --preset $(1) --parallel $(JOBS) $(if $(2),--target $(2)
 help: ## List these goals
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
 
-demo: ## Build Weft, and run an OpenCL and a CUDA example with it
+demo: ## Build Weft, and run an OpenCL, a CUDA and a SYCL example with it
 	$(NEED) build examples
 	$(call configure,release,$(BARE) -DWEFT_BUILD_EXAMPLES=ON)
 	$(call compile,release,$(PRODUCT) mandelbulb)
 	$(BUILD)/bin/weft run $(BUILD)/examples/mandelbulb build/mandelbulb.png
 	$(BUILD)/bin/weftcc -O2 examples/heat.cu -o build/heat
 	build/heat
+	$(BUILD)/bin/weftcc -fsycl -O2 examples/coral.cpp -o build/coral
+	build/coral
 
 test: lint ## Check style, build, and run the quick tests
 	ctest --preset release --parallel $(JOBS)

@@ -28,6 +28,8 @@ if(WEFT_BUILD_EXAMPLES)
                           -o ${CMAKE_CURRENT_BINARY_DIR}/heat)
     weft_add_cuda_program(heat_example SOURCES ${PROJECT_SOURCE_DIR}/examples/heat.cu FLAGS -O2)
     weft_add_command_test(heat_example DEVICE COMMAND heat_example)
+    weft_add_sycl_program(coral_example SOURCES ${PROJECT_SOURCE_DIR}/examples/coral.cpp)
+    weft_add_command_test(coral_example DEVICE COMMAND coral_example)
   endif()
 endif()
 

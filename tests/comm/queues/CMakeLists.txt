@@ -25,3 +25,19 @@ weft_add_rank_tests(comm_kernel_fault DEVICE RANKS 1 SETUPS shm+mpi
 add_dependencies(device-suite-ranks comm_queues_test)
 weft_add_rank_tests(comm_replay_soak LONG RANKS 2 3 SETUPS shm+ucx tcp plain TIMEOUT 1800
                     COMMAND ${program} --gtest_filter=Soak.*)
+
+weft_compile_sycl(objects comm_sycl_test SOURCES sycl_test.cpp FLAGS -I${PROJECT_SOURCE_DIR}/tests)
+weft_add_rank_program(comm_sycl_test SOURCES ${objects} LIBRARIES weft-sycl)
+weft_add_rank_tests(comm_sycl_test DEVICE RANKS 1 2 SETUPS shm+ucx)
+weft_add_rank_tests(comm_sycl_test RANKS 3 SETUPS tcp shm+mpi plain)
+add_dependencies(device-suite-ranks comm_sycl_test)
+
+if(NOT WEFT_SANITIZE)
+  weft_compile_cuda(move wave_example SOURCES ${PROJECT_SOURCE_DIR}/examples/wave/move.cu)
+  weft_add_sycl_program(wave_example SOURCES ${PROJECT_SOURCE_DIR}/examples/wave/wave.cpp
+                        LIBRARIES weft-comm weft-cuda weft-interop OpenCL::OpenCL)
+  target_sources(wave_example PRIVATE ${move})
+  weft_add_rank_tests(wave_example DEVICE RANKS 1 2 SETUPS shm+mpi
+                      COMMAND $<TARGET_FILE:wave_example>)
+  add_dependencies(device-suite-ranks wave_example)
+endif()
