@@ -139,8 +139,8 @@ void simplify(Kernel& kernel, Optimiser& optimiser) {
   narrow_index_arithmetic(function);
   rejoin_after_traps(function);
   optimiser.run(function,
-                "sroa,sccp,early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm),simplifycfg,"
-                "loop-simplify");
+                "lower-expect,sroa,sccp,early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm),"
+                "simplifycfg,loop-simplify");
   if (kernel.has_warps) find_global_ids(function);
 
   mark_array_loops(function, optimiser);

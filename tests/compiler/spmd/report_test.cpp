@@ -27,6 +27,13 @@ TEST(Report, GivesTheWidthOfEachTarget) {
   EXPECT_EQ(report_on(source, neon).report, "k: 4 lanes\n");
 }
 
+TEST(Report, AHintOfWhatToExpectCostsNothing) {
+  const char* source = R"(kernel void k(global float* a) {
+      if (__builtin_expect(a[get_global_id(0)] > 0, 1)) a[get_global_id(0)] = 1; })";
+
+  EXPECT_EQ(report_on(source, image::CpuTarget::avx2, 8).report, "k: 8 lanes\n");
+}
+
 TEST(Report, NamesTheLineOfEachSlowAccess) {
   const image::Reply reply = report_on(R"(int fetch(global int* a, int i) { return a[i]; }
       kernel void k(global int* a, global int* b, int n) {
