@@ -72,7 +72,9 @@ std::shared_ptr<core::Buffer> Storage::memory(bool may_borrow) {
     const bool borrows = properties.has(abi::use_host_ptr) ||
                          (may_borrow && is_final_data_ && !properties.has(abi::use_mutex));
     void* on_host = borrows ? contents_ : nullptr;
-    if (const Callback& allocate = programs_->second; allocate && on_host == nullptr) {
+    // A program that gives writable memory expects its allocator to go unused.
+    const Callback& allocate = programs_->second;
+    if (allocate && on_host == nullptr && !is_final_data_) {
       require(
           allocate(static_cast<void*>(&on_host)) == nullptr && (on_host != nullptr || size == 0),
           errc::memory_allocation, "the buffer's allocator did not give its {} bytes", size);

@@ -42,6 +42,35 @@ TEST(Buffers, WriteBackWhereTheyAreToldWhenTheyEnd) {
   EXPECT_THAT(elsewhere, ElementsAre(11, 12));
 }
 
+struct CountingAllocator : std::allocator<int> {
+  template <class>
+  struct rebind {  // NOLINT(readability-identifier-naming)
+    using other = CountingAllocator;
+  };
+  int* allocate(std::size_t count) {
+    *total += count;
+    return std::allocator<int>::allocate(count);
+  }
+
+  std::size_t* total;
+};
+
+TEST(Buffers, AnAllocatorIsOnlyForThoseThatAreGivenNoMemory) {
+  namespace property = sycl::property::buffer;
+  std::size_t total = 0;
+  std::mutex mutex;
+  std::vector<int> values(3);
+  {
+    sycl::buffer<int, 1, CountingAllocator> blank(5, {.total = &total});
+    sycl::buffer given(values, blank.get_allocator(),
+                       {property::use_mutex(mutex), property::context_bound(sycl::context())});
+    sycl::queue().fill(sycl::accessor(blank), 1);
+    sycl::queue().fill(sycl::accessor(given), 2);
+  }
+  EXPECT_EQ(total, 5U);
+  EXPECT_THAT(values, Each(2));
+}
+
 TEST(Buffers, RandomCommandsOnSeveralQueuesHaveTheResultOfTheirOrder) {
   constexpr std::size_t count = 4;
   std::vector<sycl::queue> queues;
