@@ -151,8 +151,7 @@ void parallel_for_work_group(abi::Object* commands, const range<D>& groups, cons
 template <class Name, int D, class Function>
 void parallel_for_work_group(abi::Object* commands, const range<D>& groups,
                              const Function& function) {
-  range<D> size = range<D>() + 1;
-  size[D - 1] = 64;  // A row that is worth a loop.
+  const range<D> size = range<D>() + 1;  // Programs count on global ids that stay below `groups`.
   launch<Name, Function>(commands, shape_of(KernelForm::hierarchical, groups),
                          HierarchicalBody<D, Function>{function, size});
 }

@@ -197,6 +197,18 @@ TEST(Launches, AKernelsAttributesAreHeldAgainstTheLaunchAndTheDevice) {
               refused(errc::kernel_not_supported, "sub-groups of 7"));
 }
 
+TEST(Launches, AHierarchicalGroupOfNoStatedSizeHasOneWorkItem) {
+  sycl::queue queue;
+  auto memory = shared<int>(queue, 4);
+  queue.submit([&](sycl::handler& commands) {
+    commands.parallel_for_work_group(sycl::range(3), [to = memory.data()](sycl::group<1> group) {
+      group.parallel_for_work_item([&](sycl::h_item<1> item) { ++to[item.get_global_id(0) % 4]; });
+    });
+  });
+  queue.wait();
+  EXPECT_THAT(memory, ElementsAre(1, 1, 1, 0));
+}
+
 TEST(Launches, LambdasThatOnlyTheHostSeesDoNotConfuseKernels) {
   sycl::queue queue;
   auto memory = shared<int>(queue, 2);
