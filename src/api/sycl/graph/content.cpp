@@ -65,6 +65,7 @@ std::string name_of(const Work& work) { return work.kernel != nullptr ? work.ker
 std::vector<runtime::Recorded> named(const std::vector<core::Command>& commands,
                                      const std::string& kernel_name) {
   std::vector<runtime::Recorded> steps;
+  steps.reserve(commands.size());
   for (const core::Command& command : commands) {
     steps.push_back({type_of(command) == node_type::kernel ? kernel_name : "", command});
   }

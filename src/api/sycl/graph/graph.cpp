@@ -34,6 +34,7 @@ class Node final : public Object {
  private:
   [[nodiscard]] std::vector<Ref<Node>> nodes_at(const std::vector<core::Graph::Link>& links) const {
     std::vector<Ref<Node>> nodes;
+    nodes.reserve(links.size());
     for (const core::Graph::Link& link : links) nodes.push_back(make<Node>(draft, link.node));
     return nodes;
   }
@@ -157,8 +158,9 @@ extern "C" {
 abi::Result weft_sycl_make_graph(abi::Object* context, abi::Object* device,
                                  const abi::Properties* properties, abi::Object** graph) noexcept {
   return graph_call([&] {
-    *graph =
-        new Graph(Draft::make(unwrap<Context>(context), unwrap<Device>(device), properties->flags));
+    *graph = make<Graph>(
+                 Draft::make(unwrap<Context>(context), unwrap<Device>(device), properties->flags))
+                 .hand_over();
   });
 }
 
@@ -192,7 +194,7 @@ abi::Result weft_sycl_end_recording(abi::Object* graph, abi::Object* queue) noex
 }
 
 abi::Result weft_sycl_find_graph(abi::Object* queue, abi::Object** graph) noexcept {
-  return graph_call([&] { *graph = new Graph(draft_of(unwrap<Queue>(queue))); });
+  return graph_call([&] { *graph = make<Graph>(draft_of(unwrap<Queue>(queue))).hand_over(); });
 }
 
 abi::Result weft_sycl_find_node(abi::Object* event, abi::Object** node) noexcept {
@@ -202,12 +204,12 @@ abi::Result weft_sycl_find_node(abi::Object* event, abi::Object** node) noexcept
     if (!name || !draft) {
       refuse(errc::invalid, "the event is not of a command that was recorded into a live graph");
     }
-    *node = new Node(std::move(draft), name->number);
+    *node = make<Node>(std::move(draft), name->number).hand_over();
   });
 }
 
 abi::Result weft_sycl_make_choices(abi::Object* graph, abi::Object** choices) noexcept {
-  return graph_call([&] { *choices = new DynamicGroup(unwrap<Graph>(graph).draft); });
+  return graph_call([&] { *choices = make<DynamicGroup>(unwrap<Graph>(graph).draft).hand_over(); });
 }
 
 abi::Result weft_sycl_choose(abi::Object* choices, std::size_t index) noexcept {
@@ -225,7 +227,8 @@ abi::Result weft_sycl_add_choices(abi::Object* graph, abi::Object* choices,
     require(group.draft == whole.draft, errc::invalid,
             "the dynamic_command_group was made for another graph");
     whole.require_explicit();
-    *node = new Node(whole.draft, whole.draft->add(group.choices, whole.nodes_in(*properties)));
+    *node = make<Node>(whole.draft, whole.draft->add(group.choices, whole.nodes_in(*properties)))
+                .hand_over();
   });
 }
 
@@ -233,7 +236,8 @@ abi::Result weft_sycl_finalise(abi::Object* graph, const abi::Properties* proper
                                abi::Object** executable) noexcept {
   return graph_call([&] {
     *executable =
-        new Executable(*unwrap<Graph>(graph).draft, (properties->flags & abi::updatable) != 0);
+        make<Executable>(*unwrap<Graph>(graph).draft, (properties->flags & abi::updatable) != 0)
+            .hand_over();
   });
 }
 
