@@ -37,7 +37,7 @@ std::vector<const char*> driver_arguments(const image::SyclUnit& unit) {
       // The standard library's math then calls Weft's functions, not LLVM's intrinsics.
       "-Xclang", "-fmath-errno",
       // The host pass reads the same functions, and would repeat every warning.
-      "-w", "-Qunused-arguments",
+      "-w", "-Wno-c++11-narrowing", "-Qunused-arguments",
       "-S", "-emit-llvm", source_path,
   });
   // clang-format on

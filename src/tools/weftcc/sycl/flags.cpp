@@ -104,6 +104,8 @@ Words host_command(const Session& session, const Command& command, const Input& 
     // Kernels' attributes mean nothing to this pass. And Clang would warn that a device pass, which
     // it does not run, has no sanitizers.
     append(flags, {"-fsycl-host-only", "-Wno-unknown-attributes", "-Wno-option-ignored"});
+    // As in GCC, since `range{n}` with an int is everywhere.
+    flags.emplace_back("-Wno-error=c++11-narrowing");
   }
   if (command.has("-shared")) flags.emplace_back("-fPIC");
   if (command.call.is_verbose) flags.emplace_back("-v");
