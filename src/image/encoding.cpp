@@ -65,9 +65,10 @@ template <>
 constexpr std::tuple fields<GpuCode>{&GpuCode::abi_version, &GpuCode::target, &GpuCode::ptx,
                                      &GpuCode::kernels};
 template <>
-constexpr std::tuple fields<Image>{&Image::stage,  &Image::ir,        &Image::kernels,
-                                   &Image::native, &Image::variables, &Image::compute_capability,
-                                   &Image::gpu,    &Image::exports,   &Image::imports};
+constexpr std::tuple fields<Image>{&Image::stage,    &Image::ir,        &Image::kernels,
+                                   &Image::native,   &Image::variables, &Image::compute_capability,
+                                   &Image::gpu,      &Image::exports,   &Image::imports,
+                                   &Image::constants};
 template <>
 constexpr std::tuple fields<SourceFile>{&SourceFile::name, &SourceFile::text};
 template <>

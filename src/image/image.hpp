@@ -126,6 +126,7 @@ struct Image {
   /// The symbols of the SYCL_EXTERNAL functions that an object defines, and of those that it lacks.
   std::vector<std::string> exports;
   std::vector<std::string> imports;
+  std::vector<std::string> constants;  ///< The keys of those that its exports read.
 };
 
 }  // namespace weft::image

@@ -36,8 +36,14 @@ std::vector<image::Specialisation> Constants::for_kernel(const KernelId& kernel)
 }
 
 bool reads(const KernelId& kernel, const abi::Constant& constant) {
-  return std::ranges::count(kernel.source().constants, constant.key) != 0 &&
-         (kernel.unit.is(constant.unit) || !is_private_to_its_file(constant.key));
+  const auto is_among = [&](const std::vector<std::string>& keys, const Unit& reader) {
+    return std::ranges::count(keys, constant.key) != 0 &&
+           (reader.is(constant.unit) || !is_private_to_its_file(constant.key));
+  };
+  return is_among(kernel.source().constants, kernel.unit) ||
+         std::ranges::any_of(kernel.unit.providers().units, [&](Unit* unit) {
+           return is_among(unit->library()->constants, *unit);
+         });
 }
 
 extern "C" {

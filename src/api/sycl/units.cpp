@@ -53,27 +53,6 @@ std::string blurred(std::string_view key, std::string_view place) {
   return kept + std::string(place.substr(0, place.rfind(':')));
 }
 
-/// The libraries that define what `object` imports, and what they import in turn.
-void add_libraries(const image::Image& object, std::vector<image::Image>& inputs) {
-  std::set<std::string> defined(object.exports.begin(), object.exports.end());
-  std::vector<std::string> missing = object.imports;
-  const std::vector<Unit*> units = Registry::instance().loaded();
-  while (!missing.empty()) {
-    const std::string symbol = std::move(missing.back());
-    missing.pop_back();
-    if (defined.contains(symbol)) continue;
-    const auto owner = std::ranges::find_if(units, [&](Unit* unit) {
-      return unit->library() && std::ranges::count(unit->library()->exports, symbol) != 0;
-    });
-    require(owner != units.end(), errc::build,
-            "a kernel calls the SYCL_EXTERNAL function '{}', and no file of the program defines it",
-            demangle(symbol));
-    const image::Image& library = inputs.emplace_back(*(*owner)->library());
-    defined.insert(library.exports.begin(), library.exports.end());
-    missing.insert(missing.end(), library.imports.begin(), library.imports.end());
-  }
-}
-
 std::shared_ptr<const core::Kernel> kernel_in(const core::Program& program,
                                               const KernelId& wanted) {
   const auto found = std::ranges::find_if(program.kernels, [&](const auto& kernel) {
@@ -110,6 +89,31 @@ const std::optional<image::Image>& Unit::library() {
   return library_;
 }
 
+Unit::Providers Unit::providers() {
+  decode();
+  if (image_.imports.empty()) return {};
+  Providers found;
+  std::set<std::string> defined;
+  std::vector<std::string> wanted = image_.imports;
+  const std::vector<Unit*> units = Registry::instance().loaded();
+  while (!wanted.empty()) {
+    const std::string symbol = std::move(wanted.back());
+    wanted.pop_back();
+    if (defined.contains(symbol)) continue;
+    const auto owner = std::ranges::find_if(units, [&](Unit* unit) {
+      return unit->library() && std::ranges::count(unit->library()->exports, symbol) != 0;
+    });
+    if (owner == units.end()) {
+      found.missing = symbol;
+      continue;
+    }
+    const image::Image& library = *found.units.emplace_back(*owner)->library();
+    defined.insert(library.exports.begin(), library.exports.end());
+    wanted.insert(wanted.end(), library.imports.begin(), library.imports.end());
+  }
+  return found;
+}
+
 KernelId& Unit::find(const abi::Kernel& wanted) {
   decode();
   const std::string likeness = blurred(wanted.key, wanted.place);
@@ -134,7 +138,11 @@ core::Program Unit::build(core::Device& device, image::Request request) {
     return device.load(image_, {});
   }
   request.inputs = {image_};
-  add_libraries(image_, request.inputs);
+  const auto [units, missing] = providers();
+  require(missing.empty(), errc::build,
+          "a kernel calls the SYCL_EXTERNAL function '{}', and no file of the program defines it",
+          demangle(missing));
+  for (Unit* unit : units) request.inputs.push_back(*unit->library());
   device.aim(request);
   const image::Reply reply = runtime::Runtime::instance().compile(request);
   require(reply.verdict == image::Verdict::built, errc::build,

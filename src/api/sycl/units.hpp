@@ -18,6 +18,13 @@ class Unit {
   /// The functions that it offers to other files.
   const std::optional<image::Image>& library();
 
+  /// The files whose functions its kernels call, however indirectly.
+  struct Providers {
+    std::vector<Unit*> units;
+    std::string missing;  ///< A function that none has.
+  };
+  Providers providers();
+
   /// The kernel that the host's pass means.
   KernelId& find(const abi::Kernel& wanted);
   std::shared_ptr<const core::Kernel> load(const KernelId& kernel, core::Device& device,

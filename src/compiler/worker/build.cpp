@@ -119,7 +119,7 @@ bool try_build(const image::Request& request, llvm::LLVMContext& context, image:
   std::string errors;
   if (image.stage == Stage::executable) {
     errors = frontend::complete_program(*program);
-    image.exports = image.imports = {};
+    image.exports = image.imports = image.constants = {};
   } else if (request.cuda) {
     errors = frontend::unsupported_constructs(*program);
   }

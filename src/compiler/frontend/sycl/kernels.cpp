@@ -164,10 +164,12 @@ SmallVector<CallInst*> calls_of(Module& module, StringRef symbol) {
   return calls;
 }
 
-std::vector<std::string> constants_read_by(const Function& kernel) {
-  const Function* reader = ir::find_intrinsic(*kernel.getParent(), ir::Intrinsic::specialise);
+}  // namespace
+
+std::vector<std::string> constants_read_by(const Function& function) {
+  const Function* reader = ir::find_intrinsic(*function.getParent(), ir::Intrinsic::specialise);
   if (reader == nullptr) return {};
-  const CallTree tree = call_tree_of(kernel);
+  const CallTree tree = call_tree_of(function);
   std::set<std::string> keys;
   for (const User* user : reader->users()) {
     const auto* call = dyn_cast<CallInst>(user);
@@ -175,8 +177,6 @@ std::vector<std::string> constants_read_by(const Function& kernel) {
   }
   return {keys.begin(), keys.end()};
 }
-
-}  // namespace
 
 std::string adopt_kernels(Module& module) {
   for (CallInst* read : calls_of(module, "__weft_specialise")) {

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "image/image.hpp"
 
@@ -16,6 +17,9 @@ namespace weft::frontend::sycl {
 ///      constant is a plain string.
 /// Returns an error for each kernel attribute that has wrong arguments.
 [[nodiscard]] std::string adopt_kernels(llvm::Module& module);
+
+/// The keys of the specialisation constants that it reads, or that its callees do.
+std::vector<std::string> constants_read_by(const llvm::Function& function);
 
 /// Reads those attributes back. Empty for a kernel of another language.
 std::optional<image::SyclKernel> describe(const llvm::Function& kernel);

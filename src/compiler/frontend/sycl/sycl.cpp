@@ -96,6 +96,7 @@ void list_externals(const Module& module, image::Image& image) {
   for (const Function& function : module) {
     if (ir::is_export(function)) {
       image.exports.push_back(function.getName().str());
+      append_range(image.constants, constants_read_by(function));
     } else if (function.isDeclaration() && function.hasFnAttribute(ir::external_attribute)) {
       image.imports.push_back(function.getName().str());
     }
