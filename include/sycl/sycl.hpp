@@ -1,10 +1,14 @@
 // SYCL 2020 and oneAPI's extensions. The folders follow the specification's chapters.
 #pragma once
 
+#include <sycl/detail/hide_letters.hpp>
+
 // Programs have come to count on these.
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <cfloat>
+#include <climits>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -20,3 +24,6 @@
 #include <sycl/parallelism/parallelism.hpp>
 #include <sycl/types/device_copyable.hpp>
 #include <sycl/types/types.hpp>
+
+// After all the others.
+#include <sycl/detail/restore_letters.hpp>

@@ -138,11 +138,11 @@ class kernel_bundle : public detail::Reference<kernel_bundle<State>> {
     return has_kernel(get_kernel_id<KernelName>(), on);
   }
 
-  template <bundle_state S = State, class = IfIn<S, bundle_state::executable>>
+  template <bundle_state Now = State, class = IfIn<Now, bundle_state::executable>>
   kernel get_kernel(const kernel_id& wanted) const {
     return ask<kernel>("kernel", detail::object_of(wanted));
   }
-  template <class KernelName, bundle_state S = State, class = IfIn<S, bundle_state::executable>>
+  template <class KernelName, bundle_state Now = State, class = IfIn<Now, bundle_state::executable>>
   kernel get_kernel() const {
     return get_kernel(get_kernel_id<KernelName>());
   }
@@ -156,7 +156,7 @@ class kernel_bundle : public detail::Reference<kernel_bundle<State>> {
     const detail::abi::Constant which = detail::constant<Name>();
     return detail::get<bool>(detail::abi::weft_sycl_has_constant, this->object(), &which);
   }
-  template <auto& Name, bundle_state S = State, class = IfIn<S, bundle_state::input>>
+  template <auto& Name, bundle_state Now = State, class = IfIn<Now, bundle_state::input>>
   void set_specialization_constant(detail::ConstantValue<Name> value) {
     detail::set_constant<Name>(this->object(), value);
   }

@@ -1,6 +1,7 @@
 // The native types. On both of Weft's backends, they are the handles of its CUDA runtime.
 #pragma once
 
+#include <iosfwd>
 #include <sycl/detail/glue.hpp>
 #include <sycl/runtime/enums.hpp>
 
@@ -31,6 +32,13 @@ struct NativeOf<device> {
 };
 
 }  // namespace detail
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, backend which) {
+  constexpr const char* names[] = {"ext_weft_cpu", "ext_oneapi_cuda", "opencl",
+                                   "ext_oneapi_level_zero", "ext_oneapi_hip"};
+  return out << names[static_cast<int>(which)];
+}
 
 template <backend Backend>
 class backend_traits {

@@ -64,6 +64,14 @@ enum class aspect {
   ext_oneapi_fragment,
   ext_oneapi_chunk,
   ext_oneapi_tangle,
+  // No device has those from here on, but programs ask.
+  ext_intel_device_id,
+  ext_intel_gpu_eu_count,
+  ext_intel_gpu_eu_simd_width,
+  ext_intel_gpu_slices,
+  ext_intel_gpu_subslices_per_slice,
+  ext_intel_gpu_eu_count_per_subslice,
+  ext_intel_gpu_hw_threads_per_eu,
 };
 
 enum class bundle_state { input, object, executable };

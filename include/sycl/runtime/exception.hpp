@@ -14,14 +14,15 @@ namespace sycl {
 
 class context;
 
-/// One object in the whole process, since categories are compared by address.
+/// One object in the whole process, since categories are compared by address. Static destructors
+/// may need it, so it has no end.
 __attribute__((visibility("default"))) inline const std::error_category& sycl_category() noexcept {
   struct Category final : std::error_category {
     const char* name() const noexcept override { return "sycl"; }
     std::string message(int code) const override { return detail::abi::weft_sycl_explain(code); }
   };
-  static const Category category;
-  return category;
+  static const Category* const category = new Category;
+  return *category;
 }
 
 inline std::error_code make_error_code(errc code) noexcept {

@@ -89,7 +89,8 @@ auto aspect_selector() {
 template <aspect Aspect>
 struct any_device_has
     : std::bool_constant<Aspect != aspect::accelerator && Aspect != aspect::custom &&
-                         Aspect != aspect::emulated && Aspect != aspect::image> {};
+                         Aspect != aspect::emulated && Aspect != aspect::image &&
+                         Aspect <= aspect::ext_oneapi_tangle> {};
 template <aspect Aspect>
 struct all_devices_have : std::bool_constant<detail::is_on_every_device(Aspect)> {};
 

@@ -40,13 +40,12 @@ Found identity(const Device& device, std::string_view name) {
   if (name == "vendor") return device.core.description().vendor;
   if (name == "vendor_id") return device.core.description().vendor_id;
   if (name == "driver_version") return std::string(version());
-  if (name == "version") return device.core.description().architecture;
   if (name == "profile") return "FULL_PROFILE";
   const std::uint32_t capability = is_cpu ? 0 : device.core.accelerator()->properties().capability;
   if (name == "architecture") {
     return is_cpu ? x86_architecture : first_nvidia_architecture + capability;
   }
-  if (name == "backend_version") {
+  if (name == "version" || name == "backend_version") {  // Programs parse these as two numbers.
     return is_cpu ? std::string(version()) : fmt::format("{}.{}", capability / 10, capability % 10);
   }
   return std::nullopt;
