@@ -127,7 +127,7 @@ abi::Result weft_sycl_make_local_accessor(abi::Object* group, std::size_t bytes,
                                           abi::Accessor** accessor) noexcept {
   return boundary([&] {
     const std::uint64_t offset = unwrap<Group>(group).reserve_local(bytes, alignment);
-    *accessor = &(new LocalAccessor(*properties, offset))->head;
+    *accessor = &make<LocalAccessor>(*properties, offset).hand_over()->head;
   });
 }
 

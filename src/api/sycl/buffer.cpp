@@ -1,10 +1,20 @@
 #include "api/sycl/buffer.hpp"
 
 #include "base/log.hpp"
-#include "core/host_call.hpp"
 #include "core/sync.hpp"
 
 namespace weft::sycl {
+namespace {
+
+thread_local bool may_wait = true;
+
+}  // namespace
+
+void drop_without_waiting(Callback& function) {
+  const bool former = std::exchange(may_wait, false);
+  function = Callback();
+  may_wait = former;
+}
 
 Buffer::Buffer(std::shared_ptr<Storage> whole)
     : storage(std::move(whole)), range{0, storage->size}, ending_(std::make_shared<Ending>()) {}
@@ -42,8 +52,7 @@ Buffer::~Buffer() {
       tell_user(fmt::format("a buffer's final data could not be written: {}", error.what()));
     }
   };
-  // A host task may hold the last reference to a buffer that it uses, and cannot wait for itself.
-  if (is_busy && core::is_in_host_call()) {
+  if (is_busy && !may_wait) {
     core::start_thread("weft-buffer", std::move(finish)).detach();
   } else {
     finish();
@@ -60,9 +69,9 @@ void Buffer::set_write_back(bool writes_back) { ending().writes_back = writes_ba
 
 std::shared_ptr<core::Buffer> Buffer::memory() {
   if (!parent_) return storage->memory(/*may_borrow=*/ending_->writes_back && !ending_->write);
-  std::shared_ptr<core::Buffer> outer = parent_->memory();
-  if (!ending_ || range.size == 0) return outer;
-  return std::make_shared<core::Buffer>(std::move(outer), range);
+  if (!ending_) return parent_->memory();
+  if (range.size == 0) return std::make_shared<core::Buffer>(1);
+  return std::make_shared<core::Buffer>(parent_->memory(), range);
 }
 
 Answer Buffer::ask(std::string_view name, Object* other) {
@@ -76,13 +85,16 @@ extern "C" {
 abi::Result weft_sycl_make_buffer(const abi::BufferSource* source,
                                   const abi::Properties* properties,
                                   abi::Object** buffer) noexcept {
-  return boundary([&] { *buffer = new Buffer(std::make_shared<Storage>(*source, *properties)); });
+  return boundary(
+      [&] { *buffer = make<Buffer>(std::make_shared<Storage>(*source, *properties)).hand_over(); });
 }
 
 abi::Result weft_sycl_make_view(abi::Object* buffer, bool is_sub_buffer, std::size_t offset,
                                 std::size_t bytes, abi::Object** view) noexcept {
-  return boundary(
-      [&] { *view = new Buffer(unwrap<Buffer>(buffer), is_sub_buffer, {offset, bytes}); });
+  return boundary([&] {
+    *view =
+        make<Buffer>(unwrap<Buffer>(buffer), is_sub_buffer, core::Range{offset, bytes}).hand_over();
+  });
 }
 
 abi::Result weft_sycl_set_final_data(abi::Object* buffer, abi::Callback write) noexcept {

@@ -37,4 +37,8 @@ class Buffer final : public Object {
   std::shared_ptr<Ending> ending_;
 };
 
+/// A command's function may hold the last reference to a buffer, whose end would then wait for that
+/// very command. Another thread does the waiting.
+void drop_without_waiting(Callback& function);
+
 }  // namespace weft::sycl

@@ -35,7 +35,7 @@ abi::Result weft_sycl_make_context(abi::Object* const* devices, std::size_t coun
   return boundary([&] {
     std::vector<Device*> members;
     for (abi::Object* each : std::span(devices, count)) members.push_back(&unwrap<Device>(each));
-    *context = new Context(std::move(members), std::move(on_errors), *properties);
+    *context = make<Context>(std::move(members), std::move(on_errors), *properties).hand_over();
   });
 }
 

@@ -61,7 +61,7 @@ Answer Event::ask(std::string_view name, Object* other) {
 extern "C" {
 
 abi::Result weft_sycl_make_event(abi::Object** event) noexcept {
-  return boundary([&] { *event = new Event; });
+  return boundary([&] { *event = make<Event>().hand_over(); });
 }
 
 }  // extern "C"

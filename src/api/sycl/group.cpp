@@ -63,7 +63,7 @@ Ref<Object> Group::submit(const abi::Properties* properties) {
 extern "C" {
 
 abi::Result weft_sycl_open(abi::Object* target, abi::Object** group) noexcept {
-  return boundary([&] { *group = new Group(unwrap<Target>(target)); });
+  return boundary([&] { *group = make<Group>(unwrap<Target>(target)).hand_over(); });
 }
 
 abi::Result weft_sycl_require(abi::Object* group, abi::Object* need) noexcept {

@@ -21,12 +21,13 @@ class HostWork final : public Object {
     if (kind == abi::HostWork::native_command) return;
     for (const Ref<BufferAccessor>& accessor : accessors) accessor->show_to_host();
   }
+  ~HostWork() override { drop_without_waiting(function_); }
 
   /// As a host task.
   void run(const Ref<LateErrors>& listener) const;
   void run_for_the_last_time() {
     run(errors);
-    function_ = Callback();  // What it holds is gone before anyone sees it end.
+    drop_without_waiting(function_);  // What it holds is gone before anyone sees it end.
   }
   /// As a native command.
   void enqueue_on(const std::shared_ptr<runtime::SharedQueue>& lane) const;

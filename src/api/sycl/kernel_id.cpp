@@ -59,7 +59,7 @@ std::string KernelId::why_it_cannot_run_on(const Device& device) const {
 std::shared_ptr<const core::Kernel> KernelId::code_for(Device& device, const Constants& constants) {
   std::vector<image::Specialisation> values = constants.for_kernel(*this);
   std::string variant;
-  for (const auto& [key, value] : values) variant += key + '=' + value;
+  for (const auto& [key, value] : values) variant.append(key).append("=").append(value);
   const std::scoped_lock hold(mutex_);
   const std::pair wanted{&device, std::move(variant)};
   if (const auto found = loaded_.find(wanted); found != loaded_.end()) return found->second;

@@ -26,6 +26,16 @@ std::string text_of(const Axes& axes, std::uint32_t dimensions) {
   return fmt::format("{}", fmt::join(axes.rend() - dimensions, axes.rend(), " x "));
 }
 
+/// What one accessor would discard, another may read, even through another view of the buffer.
+core::Access access_within(const Group& group, const BufferAccessor& accessor) {
+  if (accessor.access != core::Access::overwrite) return accessor.access;
+  const bool is_needed = std::ranges::any_of(group.work.accessors, [&](const auto& other) {
+    return other->access != core::Access::overwrite && other->storage == accessor.storage &&
+           other->use().overlaps(accessor.use());
+  });
+  return is_needed ? core::Access::modify : core::Access::overwrite;
+}
+
 void bind_accessors(const Group& group, const std::vector<Capture>& captures,
                     core::Launch& launch) {
   const Form form = group.shape.form;
@@ -42,14 +52,7 @@ void bind_accessors(const Group& group, const std::vector<Capture>& captures,
     require(group.has(global), errc::kernel_argument,
             "the kernel has an accessor that is not its command group's. Pass a placeholder to "
             "handler::require");
-    launch.bindings.push_back({global.memory, offset, global.access});
-  }
-  // What one accessor would discard, another to the same buffer may read.
-  for (core::Launch::Binding& binding : launch.bindings) {
-    if (binding.access != core::Access::overwrite) continue;
-    if (std::ranges::count(launch.bindings, binding.buffer, &core::Launch::Binding::buffer) > 1) {
-      binding.access = core::Access::modify;
-    }
+    launch.bindings.push_back({global.memory, offset, access_within(group, global)});
   }
 }
 

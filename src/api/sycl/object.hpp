@@ -27,6 +27,7 @@ class Object : public abi::Object {
   Object() = default;
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the base has the same name.
   virtual ~Object() = default;
 
   void retain() { references_.fetch_add(1, std::memory_order_relaxed); }

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdlib>
+#include <map>
 
 #include "api/sycl/graph/executable.hpp"
 #include "api/sycl/graph/recording.hpp"
@@ -35,23 +36,21 @@ class AllQueues {
 
   void add(const std::shared_ptr<core::Queue>& queue) {
     const std::scoped_lock hold(mutex_);
-    if (queues_.size() == queues_.capacity()) std::erase_if(queues_, std::mem_fn(&Weak::expired));
-    queues_.push_back(queue);
+    if (queues_.size() >= prune_at_) prune();
+    queues_.try_emplace(queue->id(), queue);
   }
 
   std::vector<std::shared_ptr<core::Queue>> alive() {
     const std::scoped_lock hold(mutex_);
-    std::erase_if(queues_, std::mem_fn(&Weak::expired));
+    prune();
     std::vector<std::shared_ptr<core::Queue>> found;
-    for (const Weak& each : queues_) {
+    for (const auto& [id, each] : queues_) {
       if (auto queue = each.lock()) found.push_back(std::move(queue));
     }
     return found;
   }
 
  private:
-  using Weak = std::weak_ptr<core::Queue>;
-
   /// A queue's end does not wait, but programs expect what they submitted to run and to print.
   AllQueues() {
     std::ignore = std::atexit([] {
@@ -62,8 +61,14 @@ class AllQueues {
     });
   }
 
+  void prune() {
+    std::erase_if(queues_, [](const auto& entry) { return entry.second.expired(); });
+    prune_at_ = 2 * (queues_.size() + 4);
+  }
+
   std::mutex mutex_;
-  std::vector<Weak> queues_;
+  std::map<std::uint64_t, std::weak_ptr<core::Queue>> queues_;  ///< Each once, whatever its views.
+  std::size_t prune_at_ = 0;
 };
 
 /// Of a queue or an event, after waiting for it if that is wanted.
@@ -175,7 +180,7 @@ abi::Result weft_sycl_make_queue(abi::Object* context, abi::Object* device, abi:
   return boundary([&] {
     auto& on = unwrap<Device>(device);
     Context& in = context != nullptr ? unwrap<Context>(context) : on.platform.default_context();
-    *queue = new Queue(in, on, std::move(on_errors), *properties);
+    *queue = make<Queue>(in, on, std::move(on_errors), *properties).hand_over();
   });
 }
 

@@ -7,12 +7,8 @@
 namespace weft::sycl {
 namespace {
 
-bool overlap(core::Range one, core::Range other) {
-  return one.offset < other.end() && other.offset < one.end();
-}
-
 bool must_follow(const Users::Use& later, const Users::Use& earlier) {
-  return overlap(later.range, earlier.range) &&
+  return later.overlaps(earlier) &&
          (later.thread == std::thread::id() || later.thread != earlier.thread);
 }
 
@@ -39,8 +35,7 @@ void Users::find_earlier(const Use& use, Events& earlier) {
 void Users::add(const Use& use, std::shared_ptr<core::Event> end) {
   if (use.writes) {
     const auto is_superseded = [&](const User& user) {
-      return must_follow(use, user.use) && use.range.offset <= user.use.range.offset &&
-             user.use.range.end() <= use.range.end();
+      return must_follow(use, user.use) && use.covers(user.use);
     };
     std::erase_if(writers_, is_superseded);
     std::erase_if(readers_, is_superseded);

@@ -19,6 +19,13 @@ class Users {
     core::Range range;
     bool writes = false;
     std::thread::id thread;  ///< Of a host accessor. A thread does not wait for its own.
+
+    [[nodiscard]] bool overlaps(const Use& other) const {
+      return range.offset < other.range.end() && other.range.offset < range.end();
+    }
+    [[nodiscard]] bool covers(const Use& other) const {
+      return range.offset <= other.range.offset && other.range.end() <= range.end();
+    }
   };
 
   static std::unique_lock<std::mutex> lock();

@@ -85,14 +85,17 @@ class Printer {
   bool manipulate(::sycl::stream_manipulator how) {
     using enum ::sycl::stream_manipulator;
     using Change = std::ios_base& (*)(std::ios_base&);
-    static const std::map<::sycl::stream_manipulator, Change> changes = {
+    // With no destructor, since streams still print while the process exits.
+    static constexpr std::pair<::sycl::stream_manipulator, Change> changes[] = {
         {dec, std::dec},           {hex, std::hex},
         {oct, std::oct},           {noshowbase, std::noshowbase},
         {showbase, std::showbase}, {noshowpos, std::noshowpos},
         {showpos, std::showpos},   {scientific, std::scientific},
         {fixed, std::fixed},       {defaultfloat, std::defaultfloat},
         {hexfloat, std::hexfloat}};
-    if (const auto found = changes.find(how); found != changes.end()) found->second(format_);
+    for (const auto& [name, change] : changes) {
+      if (name == how) change(format_);
+    }
     if (how == endl) format_.put('\n');
     return how == endl || how == flush;
   }

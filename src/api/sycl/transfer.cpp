@@ -85,12 +85,19 @@ void copy(const Box& from, const Box& to, Steps& steps) {
   scatter(between, from.bytes(), to, steps);
 }
 
+/// A GPU writes a pattern in words, which must be aligned even if the program's type need not be.
+bool suits_the_core(std::size_t pattern_bytes, const core::Region& to) {
+  constexpr std::size_t largest_pattern = 128;
+  const std::size_t word = std::min(pattern_bytes, sizeof(std::uint32_t));
+  return std::has_single_bit(pattern_bytes) && pattern_bytes <= largest_pattern &&
+         to.start % word == 0;
+}
+
 void fill(const Box& to, std::span<const std::byte> pattern, Steps& steps) {
-  constexpr std::size_t largest_native_pattern = 128;
   const std::size_t bytes = to.bytes();
   if (bytes == 0) return;
   const Box flat{packed(to.region, {bytes, 1, 1}), {bytes, 1, 1}};
-  if (std::has_single_bit(pattern.size()) && pattern.size() <= largest_native_pattern) {
+  if (suits_the_core(pattern.size(), to.region)) {
     const Box& box = to.has_gaps() ? to : flat;
     steps.emplace_back(core::Fill{box.region, box.extent, {pattern.begin(), pattern.end()}});
     return;

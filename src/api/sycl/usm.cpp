@@ -1,5 +1,7 @@
 #include "api/sycl/usm.hpp"
 
+#include <algorithm>
+
 #include "api/sycl/queue.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
@@ -12,7 +14,38 @@
 namespace weft::sycl {
 namespace {
 
+using namespace std::chrono_literals;
 using Kind = core::Block::Kind;
+
+/// For what commands bring about. They may be waiting for this very thread, so it gives up in time.
+template <class Condition>
+bool comes_true_within(core::Clock::duration patience, const Condition& holds) {
+  const core::Clock::time_point deadline = core::Clock::now() + patience;
+  while (!holds()) {
+    if (core::Clock::now() > deadline) return false;
+    std::this_thread::sleep_for(200us);
+  }
+  return true;
+}
+
+/// A block that has been freed, and that commands in flight may still use.
+class Lingering {
+ public:
+  explicit Lingering(std::shared_ptr<core::Block> block) : block_(std::move(block)) { ++count; }
+  Lingering(const Lingering&) = delete;
+  Lingering& operator=(const Lingering&) = delete;
+  ~Lingering() {
+    block_.reset();
+    --count;
+  }
+
+  static bool are_all_gone() { return count == 0; }
+
+ private:
+  static inline std::atomic<std::size_t> count = 0;
+
+  std::shared_ptr<core::Block> block_;
+};
 
 struct UsmBlock final : core::Block {
   UsmBlock(Kind kind, void* start, std::size_t bytes, core::Device& device, Context& context,
@@ -30,18 +63,16 @@ struct UsmBlock final : core::Block {
 /// Nothing may write to the block while its pages are replaced. But a queue may be waiting for a
 /// message that is sent only once this call has returned.
 const core::SharedPages* UsmBlock::share() {
-  using namespace std::chrono_literals;
   if (kind != Kind::device || device->place() != core::host) return nullptr;
   const std::scoped_lock hold(sharing);
   if (shared) return &*shared;
-  const core::Clock::time_point deadline = core::Clock::now() + 2s;
-  for (const std::shared_ptr<core::Task>& task : pending_work()) {
-    for (task->flush(); !task->is_done(); task->flush()) {
-      if (core::Clock::now() > deadline) return nullptr;
-      std::this_thread::sleep_for(200us);
-    }
-  }
-  return &shared.emplace(start, size);
+  const auto have_ended = [tasks = pending_work()] {
+    return std::ranges::all_of(tasks, [](const std::shared_ptr<core::Task>& task) {
+      task->flush();
+      return task->is_done();
+    });
+  };
+  return comes_true_within(2s, have_ended) ? &shared.emplace(start, size) : nullptr;
 }
 
 core::Allocation storage_for(Kind kind, core::Device& device, std::size_t bytes) {
@@ -55,21 +86,30 @@ core::Allocation storage_for(Kind kind, core::Device& device, std::size_t bytes)
   return kind == Kind::pinned ? gpu->allocate_pinned(bytes) : gpu->allocate_managed(bytes);
 }
 
-/// Null if there is no room.
+/// These two give null if there is no room.
+core::Allocation try_storage_for(Kind kind, core::Device& device, std::size_t bytes) {
+  try {
+    return storage_for(kind, device, bytes);
+  } catch (const Error& error) {
+    if (error.cause() != Cause::out_of_memory) throw;
+    log(LogLevel::warning, "{}", error.what());
+    return {};
+  }
+}
+
 void* allocate(Kind kind, std::size_t bytes, std::size_t alignment, core::Device& device,
                Context& context) {
   constexpr std::size_t beyond_any_memory = std::size_t{1} << 47;
   const std::size_t most = kind == Kind::device ? device.limits().memory_bytes : beyond_any_memory;
   if (bytes == 0 || bytes > most || alignment > core::huge_page_bytes) return nullptr;
   std::size_t room = bytes + (alignment > image::memory_alignment ? alignment : 0);
-  core::Allocation storage;
-  try {
-    storage = storage_for(kind, device, room);
-  } catch (const Error& error) {
-    if (error.cause() != Cause::out_of_memory) throw;
-    log(LogLevel::warning, "{}", error.what());
-    return nullptr;
+  const bool may_gain_room = !Lingering::are_all_gone();
+  core::Allocation storage = try_storage_for(kind, device, room);
+  if (!storage && may_gain_room) {
+    comes_true_within(10s, Lingering::are_all_gone);
+    storage = try_storage_for(kind, device, room);
   }
+  if (!storage) return nullptr;
   void* start = storage.get();
   std::align(alignment, bytes, start, room);
   core::AddressTable::instance().add(
@@ -79,7 +119,7 @@ void* allocate(Kind kind, std::size_t bytes, std::size_t alignment, core::Device
 
 void release(void* memory, const Context& context) {
   core::AddressTable& table = core::AddressTable::instance();
-  const auto block = std::dynamic_pointer_cast<UsmBlock>(table.find(memory));
+  auto block = std::dynamic_pointer_cast<UsmBlock>(table.find(memory));
   require(block != nullptr, errc::invalid,
           "cannot free {}: SYCL did not allocate it, or it has been freed already", memory);
   require(block->start == memory, errc::invalid,
@@ -89,8 +129,9 @@ void release(void* memory, const Context& context) {
           errc::invalid, "cannot free {}: it belongs to a context of another platform", memory);
   require(table.remove(*block), errc::invalid, "another thread has freed the same memory");
   // Programs do free what their commands still use, and waiting for those could deadlock.
+  const auto lingering = std::make_shared<Lingering>(std::move(block));
   for (const std::shared_ptr<core::Task>& task : pending_work()) {
-    task->on(core::Status::done, [block] {});
+    task->on(core::Status::done, [lingering] {});
   }
 }
 

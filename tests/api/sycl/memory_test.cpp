@@ -78,6 +78,7 @@ TEST(Buffers, RandomCommandsOnSeveralQueuesHaveTheResultOfTheirOrder) {
   queues.emplace_back();
   std::array<unsigned, count> expected{1, 2, 3, 4};
   std::vector<sycl::buffer<unsigned>> buffers;
+  buffers.reserve(count);
   for (const unsigned& value : expected) buffers.emplace_back(&value, &value + 1);
   std::mt19937 random(1);
   for (int step = 0; step < 2000; ++step) {
@@ -135,6 +136,43 @@ TEST(Buffers, AHostTaskMayHoldTheLastReference) {
   }
   gate.set_value();
   EXPECT_EQ(freed.get_future().wait_for(std::chrono::minutes(1)), std::future_status::ready);
+}
+
+TEST(Buffers, OneThatEndsInAHostTaskWaitsForItsCommands) {
+  int value = 0;
+  int seen = 0;
+  const auto write_late = [&] {
+    sycl::buffer<int> buffer(&value, 1);
+    sycl::queue().submit([&](sycl::handler& group) {
+      group.host_task([out = sycl::accessor(buffer, group, sycl::write_only_host_task)] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        out[0] = 1;
+      });
+    });
+  };
+  sycl::queue queue;
+  queue.submit([&](sycl::handler& group) {
+    group.host_task([&] {
+      write_late();
+      seen = value;
+    });
+  });
+  queue.wait();
+  EXPECT_EQ(seen, 1);
+}
+
+TEST(Buffers, NoInitDiscardsNothingThatAnotherViewReadsOrThatLiesOutside) {
+  std::vector<int> values = {1, 2};
+  sycl::buffer whole(values);
+  sycl::buffer<int> front(whole, 0, 1);
+  sycl::buffer<int> none(whole, 0, 0);
+  sycl::queue().submit([&](sycl::handler& group) {
+    const sycl::accessor nothing(none, group, sycl::write_only, sycl::no_init);
+    const sycl::accessor out(front, group, sycl::write_only, sycl::no_init);
+    const sycl::accessor in(whole, group, sycl::read_only);
+    group.single_task([nothing, out, in] { out[0] = nothing.empty() ? in[0] + in[1] : 0; });
+  });
+  EXPECT_THAT(contents_of(whole), ElementsAre(3, 2));
 }
 
 TEST(Buffers, BadViewsAreRefused) {
@@ -234,6 +272,13 @@ TEST(Copies, APatternOfAnySizeFillsRowsAndLeavesTheirGaps) {
   EXPECT_THAT(memory, ElementsAre(word, word, blank, word, word, blank, Three{'a', 'b', '.'}));
   EXPECT_THAT([&] { queue.ext_oneapi_memset2d(memory.data(), 2, 0, 3, 1); },
               refused(errc::invalid, "rows of 3 bytes do not fit a pitch of 2"));
+}
+
+TEST(Copies, APatternNeedsOnlyTheAlignmentOfItsType) {
+  sycl::queue queue;
+  auto memory = shared<char>(queue, 10, '.');
+  queue.fill(memory.data() + 1, std::array{'a', 'b', 'c', 'd'}, 2).wait();
+  EXPECT_EQ(std::string(memory.begin(), memory.end()), ".abcdabcd.");
 }
 
 TEST(Usm, EachKindIsAlignedAndKnownToItsContextAlone) {

@@ -1,10 +1,22 @@
 // Devices, queues, events, host tasks and errors.
 
+#include <gmock/gmock.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <future>
 
-#include "api/sycl/support.hpp"
 #include "support/device.hpp"
+
+// A program's own macros neither break the headers nor are lost in them.
+#define D 1
+#define K 2
+#define M 3
+#define N 4
+#include <sycl/sycl.hpp>
+static_assert(D + K + M + N == 10);
+
+#include "api/sycl/support.hpp"
 
 namespace weft::test {
 namespace {
@@ -41,6 +53,16 @@ TEST(Devices, OnlyAGpuHasAUuidAndABandwidth) {
     EXPECT_TRUE(
         device.ext_oneapi_architecture_is(sycl::ext::oneapi::experimental::architecture::x86_64));
   }
+}
+
+TEST(Devices, AnswerWhatCodeThatWasMigratedFromCudaAsks) {
+  const sycl::device device;
+  EXPECT_THAT(device.get_info<info::device::version>(), testing::MatchesRegex("[0-9]+\\.[0-9.]+"));
+  EXPECT_EQ((std::ostringstream() << device.get_backend()).str(),
+            device.is_cpu() ? "ext_weft_cpu" : "ext_oneapi_cuda");
+  EXPECT_FALSE(device.has(sycl::aspect::ext_intel_device_id));
+  EXPECT_THAT([&] { device.get_info<sycl::ext::intel::info::device::device_id>(); },
+              refused(errc::feature_not_supported, "has no 'device_id'"));
 }
 
 TEST(Devices, PeerAccessIsEnabledAndDisabledOnce) {
@@ -237,6 +259,28 @@ TEST(Streams, EachWorkItemHasItsOwnLineAndFormat) {
   EXPECT_THAT(testing::internal::GetCapturedStdout(),
               testing::AllOf(HasSubstr(" a long word {0} -16 {1.00, 0.50} true\n"),
                              HasSubstr(" a long word {0x1} 0xfff0 {1.00, 0.50} true\n")));
+}
+
+void exit_while_printing() {
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  sycl::queue queue{sycl::property::queue::in_order()};
+  const auto print = [&](int value) {
+    return queue.submit([&](sycl::handler& group) {
+      const sycl::stream out(64, 64, group);
+      group.single_task([=] { out << sycl::hex << value << sycl::endl; });
+    });
+  };
+  print(0xaa).wait();
+  queue.submit([](sycl::handler& group) {
+    group.host_task([] { std::this_thread::sleep_for(std::chrono::milliseconds(50)); });
+  });
+  print(0xbb);
+  std::exit(0);
+}
+
+TEST(StreamsDeathTest, WhatIsInFlightAtTheExitStillPrints) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(exit_while_printing(), testing::ExitedWithCode(0), "aa\nbb\n");
 }
 
 }  // namespace

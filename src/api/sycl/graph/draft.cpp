@@ -11,11 +11,6 @@ std::map<std::uint64_t, std::weak_ptr<Draft>>& drafts() {
   return *all;
 }
 
-bool conflict(const Users::Use& one, const Users::Use& other) {
-  return (one.writes || other.writes) && one.range.offset < other.range.end() &&
-         other.range.offset < one.range.end();
-}
-
 }  // namespace
 
 std::unique_lock<std::recursive_mutex> lock_graphs() {
@@ -65,9 +60,14 @@ std::vector<Number> Draft::users_before(const Content& content) const {
   for (const Ref<BufferAccessor>& accessor : content.accessors) {
     const auto found = users_.find(accessor->storage);
     if (found == users_.end()) continue;
-    for (const User& user : found->second) {
-      if (conflict(accessor->use(), user.use)) earlier.insert(user.node);
-    }
+    const Users::Use use = accessor->use();
+    const auto search = [&](const std::vector<User>& users) {
+      for (const User& user : users) {
+        if (use.overlaps(user.use)) earlier.insert(user.node);
+      }
+    };
+    search(found->second.writers);
+    if (use.writes) search(found->second.readers);
   }
   return {earlier.begin(), earlier.end()};
 }
@@ -75,13 +75,13 @@ std::vector<Number> Draft::users_before(const Content& content) const {
 void Draft::note_user(const Content& content, Number number) {
   for (const Ref<BufferAccessor>& accessor : content.accessors) {
     const Users::Use use = accessor->use();
-    std::vector<User>& users = users_[accessor->storage];
+    auto& [writers, readers] = users_[accessor->storage];
     if (use.writes) {
-      std::erase_if(users, [&](const User& user) {
-        return use.range.offset <= user.use.range.offset && user.use.range.end() <= use.range.end();
-      });
+      const auto is_superseded = [&](const User& user) { return use.covers(user.use); };
+      std::erase_if(writers, is_superseded);
+      std::erase_if(readers, is_superseded);
     }
-    users.push_back({use, number});
+    (use.writes ? writers : readers).push_back({use, number});
   }
 }
 

@@ -64,6 +64,11 @@ class Draft {
     Users::Use use;
     Number node;
   };
+  /// Apart, so that a reader need not pass all the others.
+  struct BufferUsers {
+    std::vector<User> writers;
+    std::vector<User> readers;
+  };
 
   [[nodiscard]] std::vector<Number> users_before(const Content& content) const;
   void note_user(const Content& content, Number number);
@@ -71,7 +76,7 @@ class Draft {
 
   std::uint64_t flags_;
   core::Graph graph_;
-  std::map<std::shared_ptr<Storage>, std::vector<User>> users_;
+  std::map<std::shared_ptr<Storage>, BufferUsers> users_;
   std::map<Number, std::shared_ptr<Choices>> choices_;
 };
 
