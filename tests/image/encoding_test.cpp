@@ -30,7 +30,8 @@ Image sample_image() {
       86,
       GpuCode{3, {90, true}, "ptx", {{"entry", 13}}},
       {"offered"},
-      {"lacked"}};
+      {"lacked"},
+      {"read"}};
 }
 
 auto is_sample_image() {
@@ -47,7 +48,7 @@ auto is_sample_image() {
                                                true, 11, true)))),
       ElementsAre(FieldsAre("table", VariableKind::managed, 12, "abc")), 86,
       Optional(FieldsAre(3, FieldsAre(90, true), "ptx", ElementsAre(FieldsAre("entry", 13)))),
-      ElementsAre("offered"), ElementsAre("lacked"));
+      ElementsAre("offered"), ElementsAre("lacked"), ElementsAre("read"));
 }
 
 std::string fields_of(const Image& image) {
@@ -126,9 +127,10 @@ TEST(Encoding, FieldsThatAnEarlierReleaseLackedHaveTheirDefaults) {
   wire::put_number(fields, static_cast<unsigned>(Stage::object));
   wire::put_blob(fields, "ir");
 
-  EXPECT_THAT(decode_image(wire::seal(image_kind, format_version, fields)),
-              FieldsAre(Stage::object, "ir", ElementsAre(), testing::Eq(std::nullopt),
-                        ElementsAre(), 0, testing::Eq(std::nullopt), ElementsAre(), ElementsAre()));
+  EXPECT_THAT(
+      decode_image(wire::seal(image_kind, format_version, fields)),
+      FieldsAre(Stage::object, "ir", ElementsAre(), testing::Eq(std::nullopt), ElementsAre(), 0,
+                testing::Eq(std::nullopt), ElementsAre(), ElementsAre(), ElementsAre()));
 }
 
 TEST(Encoding, AGoodChecksumDoesNotExcuseImpossibleValues) {

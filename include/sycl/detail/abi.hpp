@@ -274,6 +274,8 @@ Result weft_sycl_has_constant(Object* bundle, const Constant* constant, bool* ha
 /// Every unit is known from before the program's own constructors until after its destructors.
 void weft_sycl_add_unit(const Unit* unit) noexcept;
 void weft_sycl_remove_unit(const Unit* unit) noexcept;
+/// Lists a kernel that the host may launch, which shows where the passes number lambdas apart.
+void weft_sycl_add_kernel(const Unit* unit, const char* key, const char* place) noexcept;
 /// The kernel id is only lent. `unit` is searched first.
 Result weft_sycl_find_kernel_id(const Unit* unit, const char* name, Object** id) noexcept;
 /// `parts` are devices, and kernel ids or device images. With `takes_all`, the bundle gets every

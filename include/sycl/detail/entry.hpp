@@ -76,6 +76,10 @@ __attribute__((destructor(101))) static void remove_unit() {
 }
 #endif
 
+template <class Name, class Function, class Body>
+inline const bool is_listed =
+    (abi::weft_sycl_add_kernel(this_unit(), key_of<Name, Body>(), place_of<Function>()), true);
+
 /// Makes every work-item of `shape` call `body()`. `Function` is the program's own kernel function,
 /// of which `body` holds a copy. A plain range comes right after that.
 template <class GivenName, class Function, class Body>
@@ -86,6 +90,7 @@ void launch([[maybe_unused]] abi::Object* group, [[maybe_unused]] const abi::Sha
   enter<Name, Function, Body>({});
 #else
   static void* cache = nullptr;
+  static_cast<void>(&is_listed<Name, Function, Body>);
   abi::Launch launch{{this_unit(), key_of<Name, Body>(), place_of<Function>(), &cache},
                      shape,
                      &body,

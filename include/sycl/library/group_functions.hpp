@@ -28,7 +28,7 @@ __WEFT_THIN bool joint_find(const Group& g, Pointer first, Pointer last, Predica
 
 template <class Group, detail::IfGroup<Group> = 0>
 __WEFT_THIN void group_barrier(Group g, memory_scope scope = Group::fence_scope) {
-  const bool is_wider = scope > memory_scope::work_group;
+  const bool is_wider = scope > Group::fence_scope;
   if (is_wider) atomic_fence(memory_order::release, scope);
   detail::wait_for_all(g);
   if (is_wider) atomic_fence(memory_order::acquire, scope);

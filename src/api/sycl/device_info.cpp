@@ -161,6 +161,8 @@ bool Device::has(aspect wanted) const {
     case aspect::cpu:
     case aspect::host_debuggable:
     case aspect::usm_system_allocations:
+    case aspect::ext_oneapi_tangle:  // A GPU does not promise that lanes come together again.
+    case aspect::ext_oneapi_tangle_group:
       return gpu == nullptr;
     case aspect::usm_atomic_host_allocations:
       return gpu == nullptr || gpu->properties().has_host_atomics;

@@ -121,6 +121,8 @@ std::optional<core::Grid> grid_for(const Request& request, const core::Kernel& c
     grid.group_shape = checked_shape(request, code, sides);
   } else if (std::ranges::count(sides, 0U) == 0) {
     checked_shape(request, code, sides);
+  } else {
+    checked_shape(request, code, {1, 1, 1});
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const std::uint32_t side = grid.group_shape[axis];

@@ -26,6 +26,11 @@ class Registry {
     const std::scoped_lock hold(mutex_);
     std::erase_if(loaded_, [&](const Unit* unit) { return unit->is(stored); });
   }
+  void add_kernel(const abi::Unit* stored, const char* key, const char* place) {
+    const std::scoped_lock hold(mutex_);
+    const auto found = std::ranges::find_if(loaded_, [&](Unit* unit) { return unit->is(stored); });
+    if (found != loaded_.end()) (*found)->add_host_kernel(key, place);
+  }
   /// With `first` at the front.
   std::vector<Unit*> loaded(const abi::Unit* first = nullptr) {
     const std::scoped_lock hold(mutex_);
@@ -114,6 +119,20 @@ Unit::Providers Unit::providers() {
   return found;
 }
 
+void Unit::add_host_kernel(const char* key, const char* place) {
+  const std::scoped_lock hold(host_mutex_);
+  unchecked_.emplace_back(key, place);
+}
+
+/// Then a key that both passes have may still mean two kernels.
+bool Unit::is_renumbered(const std::string& likeness) {
+  const std::scoped_lock hold(host_mutex_);
+  for (const auto& [key, place] : std::exchange(unchecked_, {})) {
+    if (!by_key_.contains(key)) renumbered_.insert(blurred(key, place));
+  }
+  return renumbered_.contains(likeness);
+}
+
 KernelId& Unit::find(const abi::Kernel& wanted) {
   decode();
   const std::string likeness = blurred(wanted.key, wanted.place);
@@ -121,7 +140,9 @@ KernelId& Unit::find(const abi::Kernel& wanted) {
     return blurred(kernel.source().key, kernel.source().place) == likeness;
   };
   const auto exact = by_key_.find(wanted.key);
-  if (exact != by_key_.end() && is_alike(*exact->second)) return *exact->second;
+  if (exact != by_key_.end() && is_alike(*exact->second) && !is_renumbered(likeness)) {
+    return *exact->second;
+  }
   const auto count = std::ranges::count_if(kernels_, is_alike);
   if (count == 1) return *std::ranges::find_if(kernels_, is_alike);
   if (count == 0 && exact != by_key_.end()) return *exact->second;  // As after a #line.
@@ -191,6 +212,10 @@ extern "C" {
 void weft_sycl_add_unit(const abi::Unit* unit) noexcept { Registry::instance().add(*unit); }
 
 void weft_sycl_remove_unit(const abi::Unit* unit) noexcept { Registry::instance().remove(unit); }
+
+void weft_sycl_add_kernel(const abi::Unit* unit, const char* key, const char* place) noexcept {
+  Registry::instance().add_kernel(unit, key, place);
+}
 
 abi::Result weft_sycl_find_kernel_id(const abi::Unit* unit, const char* name,
                                      abi::Object** id) noexcept {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <unordered_map>
 
 #include "api/sycl/kernel_id.hpp"
@@ -25,6 +26,7 @@ class Unit {
   };
   Providers providers();
 
+  void add_host_kernel(const char* key, const char* place);
   /// The kernel that the host's pass means.
   KernelId& find(const abi::Kernel& wanted);
   std::shared_ptr<const core::Kernel> load(const KernelId& kernel, core::Device& device,
@@ -32,6 +34,7 @@ class Unit {
 
  private:
   void decode();
+  bool is_renumbered(const std::string& likeness);
   core::Program build(core::Device& device, image::Request request);
 
   const abi::Unit* stored_;
@@ -42,6 +45,9 @@ class Unit {
   std::unordered_map<std::string_view, KernelId*> by_key_;
   std::mutex mutex_;
   std::map<const core::Device*, core::Program> programs_;
+  std::mutex host_mutex_;
+  std::vector<std::pair<const char*, const char*>> unchecked_;  ///< The host's keys and places.
+  std::set<std::string> renumbered_;
 };
 
 KernelId& find_kernel(const abi::Kernel& wanted);

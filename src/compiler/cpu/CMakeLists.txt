@@ -1,4 +1,5 @@
 add_library(weft_compiler_cpu STATIC
+  computed_gotos.cpp
   control.cpp
   entry_point.cpp
   fibre_entry_point.cpp

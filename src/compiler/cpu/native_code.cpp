@@ -11,6 +11,7 @@
 
 #include "base/error.hpp"
 #include "compiler/cpu/bind_math.hpp"
+#include "compiler/cpu/computed_gotos.hpp"
 #include "compiler/cpu/flush_denormals.hpp"
 #include "compiler/cpu/lower_kernels.hpp"
 #include "compiler/cpu/retarget.hpp"
@@ -71,6 +72,7 @@ bool takes_function_addresses(const llvm::Module& module) {
 void compile(Batch& batch, llvm::Module& module, const image::Request& request) {
   const auto machine = make_target_machine(request.target);
   ir::specialise(module, /*architecture=*/0, request.constants);
+  expand_computed_gotos(module);
   retarget(module, *machine);
   choose_scopes(module);
   export_variables(module);

@@ -109,6 +109,12 @@ void make_archive(const Session& session, std::span<const Input> inputs) {
   session.run(command);
 }
 
+bool takes_shared_libraries(const Words& link) {
+  constexpr std::array others = {"-static", "--static", "-static-pie",   "--static-pie",
+                                 "-r",      "-Wl,-r",   "--relocatable", "-Wl,--relocatable"};
+  return std::ranges::find_first_of(link, others) == link.end();
+}
+
 void link_program(Session& session, std::span<const Input> inputs, const std::string& program) {
   const Invocation& call = session.call;
   const Toolkit& toolkit = session.toolkit;
@@ -139,9 +145,7 @@ void link_program(Session& session, std::span<const Input> inputs, const std::st
   }
   if (call.links_runtime) append(command, {"-lcudadevrt", "-lcudart_static"});
   append(command, {"-lstdc++", "-lm", "-Wl,--end-group"});
-  if (std::ranges::count(call.host_flags, "-static") == 0) {
-    append(command, toolkit.link_if_needed({"sycl"}));
-  }
+  if (takes_shared_libraries(command)) append(command, toolkit.link_if_needed({"sycl"}));
   session.run(command);
 }
 

@@ -244,6 +244,32 @@ TEST(Launches, LambdasThatOnlyTheHostSeesDoNotConfuseKernels) {
   EXPECT_THAT(memory, ElementsAre(1, 2));
 }
 
+template <class Function>
+void run_unnamed(Function function) {
+  sycl::queue().single_task([=] { function(); }).wait();
+}
+
+TEST(Launches, KernelsThatSuchALambdaDoesConfuseAreRefused) {
+#ifndef __SYCL_DEVICE_ONLY__
+  [] {}();
+#endif
+  const auto first = [] {};
+  const auto second = [] {};
+  EXPECT_THAT([&] { run_unnamed(first); }, refused(errc::kernel, "more than one kernel"));
+  EXPECT_THAT([&] { run_unnamed(second); }, refused(errc::kernel, "more than one kernel"));
+}
+
+TEST(Launches, AStructHasTheHostsLayout) {
+  struct Wide {
+    char tag;
+    alignas(std::max_align_t) int value;
+  };
+  sycl::queue queue;
+  auto memory = shared<Wide>(queue, 2, {'a', 9});
+  queue.single_task([wide = memory.data()] { wide[0].value += wide[1].value; }).wait();
+  EXPECT_EQ(memory[0].value, 18);
+}
+
 TEST(Streams, EachWorkItemHasItsOwnLineAndFormat) {
   sycl::queue queue;
   testing::internal::CaptureStdout();

@@ -45,6 +45,12 @@ TEST(Restrictions, VariablesThatAreNotConstantsAreRefused) {
               refuses("'far', whose value is not in this file"));
 }
 
+TEST(Restrictions, ThreadLocalsAndLongDoublesAreRefused) {
+  EXPECT_THAT(errors_of_calling("thread_local const int own = 3;", "*p = (&own)[*p];"),
+              refuses("which is thread_local"));
+  EXPECT_THAT(errors_of_calling("", "*p *= 0.5L;"), HasSubstr("'long double'"));
+}
+
 TEST(Restrictions, AllocationIsRefused) {
   EXPECT_THAT(errors_of_calling("", "p = new int;"), refuses("cannot allocate or free memory"));
 }

@@ -11,7 +11,7 @@ if(NOT WEFT_SANITIZE)
       COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/weftcc_test.py ${suite}
       ENVIRONMENT WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR})
   endforeach()
-  foreach(suite IN ITEMS Compiling Errors Linking BuildSystems)
+  foreach(suite IN ITEMS Compiling Errors Linking BuildSystems StoredFiles)
     string(TOLOWER ${suite} name)
     weft_add_command_test(weftcc.sycl.${name}
       COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/sycl_test.py ${suite}
@@ -23,4 +23,6 @@ if(NOT WEFT_SANITIZE MATCHES fuzzer)
   weft_add_sycl_program(sycl_parts
     SOURCES sycl_project/main.cpp sycl_project/answer.cpp sycl_project/tripled.cpp)
   weft_add_command_test(sycl_parts DEVICE COMMAND sycl_parts PRINTS "^15 42\n$")
+  weft_add_sycl_program(sycl_stored SOURCES sycl_project/stored.cpp sycl_project/tripled.cpp)
+  weft_add_command_test(sycl_stored DEVICE COMMAND sycl_stored PRINTS "^sum 12096\nnd_range\n$")
 endif()

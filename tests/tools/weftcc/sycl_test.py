@@ -1,6 +1,7 @@
 """weftcc -fsycl, as a user meets it. Sources leave out SYCL's headers where they can, for speed."""
 
 import ctypes.util
+import shutil
 import subprocess
 import unittest
 from pathlib import Path
@@ -10,6 +11,7 @@ from weftcc_test import PROJECT as CUDA_PROJECT
 
 PROJECT = Path(__file__).with_name("sycl_project")
 PROJECT_OUTPUT = "15 42\n"
+STORED_OUTPUT = "sum 12096\nnd_range\n"
 SQUARES = """#include <cstdio>
 #include <sycl/sycl.hpp>
 int main() {
@@ -80,6 +82,12 @@ class Compiling(SyclTest):
             texts.add(self.sycl("-E", "a.cpp").stdout)
         self.assertEqual(len(texts), 2)
         self.assertIn('# 1 "./device.h"', texts.pop())
+
+    def test_narrowing_in_braces_is_only_a_warning(self):
+        narrowing = "int count = 64; queue.parallel_for(sycl::range<1>{count},"
+        self.write("a.cpp", SQUARES.replace("queue.parallel_for(sycl::range(64),", narrowing))
+        self.assertIn("warning: non-constant-expression", self.sycl("a.cpp").stderr)
+        self.assertEqual(self.output_of("a.out"), "81\n")
 
     def test_c_files_and_standard_input_build_beside_sycl(self):
         self.write("twice.c", "int twice(int class) { return 2 * class; }\n")
@@ -222,6 +230,21 @@ class BuildSystems(SyclTest):
         self.write("a.cpp", SQUARES.replace("queue.parallel_for", "squares[9] = 7; //"))
         self.run_command("g++", "a.cpp", *flags.split())
         self.assertEqual(self.output_of("a.out"), "7\n")
+
+
+class StoredFiles(SyclTest):
+    """Each folder has what one release made of stored.cpp and tripled.cpp. Never change one."""
+
+    def test_objects_and_programs_of_every_release_run(self):
+        releases = sorted(Path(__file__).with_name("sycl_fixtures").iterdir())
+        self.assertTrue(releases)
+        for release in releases:
+            self.sycl(release / "stored.o", release / "tripled.o")
+            self.assertEqual(self.output_of("a.out"), STORED_OUTPUT)
+
+            program = shutil.copy(release / "stored", self.folder)
+            done = self.run_command(program, LD_LIBRARY_PATH=BUILD / "lib", WEFT_CACHE_SIZE="0")
+            self.assertEqual(done.stdout, STORED_OUTPUT)
 
 
 if __name__ == "__main__":

@@ -147,6 +147,17 @@ class Compiling(WeftccTest):
         self.assertRegex(said, r"odd.cu:1.*a GPU has no computed goto")
         self.assertRegex(said, r"odd.cu:2.*a GPU's atomics have at most 64 bits")
 
+    def test_a_computed_goto_reaches_its_label_on_the_cpu(self):
+        (self.folder / "jump.cu").write_text(
+            "#include <cstdio>\n__managed__ int seen[4];\n"
+            "__global__ void jump() { void* to[] = {&&a, &&b}; goto *to[threadIdx.x & 1];"
+            " a: seen[threadIdx.x] = 1; return; b: seen[threadIdx.x] = 2; }\n"
+            "int main() { jump<<<1, 4>>>(); cudaDeviceSynchronize();"
+            ' for (int each : seen) printf("%d", each); }\n'
+        )
+        self.weftcc("jump.cu")
+        self.assertEqual(self.output_of("a.out"), "1212")
+
     def test_a_dry_run_shows_one_device_pass_and_makes_nothing(self):
         shown = self.weftcc("--dryrun", "a.cu", "-arch=all", "--default-stream=per-thread").stderr
         self.assertEqual(shown.count("--cuda-device-only"), 1)
@@ -227,6 +238,12 @@ class Linking(WeftccTest):
         self.assertRegex(errors, r"main.cu:9:\d+: error: undefined function 'scale\(int\)'")
         (self.folder / "cut.a").write_bytes((self.folder / "libscale.a").read_bytes()[:-100])
         self.assertIn("'cut.a': it is damaged", self.weftcc("main.o", "cut.a", status=1).stderr)
+
+    def test_a_partial_or_static_link_is_given_no_shared_library(self):
+        (self.folder / "main.c").write_text("int main(void) { return 0; }\n")
+        for flag in ("-r", "--static"):
+            self.weftcc("-cudart", "none", "-Xcompiler", flag, "main.c", "-o", "linked")
+            self.assertNotIn(b"libweft-sycl", (self.folder / "linked").read_bytes())
 
     def test_a_shared_library_needs_no_flags_of_its_users(self):
         self.weftcc("-shared", "-Dmain=start", PROJECT / "whole.cu", "-o", "libwhole.so")

@@ -31,6 +31,8 @@ std::vector<const char*> driver_arguments(const image::SyclUnit& unit) {
   arguments.insert(arguments.end(), {
       // Host functions may use the host's types, built-ins and assembly.
       "-Xclang", "-fsycl-is-device", "-Xclang", "-aux-triple", "-Xclang", LLVM_HOST_TRIPLE,
+      // Records must be laid out as on the host, where max_align_t too holds a long double.
+      "-Xclang", "-mlong-double-128",
       // IR that is fit to optimise, but not yet optimised, with the lines that errors need.
       "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-debug-info-kind=line-tables-only",
       "-Xclang", "-dwarf-version=5", "-fdebug-compilation-dir=.", "-fno-discard-value-names",

@@ -53,6 +53,9 @@ std::string fault_of_using(const GlobalVariable& variable) {
   if (name.starts_with("_ZTI")) return no_type_information;
   if (ir::is_local_variable(&variable) || starts_with_any(name, {"_ZGV", "__dso_handle"}))
     return {};
+  if (variable.isThreadLocal()) {
+    return fmt::format("device code uses '{}', which is thread_local", demangle(name));
+  }
   if (!variable.isConstant()) {
     return fmt::format(
         "device code uses '{}', a global or static variable that is not a constant. "
@@ -90,6 +93,10 @@ std::string fault_of(const Instruction& instruction) {
   if (call && call->isIndirectCall()) {
     return "device code cannot make a virtual call, or call through a pointer. Call the function "
            "by its name, or pass a function object";
+  }
+  const auto is_wide = [](const Value* value) { return value->getType()->isFP128Ty(); };
+  if (is_wide(&instruction) || any_of(instruction.operand_values(), is_wide)) {
+    return "a device has no 'long double'. Use a double";
   }
   const Function* callee = call ? call->getCalledFunction() : nullptr;
   const std::string fault = callee ? fault_of_calling(*callee) : "";

@@ -146,6 +146,7 @@ constexpr Option table[] = {
     {"--std", equals, set_standard},
     {"-sycl-std=", joined, check_sycl_standard, "2020", "The only one"},
     {"-fsycl-targets=", joined, with_value<add_targets>, "TARGET,...", "spir64, spir64_x86_64, x86_64, native_cpu, nvptx64-nvidia-cuda or nvidia_gpu_sm_N. The last two store PTX as well"},
+    {"-arch=", joined, with_value<add_gpus>, "sm_N", "The same as --offload-arch"},
     {"--offload-arch=", joined, with_value<add_gpus>, "sm_N,...", "Store PTX. The lowest architecture counts, and at least 75"},
     {"--cuda-gpu-arch=", joined, with_value<add_gpus>, "sm_N", "The same"},
     {"-Xsycl-target-backend", targeted, with_value<add_backend_flags>, "FLAGS", "Only those two have an effect"},
