@@ -22,8 +22,8 @@ TYPED_TEST(EveryAtomicNumber, LosesNoUpdate) {
   queue().parallel_for(items, [cell = cells.data()](int at) {
     Relaxed<T>{cell[0]} += 2;
     Relaxed<T>(cell[1]).fetch_sub(1, memory_order::acq_rel, memory_scope::system);
-    Relaxed<T>(cell[2]).fetch_min(static_cast<T>(at + 7));
-    Relaxed<T>(cell[3]).fetch_max(static_cast<T>(2 * at), static_cast<memory_order>(at % 5));
+    Relaxed<T>(cell[2]).fetch_min(static_cast<T>(at) + 7);
+    Relaxed<T>(cell[3]).fetch_max(2 * static_cast<T>(at), static_cast<memory_order>(at % 5));
     const Relaxed<T> swapped(cell[4]);
     for (T seen = swapped; !swapped.compare_exchange_weak(seen, seen + 1);) continue;
   });

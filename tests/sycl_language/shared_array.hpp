@@ -43,6 +43,7 @@ class SharedArray {
 template <class Function>
 auto tabulate(int count, Function function) {
   std::vector<decltype(function(0))> values;
+  values.reserve(count);
   for (int at = 0; at < count; ++at) values.push_back(function(at));
   return values;
 }

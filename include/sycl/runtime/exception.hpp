@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <new>
 #include <stdexcept>
 #include <sycl/detail/glue.hpp>
 #include <sycl/runtime/enums.hpp>
@@ -21,7 +22,8 @@ __attribute__((visibility("default"))) inline const std::error_category& sycl_ca
     const char* name() const noexcept override { return "sycl"; }
     std::string message(int code) const override { return detail::abi::weft_sycl_explain(code); }
   };
-  static const Category* const category = new Category;
+  alignas(Category) static unsigned char storage[sizeof(Category)];
+  static const Category* const category = new (storage) Category;
   return *category;
 }
 

@@ -130,7 +130,7 @@ struct joint_matrix {
   static_assert((Use == use::accumulator) == (Layout == layout::dynamic),
                 "A and B need a layout, and an accumulator has none");
 
-  __WEFT_THIN joint_matrix() {}
+  joint_matrix() = default;
   joint_matrix(const joint_matrix&) = delete;
   joint_matrix& operator=(const joint_matrix&) = delete;
 
