@@ -27,7 +27,8 @@ kernel_id get_kernel_id() {
       detail::abi::weft_sycl_find_kernel_id, detail::this_unit(), detail::key_of<KernelName>())));
 }
 
-inline std::vector<kernel_id> get_kernel_ids() {
+__WEFT_ON_DEMAND
+std::vector<kernel_id> get_kernel_ids() {
   return detail::ask<std::vector<kernel_id>>(nullptr, "kernel_ids");
 }
 
@@ -73,6 +74,7 @@ ConstantValue<Name> get_constant(abi::Object* holder) {
 class kernel : public detail::Described<kernel> {
  public:
   context get_context() const { return ask<context>("context"); }
+  __WEFT_ON_DEMAND
   kernel_bundle<bundle_state::executable> get_kernel_bundle() const;
 
   using Described::get_info;
@@ -180,7 +182,8 @@ class kernel_bundle : public detail::Reference<kernel_bundle<State>> {
   std::shared_ptr<const Images> images_;
 };
 
-inline kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
+template <int>
+kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
   return ask<kernel_bundle<bundle_state::executable>>("bundle");
 }
 

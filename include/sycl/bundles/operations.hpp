@@ -123,36 +123,43 @@ kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles) {
   return detail::build_bundle<State>(bundles, nullptr);
 }
 
-inline detail::ObjectBundle compile(const detail::InputBundle& input,
-                                    const detail::Devices& devices, const property_list& = {}) {
+__WEFT_ON_DEMAND
+detail::ObjectBundle compile(const detail::InputBundle& input, const detail::Devices& devices,
+                             const property_list& = {}) {
   return detail::build_bundle<bundle_state::object>(std::vector{input}, &devices);
 }
-inline detail::ObjectBundle compile(const detail::InputBundle& input, const property_list& = {}) {
+__WEFT_ON_DEMAND
+detail::ObjectBundle compile(const detail::InputBundle& input, const property_list& = {}) {
   return compile(input, input.get_devices());
 }
 
-inline detail::ExecutableBundle link(const std::vector<detail::ObjectBundle>& objects,
-                                     const detail::Devices& devices, const property_list& = {}) {
+__WEFT_ON_DEMAND
+detail::ExecutableBundle link(const std::vector<detail::ObjectBundle>& objects,
+                              const detail::Devices& devices, const property_list& = {}) {
   return detail::build_bundle<bundle_state::executable>(objects, &devices);
 }
-inline detail::ExecutableBundle link(const std::vector<detail::ObjectBundle>& objects,
-                                     const property_list& = {}) {
+__WEFT_ON_DEMAND
+detail::ExecutableBundle link(const std::vector<detail::ObjectBundle>& objects,
+                              const property_list& = {}) {
   return detail::build_bundle<bundle_state::executable>(objects, nullptr);
 }
-inline detail::ExecutableBundle link(const detail::ObjectBundle& object,
-                                     const detail::Devices& devices, const property_list& = {}) {
+__WEFT_ON_DEMAND
+detail::ExecutableBundle link(const detail::ObjectBundle& object, const detail::Devices& devices,
+                              const property_list& = {}) {
   return link(std::vector{object}, devices);
 }
-inline detail::ExecutableBundle link(const detail::ObjectBundle& object,
-                                     const property_list& = {}) {
+__WEFT_ON_DEMAND
+detail::ExecutableBundle link(const detail::ObjectBundle& object, const property_list& = {}) {
   return link(std::vector{object});
 }
 
-inline detail::ExecutableBundle build(const detail::InputBundle& input,
-                                      const detail::Devices& devices, const property_list& = {}) {
+__WEFT_ON_DEMAND
+detail::ExecutableBundle build(const detail::InputBundle& input, const detail::Devices& devices,
+                               const property_list& = {}) {
   return detail::build_bundle<bundle_state::executable>(std::vector{input}, &devices);
 }
-inline detail::ExecutableBundle build(const detail::InputBundle& input, const property_list& = {}) {
+__WEFT_ON_DEMAND
+detail::ExecutableBundle build(const detail::InputBundle& input, const property_list& = {}) {
   return build(input, input.get_devices());
 }
 

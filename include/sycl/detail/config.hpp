@@ -31,6 +31,9 @@
 #define __WEFT_THIN inline
 #endif
 
+// For functions that few programs call. As a template, one instantiates nothing until it is used.
+#define __WEFT_ON_DEMAND template <int = 0>
+
 namespace sycl {
 
 using std::size_t;

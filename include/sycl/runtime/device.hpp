@@ -40,6 +40,7 @@ class device : public detail::Described<device> {
   bool has(aspect wanted) const {
     return detail::contains(get_info<info::device::aspects>(), wanted);
   }
+  __WEFT_ON_DEMAND
   bool has_extension(const std::string& name) const {
     return detail::contains(get_info<info::device::extensions>(), name);
   }
@@ -104,6 +105,7 @@ class platform : public detail::Described<platform> {
     }
     return true;
   }
+  __WEFT_ON_DEMAND
   bool has_extension(const std::string& name) const {
     return detail::contains(get_info<info::platform::extensions>(), name);
   }

@@ -9,6 +9,7 @@ class event : public detail::Described<event> {
  public:
   event() : event(detail::Handle::make(detail::abi::weft_sycl_make_event)) {}
 
+  __WEFT_ON_DEMAND
   std::vector<event> get_wait_list() const { return ask<std::vector<event>>("wait_list"); }
 
   void wait() const { detail::check(detail::abi::weft_sycl_wait(object())); }
