@@ -11,6 +11,7 @@
 
 #include "base/error.hpp"
 #include "base/units.hpp"
+#include "core/device_key.hpp"
 
 namespace weft::core {
 namespace {
@@ -121,7 +122,7 @@ class Zones {
 };
 
 /// A block with pages of its own, which go back to the system with it.
-Allocation map_span(std::size_t bytes, std::size_t stagger) {
+Allocation map_span(std::size_t bytes, std::size_t stagger, HostHeap::Users users) {
   const bool is_huge = bytes >= 2 * huge_page_bytes;
   const std::size_t length =
       round_up((2 * slack_bytes) + (is_huge ? huge_page_bytes : 0) + stagger + bytes, slack_bytes);
@@ -139,7 +140,8 @@ Allocation map_span(std::size_t bytes, std::size_t stagger) {
       Zones::instance().give_back(span, length);
     }
   });
-  if (mprotect(span, length, PROT_READ | PROT_WRITE) != 0) {
+  const int key = users == HostHeap::Users::devices ? DeviceKey::number() : DeviceKey::none;
+  if (pkey_mprotect(span, length, PROT_READ | PROT_WRITE, key) != 0) {
     fail_to_allocate(bytes);
   }
   if (is_huge) {
@@ -155,7 +157,7 @@ Allocation HostHeap::allocate(std::size_t bytes) {
     if (bytes > SIZE_MAX / 2) {
       fail_to_allocate(bytes);
     }
-    return map_span(bytes, next_stagger());
+    return map_span(bytes, next_stagger(), users_);
   }
   const auto order = static_cast<unsigned>(std::bit_width(std::max(bytes, granule_) - 1));
   return {take_small(order), [this, order](std::byte* block) {
@@ -168,7 +170,7 @@ std::byte* HostHeap::take_small(unsigned order) {
   const std::scoped_lock hold(mutex_);
   std::vector<std::byte*>& free = free_[order];
   if (free.empty()) {
-    std::byte* const slab = slabs_.emplace_back(map_span(slab_bytes, 0)).get();
+    std::byte* const slab = slabs_.emplace_back(map_span(slab_bytes, 0, users_)).get();
     for (std::size_t index = slab_bytes >> order; index > 0; --index) {
       free.push_back(slab + ((index - 1) << order));
     }

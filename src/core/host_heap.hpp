@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
 #include <vector>
 
@@ -19,8 +20,14 @@ class HostHeap {
   /// Blocks are aligned to at least this.
   static constexpr std::size_t alignment = 256;
 
+  enum class Users : std::uint8_t {
+    all,
+    devices,  ///< Those who hold the DeviceKey.
+  };
+
   /// No two blocks have a part in the same `granule`, a power of two up to the size of a page.
-  explicit HostHeap(std::size_t granule = alignment) : granule_(granule) {}
+  explicit HostHeap(Users users, std::size_t granule = alignment)
+      : users_(users), granule_(granule) {}
 
   /// The heap must outlive the block.
   Allocation allocate(std::size_t bytes);
@@ -34,6 +41,7 @@ class HostHeap {
 
   std::byte* take_small(unsigned order);
 
+  Users users_;
   std::size_t granule_;
   std::mutex mutex_;
   std::vector<Allocation> slabs_;

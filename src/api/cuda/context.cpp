@@ -85,7 +85,7 @@ Context::Context(int ordinal, core::Device& device)
     : ordinal_(ordinal),
       device_(device),
       peers_(runtime::Runtime::instance().devices().size()),
-      heap_(core::page_bytes()) {
+      heap_(core::HostHeap::Users::devices, core::page_bytes()) {
   open_legacy_stream();
 }
 

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "api/cuda/pool.hpp"
+#include "core/device_key.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -160,6 +161,7 @@ const core::SharedPages* DeviceBlock::share_after(const std::function<bool(Conte
         return nullptr;
       }
     }
+    const core::DeviceKey key;
     exported.emplace(start, size);
   }
   return &*exported;
@@ -170,7 +172,7 @@ std::shared_ptr<core::Block> find_block(const void* address) {
 }
 
 core::Allocation allocate_for_host(std::size_t bytes) {
-  static auto* const heap = new core::HostHeap;
+  static auto* const heap = new core::HostHeap(core::HostHeap::Users::all);
   return heap->allocate(bytes);
 }
 

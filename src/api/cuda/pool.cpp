@@ -283,7 +283,7 @@ std::vector<cudaMemAccessDesc> check_accesses(const cudaMemAccessDesc* accesses,
 }
 
 core::Allocation reserve_addresses(const Context& context, std::size_t bytes) {
-  static auto* const heap = new core::HostHeap;
+  static auto* const heap = new core::HostHeap(core::HostHeap::Users::devices);
   return context.gpu() != nullptr ? context.device().allocate(bytes) : heap->allocate(bytes);
 }
 

@@ -79,7 +79,7 @@ core::Allocation storage_for(Kind kind, core::Device& device, std::size_t bytes)
   core::Accelerator* const gpu = device.accelerator();
   if (gpu == nullptr && kind == Kind::device) {
     // Each block has its pages to itself, so that it can be shared in place.
-    static auto* const heap = new core::HostHeap(core::page_bytes());
+    static auto* const heap = new core::HostHeap(core::HostHeap::Users::all, core::page_bytes());
     return heap->allocate(bytes);
   }
   if (gpu == nullptr || kind == Kind::device) return device.allocate(bytes);

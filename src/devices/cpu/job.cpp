@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/device_key.hpp"
 #include "core/queue.hpp"
 
 namespace weft::cpu {
@@ -73,6 +74,7 @@ std::optional<Chunk> Job::claim() {
 }
 
 void Job::work(Workspace& workspace) noexcept {
+  const core::DeviceKey key;
   try {
     if (units_ == 0) {
       task_->begin();

@@ -1,4 +1,7 @@
 #include <dlfcn.h>
+#include <sys/mman.h>
+
+#include <bit>
 
 #include "api/cuda_driver/fixture.hpp"
 
@@ -28,6 +31,27 @@ TEST_F(Driver, TheLibraryRunsAKernelWithNoOtherOfWefts) {
   EXPECT_THAT(download(value), ElementsAre(3));
   EXPECT_EQ(dlopen("libweft.so.0", RTLD_NOW | RTLD_NOLOAD), nullptr);
   EXPECT_EQ(dlsym(RTLD_DEFAULT, "cudaMalloc"), nullptr);
+}
+
+TEST_F(Driver, TheHostCannotTouchDeviceMemory) {
+  const int key = pkey_alloc(0, 0);
+  if (key < 0) {
+    GTEST_SKIP() << "this processor or kernel has no protection keys";
+  }
+  pkey_free(key);
+  const auto peek = [](CUdeviceptr address) { return *std::bit_cast<volatile int*>(address); };
+  const CUdeviceptr plain = upload({1});
+  CUdeviceptr pooled = 0;
+  CUdeviceptr managed = 0;
+  EXPECT_OK(cuMemAllocAsync(&pooled, sizeof(int), nullptr));
+  EXPECT_OK(cuMemAllocManaged(&managed, sizeof(int), CU_MEM_ATTACH_GLOBAL));
+  EXPECT_OK(cuMemcpyDtoD(pooled, plain, sizeof(int)));
+  EXPECT_OK(cuMemcpyDtoD(managed, pooled, sizeof(int)));
+  EXPECT_OK(cuCtxSynchronize());
+
+  EXPECT_EQ(peek(managed), 1);
+  EXPECT_DEATH(peek(plain), "");
+  EXPECT_DEATH(peek(pooled), "");
 }
 
 TEST_F(Driver, TheLastReleaseEmptiesAPrimaryContext) {
