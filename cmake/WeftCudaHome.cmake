@@ -22,7 +22,27 @@ function(weft_add_stubs name library)
   target_link_options(${name} PRIVATE LINKER:--version-script=${stubs}.map)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${lib64})
   add_dependencies(weft-toolkit ${name})
-  set(stub_libraries "${stub_libraries} lib${name}.so" PARENT_SCOPE)
+endfunction()
+
+# A program that g++ links with -lcudart has no run path, but must run with no variables set. The
+# linker records the whole path of a library that has no soname. So libLIBRARY-here.so is such a
+# library, and a filter: it tells the loader to take its symbols from the real one.
+function(weft_add_filter library)
+  weft_add_stubs(${library}-here $<TARGET_FILE:${library}>)
+  target_link_libraries(${library}-here PRIVATE ${library})
+  target_link_options(${library}-here PRIVATE
+    LINKER:--filter=$<TARGET_SONAME_FILE_NAME:${library}> LINKER:--no-as-needed)
+  set_target_properties(${library}-here PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../../lib)
+endfunction()
+
+# NVIDIA's names are linker scripts, so no program records them.
+function(weft_add_link_names)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "FILES;FOR")
+  list(JOIN arg_FOR ".so lib" libraries)
+  foreach(name IN LISTS arg_FILES)
+    file(CONFIGURE OUTPUT ${lib64}/${name} CONTENT "INPUT(AS_NEEDED(lib${libraries}.so))\n")
+  endforeach()
 endfunction()
 
 # All that building and running a CUDA or SYCL program takes.
@@ -41,15 +61,8 @@ else()
   file(REMOVE ${lib64}/libweft-comm.so)
 endif()
 
-# A program that g++ links with -lcudart has no run path, but must run with no variables set. The
-# linker records the whole path of a library that has no soname. So this is such a library, and a
-# filter: it tells the loader to take its symbols from the real one.
-weft_add_stubs(weft-cuda-here $<TARGET_FILE:weft-cuda>)
-target_link_libraries(weft-cuda-here PRIVATE weft-cuda)
-target_link_options(weft-cuda-here PRIVATE
-  LINKER:--filter=$<TARGET_SONAME_FILE_NAME:weft-cuda> LINKER:--no-as-needed)
-set_target_properties(weft-cuda-here PROPERTIES
-  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../../lib)
+weft_add_filter(weft-cuda)
+set(runtime weft-cuda-here)
 
 # OpenMP in a CUDA file needs LLVM's runtime, which g++ does not link. This brings it in for such
 # files alone. The runtime's packages exclude each other, so Weft depends on none of them.
@@ -57,33 +70,28 @@ find_library(WEFT_OPENMP_RUNTIME libomp.so.5)
 if(WEFT_OPENMP_RUNTIME)
   weft_add_stubs(weft-openmp ${WEFT_OPENMP_RUNTIME} "-DONLY_BY_VERSION=^[^_]")
   target_link_options(weft-openmp PRIVATE LINKER:-soname,libomp.so.5)
+  list(APPEND runtime weft-openmp)
 endif()
 
-# NVIDIA's names are linker scripts, so no program records them.
-file(CONFIGURE OUTPUT ${lib64}/stubs/libcuda.so CONTENT "INPUT(../libcuda.so)\n")
-foreach(name IN ITEMS libcudart.so libcudart_static.a libnvToolsExt.so)
-  file(CONFIGURE OUTPUT ${lib64}/${name} CONTENT "INPUT(AS_NEEDED(${stub_libraries} ))\n")
-endforeach()
+weft_add_link_names(FILES libcudart.so libcudart_static.a libnvToolsExt.so FOR ${runtime})
 
 # The driver API is only for those who ask, as with nvcc.
-weft_add_stubs(weft-cuda-driver-here $<TARGET_FILE:weft-cuda-driver>)
-target_link_libraries(weft-cuda-driver-here PRIVATE weft-cuda-driver)
-target_link_options(weft-cuda-driver-here PRIVATE
-  LINKER:--filter=$<TARGET_SONAME_FILE_NAME:weft-cuda-driver> LINKER:--no-as-needed)
-set_target_properties(weft-cuda-driver-here PROPERTIES
-  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../../lib)
-file(CONFIGURE OUTPUT ${lib64}/libcuda.so CONTENT "INPUT(AS_NEEDED(${stub_libraries} ))\n")
+weft_add_filter(weft-cuda-driver)
+weft_add_link_names(FILES libcuda.so FOR ${runtime} weft-cuda-driver-here)
+file(CONFIGURE OUTPUT ${lib64}/stubs/libcuda.so CONTENT "INPUT(../libcuda.so)\n")
 
-# NVRTC is linked in the same way. Its device pass is weftcc, under another name.
-weft_add_stubs(weft-nvrtc-here $<TARGET_FILE:weft-nvrtc>)
-target_link_libraries(weft-nvrtc-here PRIVATE weft-nvrtc)
-target_link_options(weft-nvrtc-here PRIVATE
-  LINKER:--filter=$<TARGET_SONAME_FILE_NAME:weft-nvrtc> LINKER:--no-as-needed)
-set_target_properties(weft-nvrtc-here PROPERTIES
-  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../../lib)
-foreach(name IN ITEMS libnvrtc.so libnvrtc_static.a)
-  file(CONFIGURE OUTPUT ${lib64}/${name} CONTENT "INPUT(AS_NEEDED(libweft-nvrtc-here.so))\n")
+get_property(WEFT_MATH_LIBRARIES GLOBAL PROPERTY WEFT_MATH_LIBRARIES)
+foreach(library IN LISTS WEFT_MATH_LIBRARIES)
+  weft_add_filter(${library})
+  get_target_property(names ${library} WEFT_LINK_NAMES)
+  foreach(name IN LISTS names)
+    weft_add_link_names(FILES lib${name}.so lib${name}_static.a FOR ${library}-here)
+  endforeach()
 endforeach()
+
+# NVRTC's device pass is weftcc, under another name.
+weft_add_filter(weft-nvrtc)
+weft_add_link_names(FILES libnvrtc.so libnvrtc_static.a FOR weft-nvrtc-here)
 file(MAKE_DIRECTORY ${WEFT_CUDA_HOME}/nvvm/bin)
 file(CREATE_LINK ../../../bin/weftcc ${WEFT_CUDA_HOME}/nvvm/bin/weft-rtc SYMBOLIC)
 

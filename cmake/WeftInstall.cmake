@@ -2,8 +2,9 @@
 
 include(CMakePackageConfigHelpers)
 
+get_property(math_libraries GLOBAL PROPERTY WEFT_MATH_LIBRARIES)
 install(TARGETS weft weft-cuda weft-cuda-driver weft-interop weft-nvrtc weft-opencl weft-sycl
-        LIBRARY DESTINATION lib)
+        ${math_libraries} LIBRARY DESTINATION lib)
 install(TARGETS weft-driver LIBRARY DESTINATION lib/weft/driver)
 install(DIRECTORY include/sycl include/CL DESTINATION include/weft-sycl PATTERN .clang-tidy EXCLUDE)
 if(WEFT_BUILD_TOOLS)

@@ -20,7 +20,8 @@ MAY_INCLUDE = {
     "runtime": {"base", "image", "core", "devices"},
     "comm": {"base", "image", "core", "runtime"},
     "gather_scatter": {"base", "image", "core", "runtime", "comm"},
-    "api": {"base", "image", "core", "runtime", "comm", "gather_scatter", "CL"},
+    "math": {"base", "image", "core", "runtime"},
+    "api": {"base", "image", "core", "runtime", "comm", "gather_scatter", "math", "CL"},
     "tools": {"base", "image", "core", "runtime"},
 }
 GUARDED = {*MAY_INCLUDE, *LLVM, "CL", ".."}

@@ -85,6 +85,10 @@ constexpr std::tuple settings{
             "Time after which a build of a program is stopped and fails.", some_time},
     Setting{"WEFT_COMPILER", &Config::compiler,
             "Path of weft-compiler. With auto it is the one installed beside the library."},
+    Setting{
+        "WEFT_NVIDIA_LIBRARIES", &Config::nvidia_libraries,
+        "Folder of NVIDIA's math libraries, such as cuBLAS, which take the calls on a GPU. With "
+        "auto they are wherever the system's loader finds them."},
     Setting{"WEFT_COMM_TRANSPORTS", &Config::comm_transports,
             "How ranks reach each other: a list of shm, ucx and mpi. With auto it is shm inside a "
             "node, with UCX if every rank can use it and plain MPI if not.",

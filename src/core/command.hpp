@@ -140,7 +140,16 @@ struct Sweep {
   std::function<void(std::uint64_t first, std::uint64_t count)> run;
 };
 
-/// Launches, copies and fills, none with a buffer, that one device runs one after another.
+/// A library's function, which a device runs in its turn as it would a kernel.
+struct Routine {
+  /// A CPU calls it on a thread of its pool, where it may wait for sweeps. Any other device gives
+  /// it a stream of its driver's, to put work into.
+  std::function<void(void* stream)> run;
+  std::chrono::nanoseconds time{};  ///< A guess, for one thread of a CPU.
+};
+
+/// Launches, copies, fills and routines, none with a buffer, that one device runs one after
+/// another.
 struct Sequence {
   std::shared_ptr<const Steps> steps;
 };
@@ -150,8 +159,8 @@ struct Replay {
   std::shared_ptr<const Plan> plan;
 };
 
-using Command =
-    std::variant<Marker, Launch, Copy, Fill, Migrate, Prefetch, Call, Sweep, Sequence, Replay>;
+using Command = std::variant<Marker, Launch, Copy, Fill, Migrate, Prefetch, Call, Sweep, Routine,
+                             Sequence, Replay>;
 
 struct Steps {
   struct Step {
@@ -209,7 +218,8 @@ void for_each_use(const Command& command, Place place, Use use) {
 inline bool needs_device(const Command& command) {
   return std::holds_alternative<Launch>(command) || std::holds_alternative<Copy>(command) ||
          std::holds_alternative<Fill>(command) || std::holds_alternative<Sweep>(command) ||
-         std::holds_alternative<Sequence>(command) || std::holds_alternative<Prefetch>(command);
+         std::holds_alternative<Sequence>(command) || std::holds_alternative<Prefetch>(command) ||
+         std::holds_alternative<Routine>(command);
 }
 
 /// Whether it only passes on an order. A replay's work is in tasks of its own.

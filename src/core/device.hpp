@@ -14,6 +14,7 @@
 namespace weft::core {
 
 class Accelerator;
+class NativeAccess;
 class Pipeline;
 class Task;
 
@@ -74,6 +75,8 @@ class Device {
 
   /// Null for a device whose kernels can use any of the host's memory.
   virtual Accelerator* accelerator() { return nullptr; }
+  /// Null for a device that has no driver.
+  virtual NativeAccess* native_access() { return nullptr; }
 
   /// Memory in place(). The device's copies can also reach any host address.
   virtual Allocation allocate(std::size_t bytes) = 0;
@@ -97,8 +100,8 @@ class Device {
   /// Where such a command goes in place of `submit`, if anywhere.
   virtual Pipeline* pipeline_for(const Command& /*command*/) { return nullptr; }
 
-  /// Takes a launch, copy, fill or sequence, or on a CPU a sweep. Later calls Task::begin and then
-  /// Task::complete or Task::fail, on any thread but never from inside this call.
+  /// Takes a launch, copy, fill, routine or sequence, or on a CPU a sweep. Later calls Task::begin
+  /// and then Task::complete or Task::fail, on any thread but never from inside this call.
   virtual void submit(std::shared_ptr<Task> task, Urgency urgency) = 0;
 
   /// Raises all submitted tasks to Urgency::now, and completes those that it finds finished.

@@ -54,4 +54,9 @@ Language::View Language::view_buffer(std::shared_ptr<core::Buffer> /*buffer*/, v
   refuse_buffer();
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): CUDA's keeps it.
+std::shared_ptr<core::Task> Language::submit_step(void* /*queue*/, Recorded /*step*/) {
+  fail(Cause::invalid_value, "this call takes only a cudaStream_t");
+}
+
 }  // namespace weft::runtime

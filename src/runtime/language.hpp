@@ -65,6 +65,9 @@ class Language {
 
   /// `after` are the API's events.
   virtual Submitted submit(void* queue, LibraryCall call, std::span<void* const> after) = 0;
+  /// For a command of the device's, which only CUDA has libraries to make. Null if it went into a
+  /// graph.
+  virtual std::shared_ptr<core::Task> submit_step(void* queue, Recorded step);
   /// A new event of the API's, which the application owns.
   virtual void* make_event(void* queue, const Submitted& submitted) = 0;
 

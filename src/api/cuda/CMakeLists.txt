@@ -4,8 +4,8 @@ add_library(weft_cuda_api OBJECT
   graph_attributes.cpp graph_calls.cpp graph_dot.cpp graph_exec.cpp graph_memory.cpp graph_node.cpp
   graph_node_calls.cpp implicit_order.cpp ipc.cpp kernel_calls.cpp language.cpp launch.cpp
   library_node.cpp managed.cpp memory.cpp module.cpp per_thread.cpp polling.cpp pool.cpp
-  pool_calls.cpp registry.cpp shared_event.cpp stream.cpp stream_calls.cpp transfer.cpp
-  transfer_calls.cpp user_object.cpp virtual_memory.cpp
+  pool_calls.cpp refusal.cpp registry.cpp shared_event.cpp stream.cpp stream_calls.cpp
+  transfer.cpp transfer_calls.cpp user_object.cpp virtual_memory.cpp
   driver/code.cpp driver/context_calls.cpp driver/copy_calls.cpp driver/device_calls.cpp
   driver/driver_context.cpp driver/entry.cpp driver/entry_points.cpp driver/graph_calls.cpp
   driver/launch_calls.cpp driver/link_calls.cpp driver/memory_calls.cpp
@@ -49,3 +49,5 @@ weft_add_cuda_library(weft-driver driver/exports.map driver/missing_calls.cpp dr
 target_link_libraries(weft-driver PRIVATE weft_cuda_api weft_runtime)
 set_target_properties(weft-driver PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft/driver)
+
+add_subdirectory(libraries)

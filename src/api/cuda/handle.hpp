@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "api/cuda/boundary.hpp"
+#include "api/cuda/refusal.hpp"
 #include "core/slot_table.hpp"
 #include "core/sync.hpp"
 

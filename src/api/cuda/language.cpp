@@ -93,6 +93,16 @@ class Cuda final : public runtime::Language {
     });
   }
 
+  std::shared_ptr<core::Task> submit_step(void* queue, runtime::Recorded step) override {
+    return with_stream(queue, [&](Stream& stream) -> std::shared_ptr<core::Task> {
+      if (const std::shared_ptr<runtime::Recorder> recorder = stream.shared()->recorder()) {
+        recorder->record(std::move(step), {}, {});
+        return nullptr;
+      }
+      return stream.submit(std::move(step.command));
+    });
+  }
+
   void* make_event(void* queue, const Submitted& submitted) override {
     return with_stream(queue, [&](Stream& stream) {
       return make_event_at(submitted.task, stream.context()).release();

@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "devices/cpu/launch_job.hpp"
-#include "devices/cpu/sweep_job.hpp"
+#include "devices/cpu/library_jobs.hpp"
 #include "devices/cpu/transfer_jobs.hpp"
 
 namespace weft::cpu {
 namespace {
 
-/// Calls `act` with the launch, copy, sweep or fill in `command`.
+/// Calls `act` with the launch, copy, sweep, routine or fill in `command`.
 template <class Act>
 auto with_work(const core::Command& command, Act act) {
   if (const auto* launch = std::get_if<core::Launch>(&command)) {
@@ -23,6 +23,9 @@ auto with_work(const core::Command& command, Act act) {
   }
   if (const auto* sweep = std::get_if<core::Sweep>(&command)) {
     return act(*sweep);
+  }
+  if (const auto* routine = std::get_if<core::Routine>(&command)) {
+    return act(*routine);
   }
   return act(std::get<core::Fill>(command));
 }

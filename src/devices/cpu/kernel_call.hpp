@@ -15,9 +15,8 @@ inline constexpr std::size_t stack_margin = std::size_t{1} << 20;
 /// stops the thread scans from the stack pointer to the base that it knows.
 bool own_stack_holds(std::size_t bytes);
 
-/// Calls `function(argument)` as kernels expect to be called, whatever thread this is: rounding
-/// to nearest, with denormals and without floating-point traps. The thread gets its own mode and
-/// flags back. The call is made on `stack`, or on the thread's own if that is empty.
+/// Calls `function(argument)` as kernels expect to be called, in a KernelFloatMode.
+/// The call is made on `stack`, or on the thread's own if that is empty.
 ///
 /// A fault ends the call at once, and is returned. No destructor runs on the way.
 std::optional<Fault> call_as_kernel(std::span<std::byte> stack, void (*function)(void*) noexcept,

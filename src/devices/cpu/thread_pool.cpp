@@ -12,6 +12,9 @@ namespace {
 /// Jobs that a host looks through for its own, however many an out-of-order queue has made ready.
 constexpr std::size_t search_depth = 64;
 
+/// The count of busy threads that has this one, while it is in a job.
+thread_local unsigned* busy_count = nullptr;
+
 /// `a - b`, or 0.
 constexpr unsigned excess(unsigned a, unsigned b) { return a > b ? a - b : 0; }
 
@@ -81,6 +84,11 @@ void ThreadPool::flush() {
 void ThreadPool::help(const core::Task& awaited) {
   Hold hold(lock_);
   State& state = *state_;
+  // A routine waits for its sweeps from inside its own job, and still has only one core.
+  unsigned* const outer = std::exchange(busy_count, nullptr);
+  if (outer != nullptr) {
+    --*outer;
+  }
   while (!awaited.is_done()) {
     if (Job* const job = job_for_host(awaited)) {
       note_neediest();
@@ -100,6 +108,10 @@ void ThreadPool::help(const core::Task& awaited) {
       state.host_is_away = true;
       break;
     }
+  }
+  if (outer != nullptr) {
+    ++*outer;
+    busy_count = outer;
   }
   unlock_and_summon(hold);
 }
@@ -252,7 +264,9 @@ void ThreadPool::take_part(Job& job, Role role, Hold& hold) {
   ++job.working_threads_;
   unlock_and_summon(hold);
 
+  busy_count = &busy;
   job.work(*workspace);
+  busy_count = nullptr;
 
   hold.lock();
   workspaces_.give_back(std::move(workspace));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "devices/nvidia/driver_access.hpp"
 #include "devices/nvidia/gpu_kernel.hpp"
 #include "devices/nvidia/gpu_memory.hpp"
 #include "devices/nvidia/load_program.hpp"
@@ -45,6 +46,7 @@ class NvidiaDevice final : public core::Device {
 
   [[nodiscard]] const core::DeviceDescription& description() const override { return description_; }
   core::Accelerator* accelerator() override { return &memory_; }
+  core::NativeAccess* native_access() override { return &access_; }
   core::Allocation allocate(std::size_t bytes) override { return memory_.allocate(bytes); }
 
   void aim(image::Request& request) const override { request.gpu = target_; }
@@ -95,6 +97,7 @@ class NvidiaDevice final : public core::Device {
                                        .cache_bytes = gpu_->attribute(cache_bytes),
                                        .cache_line_bytes = 128};
   GpuMemory memory_{*gpu_};
+  DriverAccess access_{*gpu_, *this};
   Progress progress_{*gpu_, *this};
 };
 

@@ -19,9 +19,10 @@ struct NativeGraph final : core::Steps::Prepared {
 };
 
 /// A cooperative launch is tied to its stream's barrier, pageable memory is read too early, and the
-/// driver's graphs have no node for a prefetch.
+/// driver's graphs have no node for a prefetch, nor for the launch of a routine's graph.
 bool can_be_captured(const Gpu& gpu, const core::Command& command, core::Place place) {
-  if (std::holds_alternative<core::Prefetch>(command)) {
+  if (std::holds_alternative<core::Prefetch>(command) ||
+      std::holds_alternative<core::Routine>(command)) {
     return false;
   }
   if (const auto* launch = std::get_if<core::Launch>(&command)) {
@@ -56,6 +57,8 @@ void Stream::put(const core::Command& command) {
     put_fill(gpu_, *fill, device_.place(), handle());
   } else if (const auto* sequence = std::get_if<core::Sequence>(&command)) {
     put_sequence(*sequence->steps);
+  } else if (const auto* routine = std::get_if<core::Routine>(&command)) {
+    routine->run(handle());
   } else if (const auto* prefetch = std::get_if<core::Prefetch>(&command)) {
     // Only a hint, which some GPUs refuse.
     gpu_.driver().cuMemPrefetchAsync(prefetch->memory.data(), prefetch->memory.size(),
@@ -98,19 +101,28 @@ Owned<ExecutableHandle> Stream::capture(const core::Steps& steps) try {
       })) {
     return nullptr;
   }
-  constexpr std::string_view action = "make a graph";
-  const Driver& driver = gpu_.driver();
   Stream recorder(gpu_, device_);  // Other threads query this one.
-  gpu_.check(driver.cuStreamBeginCapture(recorder.handle(), relaxed_capture), action);
-  const auto end_capture = [&] {
-    GraphHandle graph = nullptr;
-    driver.cuStreamEndCapture(recorder.handle(), &graph);
-    return Owned<GraphHandle>(graph, {&gpu_, &Driver::cuGraphDestroy});
-  };
-  try {
+  return recorder.record([&] {
     for (const core::Steps::Step& step : steps.list) {
       recorder.put(*step.command);
     }
+  });
+} catch (const Error& error) {
+  log(LogLevel::warning, "a graph runs node by node: {}", error.what());
+  return nullptr;
+}
+
+Owned<ExecutableHandle> Stream::record(const std::function<void()>& fill) {
+  constexpr std::string_view action = "make a graph";
+  const Driver& driver = gpu_.driver();
+  gpu_.check(driver.cuStreamBeginCapture(handle(), relaxed_capture), action);
+  const auto end_capture = [&] {
+    GraphHandle graph = nullptr;
+    driver.cuStreamEndCapture(handle(), &graph);
+    return Owned<GraphHandle>(graph, {&gpu_, &Driver::cuGraphDestroy});
+  };
+  try {
+    fill();
   } catch (...) {
     end_capture();
     throw;
@@ -118,9 +130,6 @@ Owned<ExecutableHandle> Stream::capture(const core::Steps& steps) try {
   ExecutableHandle executable = nullptr;
   gpu_.check(driver.cuGraphInstantiateWithFlags(&executable, end_capture().get(), 0), action);
   return {executable, {&gpu_, &Driver::cuGraphExecDestroy}};
-} catch (const Error& error) {
-  log(LogLevel::warning, "a graph runs node by node: {}", error.what());
-  return nullptr;
 }
 
 bool may_block(Gpu& gpu, const core::Command& command, core::Place place) {

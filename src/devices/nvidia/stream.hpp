@@ -14,6 +14,8 @@ class Stream {
 
   [[nodiscard]] StreamHandle handle() const { return stream_.get(); }
   void put(const core::Command& command);
+  /// A graph of all that `fill` puts here, none of which then runs.
+  Owned<ExecutableHandle> record(const std::function<void()>& fill);
 
  private:
   void put_launch(const core::Launch& launch);

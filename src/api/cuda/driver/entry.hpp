@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <type_traits>
 
@@ -37,28 +36,6 @@ CUresult enter(const char* entry, Needs needs, Body body) noexcept {
     }
   } catch (...) {
     return report_as_result(entry);
-  }
-}
-
-template <class T>
-concept Sized = requires { sizeof(T); };
-
-/// From a type of one API to its twin in the other.
-template <class To, class From>
-To as(From value) {
-  if constexpr (std::is_convertible_v<From, To>) {
-    return value;
-  } else if constexpr (std::is_enum_v<From>) {
-    return static_cast<To>(value);
-  } else {
-    using Before = std::remove_pointer_t<From>;
-    using After = std::remove_pointer_t<To>;
-    if constexpr (std::is_object_v<Before> && std::is_object_v<After>) {
-      if constexpr (Sized<Before> && Sized<After>) {
-        static_assert(sizeof(Before) == sizeof(After));  // NOLINT(bugprone-sizeof-expression)
-      }
-    }
-    return std::bit_cast<To>(value);  // NOLINT(bugprone-bitwise-pointer-cast)
   }
 }
 
