@@ -9,6 +9,9 @@
 # A build with a sanitizer leaves out the others, since it does not look into kernels.
 set(WEFT_SANITIZED_PTX_TESTS cuda_test cuda_driver_test)
 
+# The PTX for sm_90 has other instructions, so these also run as NAME.ptx90, which is long.
+set(WEFT_TESTS_OF_KERNELS cuda_language_test opencl_builtins_test sycl_kernels_test sycl_types_test)
+
 # Builds the suite's programs. Those of several ranks are apart, as they need MPI.
 add_custom_target(device-suite)
 add_custom_target(device-suite-ranks)
@@ -57,6 +60,12 @@ function(weft_repeat_on_other_devices name program)
   set(on_own_driver WEFT_DEVICE=set:nvidia
       LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:weft-driver>)
   set(script ${WEFT_DEVICE_TESTS_DIR}/${name}.cmake)
+  set(as_sm_90 "")
+  if(name IN_LIST WEFT_TESTS_OF_KERNELS)
+    set(as_sm_90 "add_test(${name}.ptx90 ${command})
+set_tests_properties(${name}.ptx90 PROPERTIES ${properties} LABELS [==[ptx;long]==]
+                     ENVIRONMENT_MODIFICATION [==[${on_own_driver};WEFT_CPU_CAPABILITY=set:90]==])")
+  endif()
   file(GENERATE OUTPUT ${script} CONTENT "
 foreach(device IN LISTS other_devices)
   add_test(${name}.\${device} ${command})
@@ -66,6 +75,7 @@ endforeach()
 add_test(${name}.ptx ${command})
 set_tests_properties(${name}.ptx PROPERTIES ${properties} ${fixture}
                      ENVIRONMENT_MODIFICATION [==[${on_own_driver}]==] LABELS [==[${labels}]==])
+${as_sm_90}
 ")
   set_property(DIRECTORY ${PROJECT_SOURCE_DIR} APPEND PROPERTY TEST_INCLUDE_FILES ${script})
 endfunction()

@@ -20,6 +20,7 @@ struct Config {
   std::uint32_t cpu_threads = 0;
   Size cpu_local_memory = kibibytes(256);
   std::uint32_t cpu_lanes = 0;
+  std::uint32_t cpu_capability = 75;
   std::string cache_dir;
   Size cache_size = gibibytes(1);
   Duration build_time_limit = std::chrono::minutes(5);

@@ -43,6 +43,8 @@ constexpr Rule<std::uint32_t> thread_count{[](const std::uint32_t& n) { return n
 constexpr Rule<std::uint32_t> lane_count{
     [](const std::uint32_t& n) { return n == 0 || (std::has_single_bit(n) && n <= 64); },
     "1, 2, 4, 8, 16, 32 or 64"};
+constexpr Rule<std::uint32_t> capability{[](const std::uint32_t& n) { return n >= 75 && n <= 129; },
+                                         "from 75 to 129"};
 constexpr Rule<Size> local_memory_size{
     [](const Size& size) { return size >= kibibytes(32) && size <= gibibytes(1); },
     "a size from 32KiB to 1GiB"};
@@ -76,6 +78,9 @@ constexpr std::tuple settings{
             "Work-items that a thread runs at once: a power of two up to 64. With auto the "
             "compiler chooses for each kernel, and 1 turns the vectoriser off.",
             lane_count},
+    Setting{"WEFT_CPU_CAPABILITY", &Config::cpu_capability,
+            "The least compute capability that CUDA programs see on the CPU, such as 90 for 9.0.",
+            capability},
     Setting{"WEFT_CACHE_DIR", &Config::cache_dir,
             "Folder of the kernel cache. With auto it is $XDG_CACHE_HOME/weft, or else "
             "~/.cache/weft."},

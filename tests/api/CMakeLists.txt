@@ -1,5 +1,6 @@
 add_subdirectory(cuda)
 add_subdirectory(cuda_driver)
+add_subdirectory(cuda_libraries)
 add_subdirectory(nvrtc)
 add_subdirectory(opencl)
 add_subdirectory(sycl)

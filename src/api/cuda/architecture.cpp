@@ -41,7 +41,7 @@ Architecture architecture(const Context& context) {
     return {own.capability, static_cast<int>(own.unit_items), static_cast<int>(own.unit_groups),
             own.unit_local_bytes, own.reserved_local_bytes};
   }
-  const std::uint32_t capability = greatest_capability;
+  const std::uint32_t capability = std::max(greatest_capability.load(), config().cpu_capability);
   Architecture found = *std::prev(
       std::ranges::upper_bound(architectures, capability, {}, &Architecture::capability));
   found.capability = capability;

@@ -178,7 +178,7 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t handle, const cudaMemAccessDesc* 
       Context& peer = context_for(location);
       if (peer.gpu() != nullptr && &peer != &pool.context() &&
           flags != cudaMemAccessFlagsProtNone) {
-        peer.set_access(pool.context().ordinal(), true);  // A GPU's pool is its plain memory.
+        peer.gpu()->set_reach(pool.context().device(), true);  // A GPU's pool is its plain memory.
       }
       pool.access_of(peer) = flags;
     }

@@ -118,6 +118,14 @@ Context::~Context() {
 }
 
 bool Context::reaches_cuda() const {
+  // Before 1.19, every thread that polls would need the GPU's context to be current.
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned release = 0;
+  ucp_get_version(&major, &minor, &release);
+  if (major == 1 && minor < 19) {
+    return false;
+  }
   ucp_context_attr_t attributes{};
   attributes.field_mask = UCP_ATTR_FIELD_MEMORY_TYPES;
   check(ucp_context_query(handle_, &attributes), "list its kinds of memory");

@@ -29,8 +29,12 @@ std::optional<Fault> as_fault(Result result) {
       return {{Cause::trapped, "trapped, or reached code whose behaviour is undefined"}};
     case Result::timed_out:
       return {{Cause::trapped, "ran for longer than the display's watchdog allows"}};
+    case Result::failed_assertion:
+      return {{Cause::failed_assertion, "failed an assertion"}};
     case Result::uncorrectable_memory:
-      return {{Cause::trapped, "met an error in the GPU's memory"}};
+    case Result::uncorrectable_link:
+    case Result::contained_error:
+      return {{Cause::trapped, "met an error in the GPU's memory or its links"}};
     default:
       return std::nullopt;
   }
@@ -87,6 +91,12 @@ ContextHandle Gpu::context() {
 }
 
 void Gpu::refuse(Result result, std::string_view action) {
+  if (result == Result::shutting_down) {
+    fail(Cause::invalid_state,
+         "cannot {} on {}: the process is ending, and NVIDIA's driver has shut down. Finish with "
+         "the GPU before main returns",
+         action, name_);
+  }
   const std::optional<Fault> fault = as_fault(result);
   if (!fault) {
     fail(cause_of(result), "cannot {} on {}: {}", action, name_, driver_.describe(result));

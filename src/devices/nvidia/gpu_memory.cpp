@@ -32,6 +32,12 @@ core::Accelerator::Properties properties_of(const Gpu& gpu) {
       .shares_managed_memory = gpu.attribute(shares_managed_memory) != 0};
 }
 
+/// Tries again if what was put aside to be freed may be in the way.
+Result with_room(Gpu& gpu, const auto& allocate) {
+  const Result result = allocate();
+  return result == Result::out_of_memory && gpu.clear_litter() ? allocate() : result;
+}
+
 }  // namespace
 
 GpuMemory::GpuMemory(Gpu& gpu) : gpu_(gpu), properties_(properties_of(gpu)) {}
@@ -59,11 +65,9 @@ std::uint64_t GpuMemory::free_bytes() {
 core::Allocation GpuMemory::allocate(std::size_t bytes) {
   const Current current(gpu_);
   std::byte* start = nullptr;
-  const Result result = gpu_.driver().cuMemAlloc(&start, std::max<std::size_t>(bytes, 1));
+  const Result result = with_room(
+      gpu_, [&] { return gpu_.driver().cuMemAlloc(&start, std::max<std::size_t>(bytes, 1)); });
   if (result == Result::out_of_memory) {
-    if (gpu_.clear_litter()) {
-      return allocate(bytes);
-    }
     fail(Cause::out_of_memory,
          "{} were asked for, and {} has {} free. Free some first, or see with nvidia-smi whether "
          "other processes hold it",
@@ -76,13 +80,21 @@ core::Allocation GpuMemory::allocate(std::size_t bytes) {
 core::Allocation GpuMemory::allocate_pinned(std::size_t bytes) {
   const Current current(gpu_);
   std::byte* start = nullptr;
-  gpu_.check(gpu_.driver().cuMemHostAlloc(&start, bytes, portable_and_mapped),
-             fmt::format("allocate {} of pinned memory", to_string(Size{bytes})));
+  gpu_.check(
+      with_room(gpu_,
+                [&] { return gpu_.driver().cuMemHostAlloc(&start, bytes, portable_and_mapped); }),
+      fmt::format("allocate {} of pinned memory", to_string(Size{bytes})));
   return own(start, &Driver::cuMemFreeHost);
 }
 
 core::Allocation GpuMemory::pin(std::span<std::byte> memory, bool is_read_only) {
+  if (gpu_.attribute(DeviceAttribute::pins_in_place) == 0) {
+    fail(Cause::unsupported,
+         "{} cannot use the host's own memory at the same address. Allocate it as pinned memory",
+         gpu_.name());
+  }
   const Current current(gpu_);
+  gpu_.clear_litter();  // An earlier pin of the same addresses may be waiting there to be undone.
   const unsigned flags = portable_and_mapped | (is_read_only ? read_only_registration : 0);
   gpu_.check(gpu_.driver().cuMemHostRegister(memory.data(), memory.size(), flags),
              fmt::format("pin {} of host memory", to_string(Size{memory.size()})));
@@ -92,8 +104,10 @@ core::Allocation GpuMemory::pin(std::span<std::byte> memory, bool is_read_only) 
 core::Allocation GpuMemory::allocate_managed(std::size_t bytes) {
   const Current current(gpu_);
   std::byte* start = nullptr;
-  gpu_.check(gpu_.driver().cuMemAllocManaged(&start, bytes, attach_globally),
-             fmt::format("allocate {} of managed memory", to_string(Size{bytes})));
+  gpu_.check(
+      with_room(gpu_,
+                [&] { return gpu_.driver().cuMemAllocManaged(&start, bytes, attach_globally); }),
+      fmt::format("allocate {} of managed memory", to_string(Size{bytes})));
   return own(start, &Driver::cuMemFree);
 }
 
@@ -133,9 +147,18 @@ bool GpuMemory::can_reach(core::Device& peer) const {
 void GpuMemory::set_reach(core::Device& peer, bool reaches) {
   ContextHandle other = gpu_of(peer).context();
   const Current current(gpu_);
-  gpu_.check(reaches ? gpu_.driver().cuCtxEnablePeerAccess(other, 0)
-                     : gpu_.driver().cuCtxDisablePeerAccess(other),
-             fmt::format("change the access to the memory of {}", peer.name()));
+  const std::scoped_lock hold(mutex_);
+  unsigned& requests = reach_requests_[&peer];
+  if (requests == (reaches ? 0 : 1)) {
+    const Result result = reaches ? gpu_.driver().cuCtxEnablePeerAccess(other, 0)
+                                  : gpu_.driver().cuCtxDisablePeerAccess(other);
+    if (result == Result::peer_already_enabled) {
+      ++requests;  // By the driver for shared memory, or by another library, which still needs it.
+    } else {
+      gpu_.check(result, fmt::format("change the access to the memory of {}", peer.name()));
+    }
+  }
+  reaches ? ++requests : --requests;
 }
 
 void GpuMemory::set_stack_bytes(std::size_t bytes) {

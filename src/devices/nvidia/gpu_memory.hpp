@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <optional>
 
 #include "core/accelerator.hpp"
@@ -40,6 +42,9 @@ class GpuMemory final : public core::Accelerator {
 
   Gpu& gpu_;
   Properties properties_;
+  std::mutex mutex_;
+  /// The languages share one context, and so one switch for each peer.
+  std::map<const core::Device*, unsigned> reach_requests_;
 };
 
 /// Empty for pageable memory, which the driver has to copy through buffers of its own. Needs a

@@ -76,7 +76,9 @@ void fill_row(Gpu& gpu, std::byte* start, std::size_t bytes, std::span<const std
     gpu.check(set_rows(driver, start, 0, pattern, bytes, 1, stream), "fill memory");
     return;
   }
-  std::size_t done = std::min(bytes, tuning::pattern_seed_bytes);
+  // A copy within the host's memory would keep this thread until the stream had come that far.
+  const bool can_double = memory_type_of(gpu, start) != MemoryType::host;
+  std::size_t done = can_double ? std::min(bytes, tuning::pattern_seed_bytes) : bytes;
   for (std::size_t offset = 0; offset < pattern.size(); offset += word) {
     gpu.check(set_rows(driver, start + offset, pattern.size(), pattern.subspan(offset, word), word,
                        done / pattern.size(), stream),

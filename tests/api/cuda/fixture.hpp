@@ -4,12 +4,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <atomic>
 #include <ostream>
 #include <vector>
 
 #include "api/cuda/kernels.hpp"
 #include "support/device.hpp"
+#include "support/gate.hpp"
 #include "support/twin.hpp"
 
 inline void PrintTo(cudaError_t code, std::ostream* stream) { *stream << cudaGetErrorName(code); }
@@ -87,30 +87,5 @@ inline cudaEvent_t make_event(unsigned flags = cudaEventDefault) {
   EXPECT_OK(cudaEventCreateWithFlags(&event, flags));
   return event;
 }
-
-/// Holds a stream back until it is opened or destroyed.
-class Gate {
- public:
-  explicit Gate(cudaStream_t stream) {
-    const auto wait = [](void* share) {
-      const std::unique_ptr<Flag> is_open(static_cast<Flag*>(share));
-      (*is_open)->wait(false);
-    };
-    EXPECT_OK(cudaLaunchHostFunc(stream, wait, new Flag(is_open_)));
-  }
-  Gate(const Gate&) = delete;
-  Gate& operator=(const Gate&) = delete;
-  ~Gate() { open(); }
-
-  void open() {
-    *is_open_ = true;
-    is_open_->notify_all();
-  }
-
- private:
-  using Flag = std::shared_ptr<std::atomic<bool>>;
-
-  Flag is_open_ = std::make_shared<std::atomic<bool>>(false);
-};
 
 }  // namespace weft::test

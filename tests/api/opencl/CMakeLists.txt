@@ -21,6 +21,10 @@ weft_add_test(opencl_builtins_test DEVICE TIMEOUT 1800
 weft_add_test(opencl_devices_test SOURCES devices_test.cpp LIBRARIES opencl_fixture
   LABELS device ENVIRONMENT WEFT_DEVICE=auto WEFT_CPU_DEVICES=3)
 add_dependencies(device-suite opencl_devices_test)
+if(NOT WEFT_SANITIZE)  # One context with the CPU and the NVIDIA device, on Weft's own driver.
+  weft_add_command_test(opencl_devices_test.ptx COMMAND opencl_devices_test LABELS ptx
+    ENVIRONMENT WEFT_DEVICE=auto WEFT_CPU_DEVICES=3 LD_LIBRARY_PATH=$<TARGET_FILE_DIR:weft-driver>)
+endif()
 
 weft_add_test(opencl_large_test DEVICE LONG TIMEOUT 1200
   SOURCES large_test.cpp LIBRARIES opencl_fixture)

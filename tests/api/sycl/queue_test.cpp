@@ -47,6 +47,8 @@ TEST(Devices, OnlyAGpuHasAUuidAndABandwidth) {
   if (device.is_gpu()) {
     EXPECT_THAT(device.get_info<intel::uuid>(), testing::Contains(testing::Ne(0)));
     EXPECT_GT(device.get_info<intel::max_mem_bandwidth>(), 0U);
+    namespace codeplay = sycl::ext::codeplay::experimental::info::device;
+    EXPECT_GE(device.get_info<codeplay::max_registers_per_work_group>(), 32768U);
   } else {
     EXPECT_THAT([&] { device.get_info<intel::uuid>(); },
                 refused(errc::feature_not_supported, "has no 'uuid'"));

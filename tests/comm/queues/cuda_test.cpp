@@ -39,6 +39,12 @@ TEST(Ranks, ShareTheCoresAndAreDealtTheDevices) {
   EXPECT_EQ(first.name(), rank() % 2 == 0 ? "cpu:0" : "cpu:1");
 }
 
+TEST(Ranks, OnANodeTakeDifferentDevices) {
+  WEFT_NEEDS_TWO_DEVICES();
+  const std::string& name = runtime::Runtime::instance().devices().front()->name();
+  EXPECT_THAT(name, testing::EndsWith(':' + std::to_string(rank() % device_count())));
+}
+
 TEST(WindowMemory, IsCopiedInTheOrderOfAStream) {
   CudaQueue cuda(0);
   const Array copy = cuda.allocate(4);

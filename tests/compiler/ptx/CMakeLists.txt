@@ -36,6 +36,12 @@ if(WEFT_BUILD_TOOLS)
                        PASS_REGULAR_EXPRESSION "PTX is for a GPU, and 'avx2' is none")
   weft_add_command_test(ptxas_accepts_test_programs
     COMMAND weft-assemble ${WEFT_PTXAS} ${WEFT_TEST_PROGRAM_DIR} LONG TIMEOUT 1800)
+  if(WEFT_PTXAS)
+    cmake_path(GET WEFT_PTXAS PARENT_PATH tools)
+    weft_add_command_test(registers_are_near_nvccs LONG
+      COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/bench/gpu/registers.py
+              --weft ${PROJECT_BINARY_DIR} --toolkit ${tools}/..)
+  endif()
   # The OpenCL tests hold their kernels as text, and leave them in the cache.
   weft_add_command_test(ptxas_accepts_what_the_suite_builds
     COMMAND weft-assemble ${WEFT_PTXAS} ${PROJECT_BINARY_DIR}/test-cache LONG TIMEOUT 1800)
