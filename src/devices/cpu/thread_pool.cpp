@@ -1,9 +1,7 @@
 #include "devices/cpu/thread_pool.hpp"
 
 #include <algorithm>
-#include <system_error>
 
-#include "base/log.hpp"
 #include "core/poller.hpp"
 
 namespace weft::cpu {
@@ -12,11 +10,7 @@ namespace {
 /// Jobs that a host looks through for its own, however many an out-of-order queue has made ready.
 constexpr std::size_t search_depth = 64;
 
-/// The count of busy threads that has this one, while it is in a job.
-thread_local unsigned* busy_count = nullptr;
-
-/// `a - b`, or 0.
-constexpr unsigned excess(unsigned a, unsigned b) { return a > b ? a - b : 0; }
+thread_local bool is_in_job = false;
 
 /// Null unless there is something to poll for.
 core::Poller* busy_poller() {
@@ -24,9 +18,11 @@ core::Poller* busy_poller() {
   return poller != nullptr && poller->has_pending_work() ? poller : nullptr;
 }
 
+bool is_sweep(const Job& job) { return std::holds_alternative<core::Sweep>(job.task().command()); }
+
 /// Nothing tells which command a sweep is part of, but it always ends, so any host can take it.
 bool may_lead_to(const Job& job, const core::Task& awaited) {
-  return job.task().leads_to(awaited) || std::holds_alternative<core::Sweep>(job.task().command());
+  return job.task().leads_to(awaited) || is_sweep(job);
 }
 
 }  // namespace
@@ -57,7 +53,8 @@ void ThreadPool::post(std::unique_ptr<Job> job, core::Urgency urgency) {
   Hold hold(lock_);
   State& state = *state_;
   job->posted_at_check_ = state.last_post_at_check = state.checks;
-  job->neediest_ = &neediest_;
+  // A routine cannot leave its thread, so neither do its sweeps give way.
+  job->neediest_ = is_in_job && is_sweep(*job) ? nullptr : &neediest_;
   flushes_since_post_.store(0, std::memory_order_relaxed);
   if (urgency == core::Urgency::now) {
     open(job.get());
@@ -83,12 +80,11 @@ void ThreadPool::flush() {
 
 void ThreadPool::help(const core::Task& awaited) {
   Hold hold(lock_);
-  State& state = *state_;
-  // A routine waits for its sweeps from inside its own job, and still has only one core.
-  unsigned* const outer = std::exchange(busy_count, nullptr);
-  if (outer != nullptr) {
-    --*outer;
+  if (is_in_job) {
+    help_routine(awaited, hold);
+    return;
   }
+  State& state = *state_;
   while (!awaited.is_done()) {
     if (Job* const job = job_for_host(awaited)) {
       note_neediest();
@@ -109,11 +105,24 @@ void ThreadPool::help(const core::Task& awaited) {
       break;
     }
   }
-  if (outer != nullptr) {
-    ++*outer;
-    busy_count = outer;
+  unlock_and_summon(hold);
+}
+
+/// A routine lends its own core to its sweep. Every other thread may be in a routine too, so it
+/// leaves only what those in the sweep are sure to finish.
+void ThreadPool::help_routine(const core::Task& sweep, Hold& hold) {
+  State& state = *state_;
+  open_deferred_jobs();
+  const auto found = std::find_if(state.open.rbegin(), state.open.rend(),
+                                  [&](const Job* job) { return &job->task() == &sweep; });
+  if (found != state.open.rend() && (*found)->vacancies() > 0) {
+    take_part(**found, Role::routine, hold);
   }
   unlock_and_summon(hold);
+  const core::Clock::time_point deadline = core::Clock::now() + tuning::spin_time;
+  while (!sweep.is_done() && core::Clock::now() < deadline) {
+    core::relax();
+  }
 }
 
 void ThreadPool::serve() {
@@ -259,18 +268,19 @@ bool ThreadPool::await_news(std::uint32_t seen, const core::Task* awaited) const
 void ThreadPool::take_part(Job& job, Role role, Hold& hold) {
   State& state = *state_;
   unsigned& busy = role == Role::worker ? state.busy_workers : state.busy_hosts;
+  const unsigned cores = role == Role::routine ? 0 : 1;  // Its own job has counted that one.
   std::unique_ptr<Workspace> workspace = workspaces_.take();
-  ++busy;
+  busy += cores;
   ++job.working_threads_;
   unlock_and_summon(hold);
 
-  busy_count = &busy;
+  is_in_job = true;
   job.work(*workspace);
-  busy_count = nullptr;
+  is_in_job = role == Role::routine;
 
   hold.lock();
   workspaces_.give_back(std::move(workspace));
-  --busy;
+  busy -= cores;
   const bool gave_way = job.has_chunks();
   if (!gave_way && std::exchange(job.is_listed_, false)) {
     if (state.open.front() == &job) {
@@ -356,84 +366,6 @@ void ThreadPool::note_neediest() {
   const core::Priority priority = found == jobs.end() ? 0 : (*found)->priority_;
   if (priority != neediest_.load(std::memory_order_relaxed)) {
     neediest_.store(priority, std::memory_order_relaxed);
-  }
-}
-
-unsigned ThreadPool::worker_limit() const {
-  return state_->host_is_away || threads_ == 1 ? threads_ : threads_ - 1;
-}
-
-unsigned ThreadPool::free_cores() const {
-  return excess(threads_, state_->busy_workers + state_->busy_hosts);
-}
-
-bool ThreadPool::needs_watcher() const {
-  const State& state = *state_;
-  if (free_cores() == 0) {
-    return false;  // Whoever frees one looks at the jobs.
-  }
-  return !state.deferred.empty() || workspaces_.hold_large_scratch() ||
-         std::ranges::any_of(state.open, [](const Job* job) {
-           return job->vacancies_up_to(job->most_threads_) > 0;
-         });
-}
-
-void ThreadPool::unlock_and_summon(Hold& hold) {
-  const Summons summons = plan_summons();
-  hold.unlock();
-  summon(summons);
-}
-
-ThreadPool::Summons ThreadPool::plan_summons() {
-  State& state = *state_;
-  note_neediest();
-  unsigned demand = 0;
-  for (auto entry = state.open.begin(); entry != state.open.end() && demand < threads_; ++entry) {
-    demand += (*entry)->vacancies();
-  }
-  demand = excess(std::min(demand, free_cores()), state.finishing);
-  if (demand > 0 && state.spinning_workers + state.spinning_hosts > 0) {
-    news_.fetch_add(1, std::memory_order_relaxed);
-  }
-  const unsigned on_the_way = state.spinning_workers + state.called;
-  const unsigned room = excess(worker_limit(), state.busy_workers);
-  unsigned calls = excess(std::min(excess(demand, state.spinning_hosts), room), on_the_way);
-  if (calls == 0 && !state.has_watcher && on_the_way + state.spinning_hosts == 0 &&
-      needs_watcher()) {
-    calls = 1;
-  }
-  if (calls == 0 || is_stopping_) {
-    return {};
-  }
-  calls = std::min(calls, tuning::wakes_per_call);
-  Summons summons{.to_wake = std::min(calls, state.sleeping)};
-  summons.to_start = std::min(calls - summons.to_wake, threads_ - state.started);
-  state.sleeping -= summons.to_wake;
-  state.unanswered += summons.to_wake;
-  state.started += summons.to_start;
-  state.called += summons.to_wake + summons.to_start;
-  return summons;
-}
-
-void ThreadPool::summon(const Summons& summons) {
-  if (summons.to_wake > 0) {
-    alarm_.wake(static_cast<int>(summons.to_wake));
-  }
-  for (unsigned count = 0; count < summons.to_start; ++count) {
-    start_worker();
-  }
-}
-
-void ThreadPool::start_worker() {
-  try {
-    std::thread worker = core::start_thread("weft-worker", [this] { serve(); });
-    const Hold hold(lock_);
-    state_->workers.push_back(std::move(worker));
-  } catch (const std::system_error& error) {
-    log(LogLevel::warning, "cannot start a worker thread: {}", error.what());
-    const Hold hold(lock_);
-    --state_->started;
-    --state_->called;
   }
 }
 

@@ -46,7 +46,7 @@ class ThreadPool {
 
  private:
   using Hold = std::unique_lock<core::SpinLock>;
-  enum class Role : std::uint8_t { worker, host };
+  enum class Role : std::uint8_t { worker, host, routine };
 
   /// Threads to bring in once the lock is released.
   struct Summons {
@@ -83,6 +83,7 @@ class ThreadPool {
   /// Returns false if the time ran out with no news, and with `awaited`, if any, not done.
   bool spin(Hold& hold, unsigned& spinners, const core::Task* awaited);
   bool await_news(std::uint32_t seen, const core::Task* awaited) const;
+  void help_routine(const core::Task& sweep, Hold& hold);
   void take_part(Job& job, Role role, Hold& hold);
 
   Job* job_for_worker();
