@@ -9,4 +9,9 @@ add_library(weft_openblas INTERFACE)
 target_sources(weft_openblas INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/openblas_setup.cpp)
 target_include_directories(weft_openblas SYSTEM INTERFACE ${WEFT_CBLAS_HEADERS})
 target_link_libraries(weft_openblas INTERFACE ${WEFT_LAPACKE} ${WEFT_OPENBLAS} ${WEFT_FORTRAN_RUNTIME})
-target_link_options(weft_openblas INTERFACE LINKER:--wrap=openblas_num_threads_env)
+target_link_options(weft_openblas INTERFACE LINKER:--wrap=getenv)
+
+# Whatever links this must link weft_openblas too.
+weft_add_math(weft_math_dense
+  SOURCES elementwise.cpp level1.cpp level2.cpp level3.cpp lu.cpp matmul.cpp operand.cpp)
+target_include_directories(weft_math_dense SYSTEM PRIVATE ${WEFT_CBLAS_HEADERS})

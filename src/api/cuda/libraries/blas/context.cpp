@@ -1,0 +1,152 @@
+// Handles, their settings, and what the libraries say of themselves.
+
+#include "api/cuda/libraries/blas/blas.hpp"
+
+namespace weft::cuda::blas {
+namespace {
+
+struct LtContext {
+  using Handle = cublasLtHandle_t;
+  static constexpr const char* noun = "cuBLASLt handle";
+  static constexpr cublasStatus_t invalid = CUBLAS_STATUS_NOT_INITIALIZED;
+};
+
+struct StatusText {
+  const char* name;
+  const char* meaning;
+};
+
+StatusText text_of(cublasStatus_t status) {
+#define WEFT_STATUS(name, meaning) \
+  case CUBLAS_STATUS_##name:       \
+    return {"CUBLAS_STATUS_" #name, meaning};
+  switch (status) {
+    WEFT_STATUS(SUCCESS, "success")
+    WEFT_STATUS(NOT_INITIALIZED, "there is no device, or the handle is not live")
+    WEFT_STATUS(ALLOC_FAILED, "memory ran out")
+    WEFT_STATUS(INVALID_VALUE, "an argument is not valid")
+    WEFT_STATUS(ARCH_MISMATCH, "the device lacks a feature")
+    WEFT_STATUS(MAPPING_ERROR, "the device's memory could not be reached")
+    WEFT_STATUS(EXECUTION_FAILED, "the work could not be run")
+    WEFT_STATUS(INTERNAL_ERROR, "the library has a fault")
+    WEFT_STATUS(NOT_SUPPORTED, "the operation is not supported")
+    WEFT_STATUS(LICENSE_ERROR, "a licence is missing")
+  }
+#undef WEFT_STATUS
+  return {"<unknown>", "unknown status"};
+}
+
+template <class T>
+void create(typename T::Handle* handle) {
+  auto& place = out(handle, "the place for the handle");
+  int device = 0;
+  library::check(cudaGetDevice(&device));
+  place = publish(std::make_shared<T>());
+}
+
+template <class T>
+void destroy(typename T::Handle handle) {
+  withdraw<T>(handle);
+}
+
+void get_version(cublasHandle_t /*may be null*/, int* version) {
+  out(version, "the place for the version") = CUBLAS_VERSION;
+}
+
+void get_property(libraryPropertyType property, int* value) {
+  require_enumerator(property, PATCH_LEVEL, "property of a library");
+  out(value, "the place for the value") =
+      std::array{CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH}[property];
+}
+
+template <class Value, Value Context::* Setting>
+void get(cublasHandle_t handle, Value* value) {
+  const Context& context = unwrap<Context>(handle);
+  out(value, "the place for the setting") = context.*Setting;
+}
+
+void set_stream(cublasHandle_t handle, cudaStream_t stream) {
+  unwrap<Context>(handle).stream = stream;
+}
+
+void set_pointer_mode(cublasHandle_t handle, cublasPointerMode_t mode) {
+  Context& context = unwrap<Context>(handle);
+  require_enumerator(mode, CUBLAS_POINTER_MODE_DEVICE, "pointer mode");
+  context.pointer_mode = mode;
+}
+
+void set_atomics_mode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
+  Context& context = unwrap<Context>(handle);
+  require_enumerator(mode, CUBLAS_ATOMICS_ALLOWED, "mode for atomics");
+  context.atomics_mode = mode;
+}
+
+void set_math_mode(cublasHandle_t handle, cublasMath_t mode) {
+  Context& context = unwrap<Context>(handle);
+  const unsigned flags =
+      CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION | CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH;
+  require((mode & ~flags) <= CUBLAS_FP32_EMULATED_BF16X9_MATH, invalid_value,
+          "{} is not a math mode", static_cast<int>(mode));
+  context.math_mode = mode;
+}
+
+void set_multiprocessors(cublasHandle_t handle, int count) {
+  Context& context = unwrap<Context>(handle);
+  require(count >= 0, invalid_value, "the count of multiprocessors is {}", count);
+  context.multiprocessors = count;
+}
+
+/// The CPU needs none.
+void set_workspace(cublasHandle_t handle, void* workspace, std::size_t /*bytes*/) {
+  unwrap<Context>(handle);
+  require(reinterpret_cast<std::uintptr_t>(workspace) % 256 == 0, invalid_value,
+          "the workspace, at {}, is not aligned to 256 bytes", workspace);
+}
+
+}  // namespace
+
+void Context::deliver(math::Time time, std::function<void()> work) const {
+  if (has_device_pointers()) {
+    enqueue(stream, time, std::move(work));
+  } else {
+    library::run_now(stream, time, work);
+  }
+}
+
+void require_live(cublasLtHandle_t handle) {
+  if (find<Context>(handle) == nullptr) {
+    unwrap<LtContext>(handle);
+  }
+}
+
+WEFT_ENTRY(Blas, host, cublasCreate_v2, 1, create<Context>)
+WEFT_ENTRY(Blas, destroy, cublasDestroy_v2, 1, destroy<Context>)
+WEFT_ENTRY(Blas, host, cublasGetVersion_v2, 2, get_version)
+WEFT_ENTRY(Blas, host, cublasGetProperty, 2, get_property)
+WEFT_ENTRY(Blas, set_stream, cublasSetStream_v2, 2, set_stream)
+WEFT_ENTRY(Blas, get_stream, cublasGetStream_v2, 2, get<cudaStream_t, &Context::stream>)
+WEFT_ENTRY(Blas, host, cublasSetPointerMode_v2, 2, set_pointer_mode)
+WEFT_ENTRY(Blas, host, cublasGetPointerMode_v2, 2, get<cublasPointerMode_t, &Context::pointer_mode>)
+WEFT_ENTRY(Blas, host, cublasSetAtomicsMode, 2, set_atomics_mode)
+WEFT_ENTRY(Blas, host, cublasGetAtomicsMode, 2, get<cublasAtomicsMode_t, &Context::atomics_mode>)
+WEFT_ENTRY(Blas, host, cublasSetMathMode, 2, set_math_mode)
+WEFT_ENTRY(Blas, host, cublasGetMathMode, 2, get<cublasMath_t, &Context::math_mode>)
+WEFT_ENTRY(Blas, host, cublasSetSmCountTarget, 2, set_multiprocessors)
+WEFT_ENTRY(Blas, host, cublasGetSmCountTarget, 2, get<int, &Context::multiprocessors>)
+WEFT_ENTRY(Blas, host, cublasSetWorkspace_v2, 3, set_workspace)
+
+WEFT_ENTRY(BlasLt, host, cublasLtCreate, 1, create<LtContext>)
+WEFT_ENTRY(BlasLt, host, cublasLtDestroy, 1, destroy<LtContext>)
+WEFT_ENTRY(BlasLt, host, cublasLtGetProperty, 2, get_property)
+
+extern "C" {
+const char* cublasGetStatusName(cublasStatus_t status) { return text_of(status).name; }
+const char* cublasGetStatusString(cublasStatus_t status) { return text_of(status).meaning; }
+const char* cublasLtGetStatusName(cublasStatus_t status) { return text_of(status).name; }
+const char* cublasLtGetStatusString(cublasStatus_t status) { return text_of(status).meaning; }
+std::size_t cublasGetCudartVersion() { return CUDART_VERSION; }
+std::size_t cublasLtGetCudartVersion() { return CUDART_VERSION; }
+std::size_t cublasLtGetVersion() { return CUBLAS_VERSION; }
+}
+
+}  // namespace weft::cuda::blas
