@@ -1,4 +1,5 @@
 #include "cuda_language/kernels.cuh"
+#include "support/device.hpp"
 
 namespace weft::test {
 namespace {
@@ -20,6 +21,17 @@ TEST_P(Warps, ShufflesStayWithinTheirSegments) {
       // An earlier segment can be read, but not a later one.
       const unsigned other = (rank ^ 4) < first + width ? rank ^ 4 : rank;
       REQUIRE(__shfl_xor_sync(everyone, -0x100000001LL * rank, 4, width) == -0x100000001LL * other);
+    }
+  });
+}
+
+TEST_P(Warps, AShuffleFromALaneThatIsElsewhereGivesZero) {
+  WEFT_ONLY_ON_CPU("CUDA leaves that undefined");
+  check(2, GetParam(), [](unsigned rank) {
+    unsigned sum = __shfl_xor_sync(everyone, rank + 1, 1);
+    if (rank % 2 == 0) {
+      sum += __shfl_down_sync(everyone, sum, 1);
+      REQUIRE(sum == rank + 2);
     }
   });
 }

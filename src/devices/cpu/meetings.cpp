@@ -44,7 +44,10 @@ void meet_in_warp(image::CpuExchange& exchange, Meeting meeting, unsigned first,
   Warp results;
   find_results(exchange, meeting, first, party, results.data());
   for_each_lane(party, [&](unsigned lane) {
-    exchange.result[first + lane] = results[lane];
+    // CUDA leaves it undefined what an absent lane gives. Sums over part of a warp count on 0.
+    const bool reads_nobody = meeting == Meeting::warp_shuffle &&
+                              (party >> (exchange.lane[first + lane] % warp_lanes) & 1) == 0;
+    exchange.result[first + lane] = reads_nobody ? 0 : results[lane];
     exchange.site[first + lane] = 0;
   });
 }
