@@ -9,7 +9,8 @@ add_library(weft_openblas INTERFACE)
 target_sources(weft_openblas INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/openblas_setup.cpp)
 target_include_directories(weft_openblas SYSTEM INTERFACE ${WEFT_CBLAS_HEADERS})
 target_link_libraries(weft_openblas INTERFACE ${WEFT_LAPACKE} ${WEFT_OPENBLAS} ${WEFT_FORTRAN_RUNTIME})
-target_link_options(weft_openblas INTERFACE LINKER:--wrap=getenv)
+target_link_options(weft_openblas INTERFACE
+  LINKER:--wrap=getenv,--wrap=blas_memory_alloc,--wrap=blas_memory_free)
 
 # Whatever links this must link weft_openblas too.
 weft_add_math(weft_math_dense

@@ -1,6 +1,7 @@
 #include "math/dense/level3.hpp"
 
 #include <array>
+#include <vector>
 
 #include "math/dense/level1.hpp"
 #include "math/dense/level2.hpp"
@@ -62,6 +63,39 @@ void tiny_gemm(Op op_a, Op op_b, T alpha, Matrix<const T> a, Matrix<const T> b, 
   }
 }
 
+template <class T>
+void lone_gemm(Op op_a, Op op_b, T alpha, Matrix<const T> a, Matrix<const T> b, T beta,
+               Matrix<T> c) {
+  WEFT_CBLAS(T, gemm)(CblasColMajor, to_cblas(op_a), to_cblas(op_b), c.rows, c.columns,
+                      depth_of(op_a, a), factor(alpha), a.data, a.stride, b.data, b.stride,
+                      factor(beta), c.data, c.stride);
+}
+
+/// For a small result from long inputs. Each thread sums a share of the depth, so that the inputs
+/// are read only once.
+template <class T>
+void deep_gemm(Op op_a, Op op_b, T alpha, Matrix<const T> a, Matrix<const T> b, T beta, Matrix<T> c,
+               Time time) {
+  const Index parts = parts_for(time);
+  std::vector<T> sums((parts - 1) * c.rows * c.columns);
+  const auto result_of = [&](Index part) -> Matrix<T> {
+    return part == 0 ? c
+                     : Matrix<T>{&sums[(part - 1) * c.rows * c.columns], c.rows, c.columns, c.rows};
+  };
+  for_each_part(parts, time, [&](Index part) {
+    const Range depth = share_of(depth_of(op_a, a), part, parts);
+    lone_gemm(op_a, op_b, alpha, columns_of(op_a, a, depth), rows_of(op_b, b, depth),
+              part == 0 ? beta : T(1), result_of(part));
+  });
+  share_range(c.columns, time_of_pass<T>(std::ssize(sums)), [&](Range columns) {
+    for (Index column = columns.first; column < columns.end(); ++column) {
+      for (Index part = 1; part < parts; ++part) {
+        axpy(1, result_of(part).column(column), c.column(column));
+      }
+    }
+  });
+}
+
 /// A product whose result is a triangle: squares on the diagonal, and rectangles beside them.
 template <class T>
 struct TriangleProduct {
@@ -116,7 +150,7 @@ struct TriangleProduct {
   template <class Square>
   void share(const Square& make_square) const {
     const Time time = time_of_product<T>(c.rows, c.rows, depth_of(op_a, a)) / 2;
-    const Index parts = threads_for(time);
+    const Index parts = parts_for(time);
     for_each_part(parts, time, [&](Index part) {
       if (const Range columns = share_of_triangle(fill, c.rows, part, parts); columns.count > 0) {
         make_square(columns);
@@ -175,11 +209,13 @@ void gemm(Op op_a, Op op_b, Given<T> alpha, MatrixIn<T> a, MatrixIn<T> b, Given<
                 op_a == Op::none ? a.row(0) : a.column(0), beta, c.row(0));
   }
   const Time time = time_of_product<T>(c.rows, c.columns, depth);
+  if (const Index parts = parts_for(time);
+      parts > 1 && depth >= 2 * parts * std::max({c.rows, c.columns, grain})) {
+    return deep_gemm(op_a, op_b, alpha, a, b, beta, c, time);
+  }
   share_blocks(c.rows, c.columns, time, [&](Range rows, Range columns) {
-    WEFT_CBLAS(T, gemm)(CblasColMajor, to_cblas(op_a), to_cblas(op_b), rows.count, columns.count,
-                        depth, factor(alpha), rows_of(op_a, a, rows).data, a.stride,
-                        columns_of(op_b, b, columns).data, b.stride, factor(beta),
-                        block_of(c, rows, columns).data, c.stride);
+    lone_gemm(op_a, op_b, alpha, rows_of(op_a, a, rows), columns_of(op_b, b, columns), beta,
+              block_of(c, rows, columns));
   });
 }
 

@@ -6,8 +6,13 @@ namespace {
 constexpr cublasOperation_t plain = CUBLAS_OP_N;
 
 TEST_P(EachType, MatricesOfAnyShapeAreMultiplied) {
-  for (const auto [m, n, k] :
-       {std::array{0, 3, 2}, {3, 2, 0}, {3, 4, 2}, {1, 30, 20}, {30, 1, 20}, {67, 90, 60}}) {
+  for (const auto [m, n, k] : {std::array{0, 3, 2},
+                               {3, 2, 0},
+                               {3, 4, 2},
+                               {1, 30, 20},
+                               {30, 1, 20},
+                               {67, 90, 60},
+                               {19, 20, 900}}) {
     const Table a = random_table(m, k);
     const Table b = random_table(k, n);
     const Table c = random_table(m, n);
