@@ -1,0 +1,16 @@
+#pragma once
+
+#include "math/solver/types.hpp"
+
+/// Row i is exchanged with row pivots[i] - 1, for each i in turn. With null pivots, none is.
+namespace weft::math::solver {
+
+/// p a = l u. Returns the first zero on the diagonal of u, and goes on past it.
+template <class T>
+int lu(Matrix<T> a, int* pivots);
+
+/// Solves op(a) x = b in place. Each pivot must name a row.
+template <class T>
+void lu_solve(Op op, MatrixIn<T> factors, const int* pivots, Matrix<T> b);
+
+}  // namespace weft::math::solver
