@@ -1,0 +1,1 @@
+weft_add_math(weft_math_distance SOURCES nearest_sites.cpp)
