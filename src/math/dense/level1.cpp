@@ -212,10 +212,17 @@ Index find_extreme(Extreme extreme, Vector<const T> x) {
     return later.score > earlier.score || is_first ? later : earlier;
   };
   const auto search = [&](Range range) {
+    // Few runs hold anything better, and a loop that only asks that is one that vectorises.
+    constexpr Index run = 64;
     Candidate best = none;
-    for (Index i = range.first; i < range.end(); ++i) {
-      if (const Size score = sign * magnitude(Wide<T>(x[i])); score >= best.score) [[unlikely]] {
-        best = better(best, {i, score});
+    for (Index first = range.first; first < range.end(); first += run) {
+      const Index end = std::min(first + run, range.end());
+      int is_beaten = best.index < 0;
+      for (Index i = first; i < end; ++i) {
+        is_beaten |= sign * magnitude(Wide<T>(x[i])) > best.score;
+      }
+      for (Index i = first; is_beaten != 0 && i < end; ++i) {
+        best = better(best, {i, sign * magnitude(Wide<T>(x[i]))});
       }
     }
     return best;

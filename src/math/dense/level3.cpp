@@ -11,7 +11,7 @@
 namespace weft::math::dense {
 namespace {
 
-/// Up to this many multiplications, plain loops finish before OpenBLAS has locked its buffer.
+/// Up to this many multiplications, plain loops finish before OpenBLAS has packed the matrices.
 constexpr double tiny_product = 64;
 
 template <class T>
@@ -76,7 +76,7 @@ void lone_gemm(Op op_a, Op op_b, T alpha, Matrix<const T> a, Matrix<const T> b, 
 template <class T>
 void deep_gemm(Op op_a, Op op_b, T alpha, Matrix<const T> a, Matrix<const T> b, T beta, Matrix<T> c,
                Time time) {
-  const Index parts = parts_for(time);
+  const Index parts = threads_for(time);
   std::vector<T> sums((parts - 1) * c.rows * c.columns);
   const auto result_of = [&](Index part) -> Matrix<T> {
     return part == 0 ? c
@@ -110,6 +110,9 @@ struct TriangleProduct {
   Matrix<T> c;
 
   void multiply(Range rows, Range columns, T kept, Matrix<T> result) const {
+    if (alpha == T(0) || depth_of(op_a, a) == 0) {  // Then a and b may be null.
+      return scale_columns(kept, result);
+    }
     gemm(op_a, op_b, alpha, rows_of(op_a, a, rows), columns_of(op_b, b, columns), kept, result);
   }
 
@@ -150,7 +153,7 @@ struct TriangleProduct {
   template <class Square>
   void share(const Square& make_square) const {
     const Time time = time_of_product<T>(c.rows, c.rows, depth_of(op_a, a)) / 2;
-    const Index parts = parts_for(time);
+    const Index parts = threads_for(time);
     for_each_part(parts, time, [&](Index part) {
       if (const Range columns = share_of_triangle(fill, c.rows, part, parts); columns.count > 0) {
         make_square(columns);
@@ -209,7 +212,7 @@ void gemm(Op op_a, Op op_b, Given<T> alpha, MatrixIn<T> a, MatrixIn<T> b, Given<
                 op_a == Op::none ? a.row(0) : a.column(0), beta, c.row(0));
   }
   const Time time = time_of_product<T>(c.rows, c.columns, depth);
-  if (const Index parts = parts_for(time);
+  if (const Index parts = threads_for(time);
       parts > 1 && depth >= 2 * parts * std::max({c.rows, c.columns, grain})) {
     return deep_gemm(op_a, op_b, alpha, a, b, beta, c, time);
   }

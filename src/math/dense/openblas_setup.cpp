@@ -1,14 +1,12 @@
 // The linker sends some calls that Weft's copy of OpenBLAS makes through here.
 
-#include <semaphore.h>
+#include <pthread.h>
+#include <sys/mman.h>
 
+#include <new>
 #include <string_view>
 
-#include "math/dense/sharing.hpp"
-
 extern "C" const char* __real_getenv(const char* name);
-extern "C" void* __real_blas_memory_alloc(int position);
-extern "C" void __real_blas_memory_free(void* buffer);
 
 namespace {
 
@@ -24,11 +22,21 @@ const char* kernels_for_this_processor() {
   return nullptr;
 }
 
-sem_t* free_buffers() {
-  static sem_t count;
-  [[maybe_unused]] static const int is_ready =
-      sem_init(&count, 0, weft::math::dense::most_calls_at_once);
-  return &count;
+/// OpenBLAS's BUFFER_SIZE is no more on any processor. Only the pages that it touches are backed.
+constexpr std::size_t buffer_bytes = std::size_t{257} << 20;
+
+void unmap(void* buffer) { munmap(buffer, buffer_bytes); }
+
+/// For each thread's idle buffer. Unlike a thread_local object, it outlasts static destructors.
+pthread_key_t idle_buffer() {
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    if (pthread_key_create(&made, unmap) != 0) {
+      throw std::bad_alloc();
+    }
+    return made;
+  }();
+  return key;
 }
 
 }  // namespace
@@ -43,14 +51,24 @@ extern "C" const char* __wrap_getenv(const char* name) {
   return value == nullptr && name == "OPENBLAS_CORETYPE"sv ? kernels_for_this_processor() : value;
 }
 
-/// A call waits for a buffer, where OpenBLAS would print a warning and grow its table.
-extern "C" void* __wrap_blas_memory_alloc(int position) {
-  while (sem_wait(free_buffers()) != 0) {  // A signal has interrupted it.
+/// Each call packs its matrices into a buffer. OpenBLAS's own come from one table of 128 behind a
+/// lock, which small products queue for and a large machine overflows.
+extern "C" void* __wrap_blas_memory_alloc(int /*position*/) {
+  if (void* const buffer = pthread_getspecific(idle_buffer())) {
+    pthread_setspecific(idle_buffer(), nullptr);
+    return buffer;
   }
-  return __real_blas_memory_alloc(position);
+  void* const buffer = mmap(nullptr, buffer_bytes, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (buffer == MAP_FAILED) {
+    throw std::bad_alloc();
+  }
+  return buffer;
 }
 
 extern "C" void __wrap_blas_memory_free(void* buffer) {
-  __real_blas_memory_free(buffer);
-  sem_post(free_buffers());
+  if (pthread_getspecific(idle_buffer()) != nullptr ||
+      pthread_setspecific(idle_buffer(), buffer) != 0) {
+    unmap(buffer);
+  }
 }

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 namespace weft::math::dense {
 namespace {
 
@@ -21,10 +25,42 @@ To convert(From value) {
   }
 }
 
+/// Converts as many from the start as the processor has instructions for, and returns how many.
+template <class From, class To>
+Index convert_natively(const From* /*from*/, To* /*to*/, Index /*size*/) {
+  return 0;
+}
+
+#ifdef __x86_64__
+[[gnu::target("f16c")]] void convert_eights(const Half* from, float* to, Index size) {
+  for (Index i = 0; i < size; i += 8) {
+    const __m128i halves = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i));
+    _mm256_storeu_ps(to + i, _mm256_cvtph_ps(halves));
+  }
+}
+
+[[gnu::target("f16c")]] void convert_eights(const float* from, Half* to, Index size) {
+  for (Index i = 0; i < size; i += 8) {
+    const __m128i halves = _mm256_cvtps_ph(_mm256_loadu_ps(from + i), _MM_FROUND_TO_NEAREST_INT);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to + i), halves);
+  }
+}
+
+template <class From, class To>
+  requires requires(const From* from, To* to) { convert_eights(from, to, 0); }
+Index convert_natively(const From* from, To* to, Index size) {
+  if (!__builtin_cpu_supports("avx2")) {  // Every processor that has it has F16C.
+    return 0;
+  }
+  convert_eights(from, to, size / 8 * 8);
+  return size / 8 * 8;
+}
+#endif
+
 template <class From, class To>
 void convert_all(Vector<const From> from, Vector<To> to, bool conjugates) {
   if (from.step == 1 && to.step == 1) {
-    for (Index i = 0; i < to.size; ++i) {
+    for (Index i = convert_natively(from.data, to.data, to.size); i < to.size; ++i) {
       to.data[i] = convert<To>(conjugate_if(conjugates, from.data[i]));
     }
   } else {

@@ -21,11 +21,6 @@ Time time_of_pass(double elements) {
   return time_of_bytes(elements * sizeof(T) / 2);
 }
 
-/// Debian builds OpenBLAS with working memory for so many calls at once.
-inline constexpr Index most_calls_at_once = 128;
-
-inline Index parts_for(Time time) { return std::min<Index>(threads_for(time), most_calls_at_once); }
-
 struct Range {
   Index first;
   Index count;
@@ -68,7 +63,7 @@ void for_each_part(Index parts, Time time, const Run& run) {
 /// Gives each thread one Range of `size`.
 template <class Run>
 void share_range(Index size, Time time, const Run& run) {
-  const Index parts = std::min(parts_for(time), (size + grain - 1) / grain);
+  const Index parts = std::min<Index>(threads_for(time), (size + grain - 1) / grain);
   for_each_part(parts, time, [&](Index part) { run(share_of(size, part, parts)); });
 }
 
@@ -76,7 +71,7 @@ void share_range(Index size, Time time, const Run& run) {
 /// a product packs its inputs anew for each.
 template <class Run>
 void share_blocks(Index rows, Index columns, Time time, const Run& run) {
-  const Index threads = parts_for(time);
+  const Index threads = threads_for(time);
   const auto outline = [&](Index down) { return rows / down + columns / (threads / down); };
   Index down = 1;
   for (Index other = 2; other <= threads; ++other) {
@@ -97,8 +92,8 @@ void share_blocks(Index rows, Index columns, Time time, const Run& run) {
 /// take turns, and each is shared.
 template <class Run>
 void share_batch(Index count, Time each, const Run& run) {
-  const Index threads = parts_for(each * count);
-  if (count % threads == 0 || count >= 8 * threads || parts_for(each) < threads) {
+  const Index threads = threads_for(each * count);
+  if (count % threads == 0 || count >= 8 * threads || threads_for(each) < threads) {
     for_each_part(count, each * count, run);
     return;
   }

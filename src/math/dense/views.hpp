@@ -37,7 +37,11 @@ T conjugate_if(bool condition, T value) {
 /// The size by which BLAS compares numbers.
 template <class T>
 Real<T> magnitude(T value) {
-  return std::abs(std::real(value)) + std::abs(std::imag(value));
+  if constexpr (Complex<T>) {
+    return std::abs(value.real()) + std::abs(value.imag());
+  } else {
+    return std::abs(value);
+  }
 }
 
 template <class T>

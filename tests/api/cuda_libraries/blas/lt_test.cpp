@@ -147,6 +147,18 @@ TEST_F(CublasLt, ABiasAndAnActivationFollowTheProduct) {
   }
 }
 
+TEST_F(CublasLt, GeluIsAccurateFarFromZero) {
+  const Table x(241, 1, [](int i, int) { return i == 0 ? -1e30 : i == 240 ? 1e30 : i / 8.0 - 15; });
+  const Stored d = matrix(x);
+  set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_GELU);
+  ASSERT_OK(multiply(x, filled(1, 1, 1), d));
+  const Table result = d.read();
+  for (int i = 0; i < x.rows; ++i) {
+    const double expected = gelu(x(i).real());
+    EXPECT_NEAR(result(i).real(), expected, 4e-7 * std::abs(expected) + 1e-7) << "at " << x(i);
+  }
+}
+
 TEST_F(CublasLt, ReluKeepsAMaskOfBitsForItsGradient) {
   const int m = 21;
   const int n = 6;
