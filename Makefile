@@ -73,6 +73,9 @@ bench: product ## Compare with MPI, UCX, PETSc, GSLIB=PREFIX, and PoCL and Intel
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/clbench OUT="$(CURDIR)/build/clbench"
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/cuda WEFT="$(CURDIR)/$(BUILD)" \
 	  OUT="$(CURDIR)/build/cuda-bench"
+	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/math WEFT="$(CURDIR)/$(BUILD)" \
+	  OUT="$(CURDIR)/build/math-bench"
+	bench/math/run.sh $(BUILD) build/math-bench
 	bench/compare-with-peers.sh $(BUILD) build/clbench/clbench build/cuda-bench $(PEERS)
 
 gpu-kit: ## Pack Weft, the device suite and benchmarks for a bare GPU host, in build/gpu-kit

@@ -18,7 +18,7 @@ install(SCRIPT cmake/InstallIcdFile.cmake)
 install(FILES LICENSE NOTICE README.md DESTINATION share/doc/weft)
 install(DIRECTORY docs DESTINATION share/doc/weft)
 foreach(package IN ITEMS llvm-22-dev libclc-22 libxxhash-dev libfmt-dev libcli11-dev
-                         nlohmann-json3-dev opencl-c-headers)
+                         nlohmann-json3-dev opencl-c-headers libopenblas0-pthread liblapacke)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/weft/licences
           RENAME ${package} OPTIONAL)
 endforeach()

@@ -1,13 +1,14 @@
 """What takes a whole program or a compiler to test: lifetimes, and the headers themselves."""
 
-import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "support"))
+from toolkit import find_toolkit
 
 HERE = Path(__file__).resolve().parent
 INCLUDE = HERE.parents[2] / "include" / "cuda"
@@ -34,15 +35,6 @@ def run(*command):
     if done.returncode != 0:
         raise AssertionError(f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout
-
-
-def find_toolkit():
-    """The headers of NVIDIA's toolkit, or None."""
-    homes = [os.environ.get("CUDA_HOME"), "/usr/local/cuda"]
-    if nvcc := shutil.which("nvcc"):
-        homes.append(Path(nvcc).resolve().parents[1])
-    folders = (Path(home) / "include" for home in homes if home)
-    return next((folder for folder in folders if (folder / "crt/host_defines.h").exists()), None)
 
 
 def declared_facts(text, macros):

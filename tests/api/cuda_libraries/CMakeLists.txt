@@ -15,3 +15,10 @@ foreach(folder IN ITEMS blas fft npp random solver sparse)
     add_subdirectory(${folder})
   endif()
 endforeach()
+add_subdirectory(on_gpu)
+
+if(WEFT_BUILD_TOOLS AND NOT WEFT_SANITIZE)  # The programs that it builds have no sanitizer.
+  weft_add_command_test(cuda_library_headers_test
+    COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/headers_test.py ${PROJECT_BINARY_DIR}
+            ${CMAKE_C_COMPILER} ${CMAKE_CXX_COMPILER})
+endif()

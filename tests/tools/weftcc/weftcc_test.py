@@ -328,10 +328,11 @@ class BuildSystems(WeftccTest):
         self.assertEqual(self.output_of("user/separable"), RELOCATABLE_OUTPUT)
         self.assertEqual(self.output_of("user/host_only"), "12080\n")
         self.assertIn(".entry", self.ptx_from("user/print_ptx", "__global__ void k() {}"))
-        programs = ("user/separable", "user/host_only", "user/print_ptx")
+        self.assertEqual(self.output_of("user/math_libraries"), "6 libraries\n")
+        programs = ("user/separable", "user/host_only", "user/print_ptx", "user/math_libraries")
         libraries = self.run_command("ldd", *programs).stdout
         self.assertNotIn(str(BUILD), libraries)
-        self.assertNotIn("libcudart", libraries)
+        self.assertNotRegex(libraries, "libcu|libnpp")
 
     def test_installing_leaves_another_toolkit_alone(self):
         theirs = self.write("prefix/cuda/bin/nvcc", "theirs")

@@ -16,3 +16,7 @@ target_link_libraries(host_only PRIVATE CUDA::cudart CUDA::cuda_driver)
 add_executable(print_ptx print_ptx.cpp)
 target_link_libraries(print_ptx PRIVATE CUDA::nvrtc)
 target_compile_features(print_ptx PRIVATE cxx_std_17)
+
+add_executable(math_libraries math_libraries.cpp)
+target_link_libraries(math_libraries PRIVATE
+  CUDA::cudart CUDA::cublas CUDA::cufft CUDA::curand CUDA::cusolver CUDA::cusparse CUDA::nppif)
