@@ -124,7 +124,7 @@ void to_dense(const SparseMatrix& from, const DenseMatrix& to) {
   const DenseMatrix lines =
       to.row_stride == 1 && to.column_stride >= to.rows ? to : to.transposed();
   for (std::int64_t line = 0; line < lines.columns; ++line) {
-    std::memset(lines.column(line).values, 0, lines.rows * size);
+    std::memset(lines.columns_from(line).values, 0, lines.rows * size);
   }
   with_element(to.type, [&]<class T>(T) {
     for_each_entry(from, [&](std::int64_t row, std::int64_t column, std::int64_t entry) {

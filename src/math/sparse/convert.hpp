@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "math/sparse/array.hpp"
 #include "math/sparse/matrix.hpp"
 #include "math/sparse/pattern.hpp"
 
@@ -20,7 +20,7 @@ class OwnedCsr {
 
  private:
   ByRows<std::int64_t> rows_;
-  std::vector<std::byte> values_;
+  Array<std::byte> values_;
   SparseMatrix view_;
 };
 

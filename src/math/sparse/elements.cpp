@@ -71,9 +71,8 @@ Plain::Plain(const DenseMatrix& original, Type type, Copy when) : view_(original
       !original.is_conjugated && !original.is_empty()) {
     return;
   }
-  storage_ =
-      std::make_unique_for_overwrite<std::byte[]>(original.rows * original.columns * size_of(type));
-  view_ = {storage_.get(), type, original.rows, original.columns, original.columns, 1};
+  storage_.resize(original.rows * original.columns * size_of(type));
+  view_ = {storage_.data(), type, original.rows, original.columns, original.columns, 1};
   copy(original, view_);
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <complex>
-#include <memory>
 #include <type_traits>
 
 #include "base/error.hpp"
 #include "math/dense/short_floats.hpp"
+#include "math/sparse/array.hpp"
 #include "math/sparse/matrix.hpp"
 
 /// The C++ types of elements, their arithmetic, and conversions between them.
@@ -99,6 +99,8 @@ class Plain {
   Plain(const DenseMatrix& original, Type type, Copy when = Copy::if_needed);
   /// The values, as a vector.
   Plain(const SparseMatrix& original, Type type);
+  Plain(const Plain&) = delete;
+  Plain& operator=(const Plain&) = delete;
 
   [[nodiscard]] const DenseMatrix& view() const { return view_; }
 
@@ -108,7 +110,7 @@ class Plain {
   }
 
  private:
-  std::unique_ptr<std::byte[]> storage_;
+  Array<std::byte> storage_;
   DenseMatrix view_;
 };
 

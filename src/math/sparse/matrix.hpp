@@ -113,9 +113,10 @@ struct DenseMatrix {
     return {values, type, columns, rows, column_stride, row_stride, is_conjugated};
   }
 
-  [[nodiscard]] DenseMatrix column(std::int64_t index) const {
-    void* const first = static_cast<std::byte*>(values) + index * column_stride * size_of(type);
-    return {first, type, rows, 1, row_stride, column_stride, is_conjugated};
+  [[nodiscard]] DenseMatrix columns_from(std::int64_t index, std::int64_t count = 1) const {
+    const std::int64_t offset = is_empty() ? 0 : index * column_stride * size_of(type);
+    void* const first = static_cast<std::byte*>(values) + offset;
+    return {first, type, rows, count, row_stride, column_stride, is_conjugated};
   }
 
   template <class T>

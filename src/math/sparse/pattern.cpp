@@ -25,7 +25,7 @@ void check_indices(const Pattern& pattern, Indices indices, std::int64_t limit, 
 }  // namespace
 
 void check_offsets(const Pattern& pattern) {
-  if (pattern.majors == 0) {  // It need not have an array.
+  if (pattern.majors == 0 && pattern.entries == 0) {  // It need not have an array.
     return;
   }
   const char* const noun = pattern.format == Format::csc ? "column" : "row";

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <numeric>
-#include <vector>
 
 #include "math/parallel.hpp"
+#include "math/sparse/array.hpp"
 #include "math/sparse/matrix.hpp"
 
 /// Safe ways to read a pattern. Each index is checked as it is used, which costs a branch that is
@@ -89,9 +89,9 @@ struct ByRows {
     starts.pop_back();
   }
 
-  std::vector<std::int64_t> starts;
-  std::vector<Index> columns;
-  std::vector<std::int64_t> sources;  ///< Where each entry is in the original.
+  Array<std::int64_t> starts;
+  Array<Index> columns;
+  Array<std::int64_t> sources;  ///< Where each entry is in the original.
 };
 
 ByRows<std::int64_t> by_rows(const Pattern& pattern);

@@ -1,5 +1,6 @@
 #include "math/sparse/product.hpp"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -12,6 +13,8 @@ namespace {
 
 /// Sums of this many bytes stay in registers while a row's entries go by.
 constexpr std::size_t panel_bytes = 128;
+/// As many as a cache has ways, for columns that are a power of two apart.
+constexpr std::int64_t columns_at_once = 8;
 
 template <class T>
 struct Product {
@@ -78,15 +81,34 @@ void gather(const Product<T>& product) {
   });
 }
 
+/// A is compressed by columns.
+template <class T, class Index>
+void scatter_columns(const Product<T>& product, const Index* rows) {
+  const auto [alpha, a, values, x, x_stride, beta, y] = product;
+  for (std::int64_t column = 0; column < a.majors; ++column) {
+    const auto [first, end] = entries_of(a, column);
+    const T factor = times(alpha, x[column]);
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (std::int64_t entry = first; entry < end; ++entry) {
+      y.template at<T>(checked(a, rows[entry], a.minors), 0) += times(values[entry], factor);
+    }
+  }
+}
+
 /// For entries in any order, and one column.
 template <class T>
 void scatter(const Product<T>& product) {
   const DenseMatrix y = product.c;
+  const T alpha = product.alpha;
+  const T beta = product.beta;
   for (std::int64_t row = 0; row < y.rows; ++row) {
-    blend(y.at<T>(row, 0), T{}, product.beta);
+    blend(y.at<T>(row, 0), T{}, beta);
   }
-  for_each_entry(product.a, [&, alpha = product.alpha](std::int64_t row, std::int64_t column,
-                                                       std::int64_t entry) {
+  if (product.a.is_compressed()) {
+    product.a.minor.visit([&](const auto* rows) { scatter_columns(product, rows); });
+    return;
+  }
+  for_each_entry(product.a, [&](std::int64_t row, std::int64_t column, std::int64_t entry) {
     y.at<T>(row, 0) += times(product.a_values[entry], times(alpha, product.b[column]));
   });
 }
@@ -99,13 +121,24 @@ template <class T>
 void multiply_in(T alpha, const SparseMatrix& a, const DenseMatrix& b, T beta,
                  const DenseMatrix& c) {
   const Plain values(a, c.type);
-  const Plain rows(b, c.type);
-  const Product<T> product{alpha, a, values.row<T>(), rows.row<T>(), rows.view().row_stride,
-                           beta,  c};
-  if (is_compressed_by_rows(a)) {
-    gather(product);
-  } else {
-    scatter(product);
+  // What lies by columns is taken a few at a time, or every element would miss the cache.
+  const bool lies_by_rows = b.column_stride == 1 && c.column_stride == 1;
+  const std::int64_t width = lies_by_rows ? c.columns : columns_at_once;
+  for (std::int64_t first = 0; first < c.columns; first += width) {
+    const std::int64_t count = std::min(width, c.columns - first);
+    const Plain rows(b.columns_from(first, count), c.type);
+    const Product<T> product{alpha,
+                             a,
+                             values.row<T>(),
+                             rows.row<T>(),
+                             rows.view().row_stride,
+                             beta,
+                             c.columns_from(first, count)};
+    if (is_compressed_by_rows(a)) {
+      gather(product);
+    } else {
+      scatter(product);
+    }
   }
 }
 

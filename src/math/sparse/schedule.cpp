@@ -4,6 +4,7 @@
 #include <atomic>
 #include <numeric>
 #include <queue>
+#include <thread>
 #include <utility>
 
 #include "core/sync.hpp"
@@ -49,14 +50,14 @@ struct Groups {
   }
 
   std::vector<Row> starts;
-  std::vector<Row> members;
+  Array<Row> members;
 };
 
 Work work_of(const Needs& needs) { return needs.size() + needs.starts.back(); }
 
 /// A row's level is the length of the longest chain that leads to it.
-std::vector<Row> levels_of(const Needs& needs) {
-  std::vector<Row> levels(needs.size());
+Array<Row> levels_of(const Needs& needs) {
+  Array<Row> levels(needs.size());
   for (Row row = 0; row < needs.size(); ++row) {
     Row level = 0;
     for (const Row needed : needs.of(row)) {
@@ -111,7 +112,7 @@ Candidate cut(const Needs& needs, std::span<const Row> levels, Row depth, Row ba
   for (Row level = 0; level < depth; ++level) {
     band_of[level] = std::uint64_t{level} * bands / depth;
   }
-  std::vector<Row> cell_of(needs.size());
+  Array<Row> cell_of(needs.size());
   for (Row row = 0; row < needs.size(); ++row) {
     cell_of[row] = (row + needs.starts[row]) / work_of_chunk * bands + band_of[levels[row]];
   }
@@ -152,9 +153,11 @@ Candidate cut(const Needs& needs, std::span<const Row> levels, Row depth, Row ba
 Schedule share_out(const Needs& needs) {
   const Work work = work_of(needs);
   Candidate best{{.tiles = {Tile{.end = needs.size()}}}, work * 4 / 5};
-  if (const unsigned threads = threads_for(time_of_solve(needs.size(), needs.starts.back()) / 4);
-      threads > 1) {
-    const std::vector<Row> levels = levels_of(needs);
+  // These threads wait for each other, so those without a core would only be in the way.
+  static const unsigned cores = std::thread::hardware_concurrency();
+  const Time time = time_of_solve(needs.size(), needs.starts.back());
+  if (const unsigned threads = std::min(threads_for(time / 4), cores); threads > 1) {
+    const Array<Row> levels = levels_of(needs);
     const Row depth = std::ranges::max(levels) + 1;
     for (const Row bands : {3 * threads, 12 * threads, 48 * threads}) {
       if (work < least_work_of_level * depth || best.duration * threads < work * 4 / 3) {
@@ -178,7 +181,7 @@ Schedule share_out(const Needs& needs) {
 
 /// Sorts the shortest run of rows that has enough chains by the levels that they have within it,
 /// and returns its length. `levels` is 0 for all other rows, before and after.
-std::size_t interleave_window(const Needs& needs, std::span<Row> rows, std::vector<Row>& levels) {
+std::size_t interleave_window(const Needs& needs, std::span<Row> rows, Array<Row>& levels) {
   std::vector<Row> keys;
   keys.reserve(least_window);
   Row depth = 0;
@@ -212,6 +215,9 @@ class Relay {
 
   void take_part(std::size_t first, std::size_t end,
                  const std::function<void(const Tile&)>& solve) {
+    if (stalled_round_ == end) {
+      return;
+    }
     std::size_t done = first;
     for (int waits = 0; waits < patience;) {
       std::size_t next = next_;
@@ -230,19 +236,21 @@ class Relay {
         waits = 0;
       }
     }
+    stalled_round_ = end;
   }
 
  private:
   std::span<const Tile> tiles_;
   std::vector<std::atomic<bool>> is_done_;
   std::atomic<std::size_t> next_ = 0;
+  std::atomic<std::size_t> stalled_round_ = 0;  ///< Its end. No more threads join that one.
 };
 
 }  // namespace
 
 Schedule make_schedule(const Needs& needs) {
   Schedule schedule = share_out(needs);
-  std::vector<Row> levels(needs.size());
+  Array<Row> levels(needs.size());
   std::int64_t needs_so_far = 0;
   for (Tile& tile : schedule.tiles) {
     tile.first_need = needs_so_far;

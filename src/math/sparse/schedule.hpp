@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "math/parallel.hpp"
+#include "math/sparse/array.hpp"
 
 /// The order in which the rows of a triangular system are solved.
 ///
@@ -37,7 +38,7 @@ struct Tile {
 };
 
 struct Schedule {
-  std::vector<Row> order;
+  Array<Row> order;
   std::vector<Tile> tiles;
   unsigned threads = 1;
 };

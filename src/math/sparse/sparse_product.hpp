@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "math/sparse/array.hpp"
 #include "math/sparse/matrix.hpp"
 
 namespace weft::math::sparse {
@@ -22,9 +22,9 @@ class SparseProduct {
 
  private:
   Type type_;
-  std::vector<std::int64_t> starts_;
-  std::vector<std::int64_t> columns_;
-  std::vector<std::byte> values_;
+  Array<std::int64_t> starts_;
+  Array<std::int64_t> columns_;
+  Array<std::byte> values_;
 };
 
 }  // namespace weft::math::sparse

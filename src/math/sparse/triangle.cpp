@@ -9,6 +9,10 @@
 namespace weft::math::sparse {
 namespace {
 
+/// In steps. The processor cannot foresee chains that take turns, and this saves a quarter of the
+/// time of a system that has outgrown the caches.
+constexpr std::size_t prefetch_distance = 64;
+
 /// A complex division is too slow for every solve, so such a pivot is kept as its reciprocal.
 template <class T>
 T pivot_from(T diagonal) {
@@ -89,7 +93,7 @@ void Triangle::set_values(const void* values) {
     std::ranges::transform(sources_, packed.entries.begin(), [&](std::int64_t source) {
       return is_conjugated_ ? conjugate(given[source]) : given[source];
     });
-    std::vector<T> diagonal(has_unit_diagonal_ ? 0 : steps_.size());
+    Array<T> diagonal(has_unit_diagonal_ ? 0 : steps_.size());
     for (const auto [row, source] : diagonal_) {
       diagonal[row] += given[source];
     }
@@ -112,6 +116,9 @@ void Triangle::solve_tile(const Values<T>& values, const Tile& tile, T alpha, co
   const T* const pivots = values.pivots.data();
   std::int64_t entry = tile.first_need;
   for (std::size_t step = tile.first, last = tile.end; step < last; ++step) {
+    const Row coming = steps[std::min(step + prefetch_distance, last - 1)].row;
+    __builtin_prefetch(x + coming);
+    __builtin_prefetch(y + coming, 1);
     const auto [row, count] = steps[step];
     T sum = times(alpha, x[row]);
 #pragma clang loop vectorize(disable) unroll(disable)
@@ -153,7 +160,7 @@ void Triangle::solve(Number alpha, const DenseMatrix& b, const DenseMatrix& c) c
   const DenseMatrix to = c.row_stride == 1 ? c : from;
   const auto solve_columns = [&](std::int64_t first, std::int64_t count) {
     for (std::int64_t column = first; column < first + count; ++column) {
-      solve_vector(alpha, from.column(column), to.column(column));
+      solve_vector(alpha, from.columns_from(column), to.columns_from(column));
     }
   };
   if (c.columns < threads_) {

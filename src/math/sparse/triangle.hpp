@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "math/sparse/array.hpp"
 #include "math/sparse/matrix.hpp"
 #include "math/sparse/schedule.hpp"
 
@@ -44,8 +45,8 @@ class Triangle {
 
   template <class T>
   struct Values {
-    std::vector<T> entries;
-    std::vector<T> pivots;  ///< One for each step, unless the diagonal is unit.
+    Array<T> entries;
+    Array<T> pivots;  ///< One for each step, unless the diagonal is unit.
   };
 
   template <class T>
@@ -58,10 +59,10 @@ class Triangle {
   bool has_unit_diagonal_;
   unsigned threads_ = 1;
   std::vector<Tile> tiles_;
-  std::vector<Step> steps_;
-  std::vector<Row> columns_;
-  std::vector<std::int64_t> sources_;
-  std::vector<DiagonalEntry> diagonal_;
+  Array<Step> steps_;
+  Array<Row> columns_;
+  Array<std::int64_t> sources_;
+  Array<DiagonalEntry> diagonal_;
   std::variant<Values<float>, Values<double>, Values<std::complex<float>>,
                Values<std::complex<double>>>
       values_;

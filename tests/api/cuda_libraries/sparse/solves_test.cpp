@@ -114,11 +114,13 @@ TEST_F(SpSV, SolvesWithEveryPartOfAMatrixInEveryStorage) {
 }
 
 TEST_F(SpSV, SolvesGridsThatThreadsShare) {
-  constexpr std::int64_t side = 32;
+  // Long lines make threads pay on a small grid.
+  constexpr std::int64_t line = 256;
+  constexpr std::int64_t plane = 16 * line;
   for (const auto operation : {plain, transposed}) {
-    expect_solves(side * side * side, operation, [](std::int64_t row) {
-      return std::array{row % side > 0 ? row - 1 : -1, row / side % side > 0 ? row - side : -1,
-                        row - side * side};
+    expect_solves(12 * plane, operation, [](std::int64_t row) {
+      return std::array{row % line > 0 ? row - 1 : -1, row % plane >= line ? row - line : -1,
+                        row - plane};
     });
   }
 }

@@ -15,7 +15,8 @@ double span_of(double elements, int count, std::int64_t stride) {
 }
 
 void require_major(const Pattern& pattern, int count, std::int64_t stride) {
-  const double offsets = pattern.majors > 0 ? static_cast<double>(pattern.majors) + 1 : 0;
+  const bool is_empty = pattern.majors == 0 && pattern.entries == 0;
+  const double offsets = is_empty ? 0 : static_cast<double>(pattern.majors) + 1;
   library::require_bytes(
       pattern.major.start,
       span_of(pattern.is_compressed() ? offsets : pattern.entries, count, stride) *
