@@ -120,6 +120,22 @@ TEST_F(Cublas, GemmExRoundsEachResultOnlyOnce) {
   }
 }
 
+TEST_F(Cublas, TheOtherComplexFormsGiveTheSameProduct) {
+  type = CUDA_C_32F;
+  const Table a = random_table(6, 6);
+  const Stored x = matrix(a);
+  const Stored c = matrix(a);
+  const Pointers list(x, type, 0, 1);
+  const Value one = value(1);
+  ASSERT_OK(cublasCgemmEx(handle, plain, plain, 6, 6, 6, one, x, type, x.ld, x, type, x.ld, one, c,
+                          type, c.ld));
+  ASSERT_OK(cublasCgemm3mBatched(handle, plain, plain, 6, 6, 6, one, list, x.ld, list, x.ld, one,
+                                 Pointers(c, type, 0, 1), c.ld, 1));
+  ASSERT_OK(cublasCgemm3mStridedBatched(handle, plain, plain, 6, 6, 6, one, x, x.ld, 0, x, x.ld, 0,
+                                        one, c, c.ld, 0, 1));
+  EXPECT_HOLDS(c, a + 3.0 * a * a);
+}
+
 TEST_F(Cublas, TheOlderFormsForHalfAgreeWithGemmEx) {
   type = CUDA_R_16F;
   const int n = 20;

@@ -84,7 +84,7 @@ TEST_F(CublasLt, EachMatrixMayBeStoredByRowsOrByColumns) {
         const auto turned = [&](int which, const Table& x) {
           return with(by_rows(which) ? CUBLAS_OP_T : CUBLAS_OP_N, x);
         };
-        const double beta = choice / 16 * 2;
+        const double beta = choice < 16 ? 0 : 2;
         const Stored d = matrix(turned(3, filled(m, n, nan)));
         ASSERT_OK(cublasLtMatmul(lt, operation, Value(scale, 3), matrix(turned(0, stored_a)),
                                  layout(stored_a.rows, stored_a.columns, 1, by_rows(0)),
@@ -216,6 +216,28 @@ TEST_F(CublasLt, EachItemOfABatchHasItsOwnBiasAndFactors) {
         const Number product = (item_of(a, n, j / n) * item_of(b, 1, j))(i);
         return gelu((alpha(i, j / n) * product + beta(i) * c(i, j) + bias(i, j / n)).real());
       }));
+}
+
+TEST_F(CublasLt, AVectorOfAlphasGoesWithNoBetaOrOneOnTheHost) {
+  const Stored alphas = vector(filled(7, 1, 3));
+  const Stored bias = vector(filled(7, 1, 0.5));
+  const float beta = 2;
+  type = CUDA_R_16F;
+  const Table c = random_table(7, 7);
+  const Stored x = matrix(identity(7));
+  const Stored d = matrix(c);
+  cublasLtMatrixLayout_t square = layout(7, 7);
+  set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BIAS);
+  set(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, CUDA_R_32F);
+  set<void*>(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias);
+  for (const float* given : {&beta, static_cast<const float*>(nullptr)}) {
+    set(CUBLASLT_MATMUL_DESC_POINTER_MODE,
+        given != nullptr ? CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST
+                         : CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO);
+    ASSERT_OK(cublasLtMatmul(lt, operation, alphas, x, square, x, square, given, d, square, d,
+                             square, nullptr, nullptr, 0, stream));
+    EXPECT_HOLDS(d, 3.0 * identity(7) + filled(7, 7, 0.5) + (given != nullptr ? 2.0 : 0.0) * c);
+  }
 }
 
 TEST_F(CublasLt, ResultsOfEightBitsSaturate) {

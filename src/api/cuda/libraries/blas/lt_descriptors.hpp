@@ -44,7 +44,7 @@ struct Operation {
   Field field(Attribute attribute);
 
   std::uint32_t mark = 0x57'4f'50'53;
-  cublasComputeType_t compute;
+  cublasComputeType_t compute = CUBLAS_COMPUTE_32F;
   cudaDataType scale_type;
   cublasLtPointerMode_t pointer_mode = CUBLASLT_POINTER_MODE_HOST;
   cublasOperation_t op_a = CUBLAS_OP_N;
