@@ -9,6 +9,6 @@ set_source_files_properties(jacobi.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 
 # Only LAPACK calls the hooks, and it is linked too late to draw them out of an archive.
 target_sources(weft_math_solver INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/lapack_hooks.cpp)
-foreach(routine IN ITEMS sgemm dgemm cgemm zgemm xerbla)
+foreach(routine IN ITEMS sgemm dgemm cgemm zgemm sgemv dgemv cgemv zgemv xerbla)
   target_link_options(weft_math_solver INTERFACE LINKER:--wrap=${routine}_)
 endforeach()

@@ -1,13 +1,15 @@
 #include "math/solver/cholesky.hpp"
 
+#include <cmath>
+
 #include "math/dense/level3.hpp"
-#include "math/solver/lapack.hpp"
 
 namespace weft::math::solver {
 namespace {
 
 using dense::conjugate_if;
 using dense::Diagonal;
+using dense::Symmetry;
 
 /// Up to this order, plain loops take less time than calling BLAS does.
 constexpr Index small_order = 16;
@@ -45,29 +47,77 @@ int factorise_small(Fill fill, Matrix<T> a) {
   return 0;
 }
 
+/// A triangle as two smaller ones and the rectangle between them. Halving again and again leaves
+/// nearly all of the work to large products, which the pool shares.
+template <class T>
+struct Halves {
+  Halves(Fill fill, Matrix<T> a) {
+    const Index unit = a.rows > small_order ? small_order : 1;
+    const Index head = (a.rows / 2 + unit - 1) / unit * unit;
+    const Index tail = a.rows - head;
+    const bool is_lower = fill == Fill::lower;
+    first = a.block(0, 0, head, head);
+    second = a.block(head, head, tail, tail);
+    corner = is_lower ? a.block(head, 0, tail, head) : a.block(0, head, head, tail);
+    side_of_first = is_lower ? Side::right : Side::left;
+    side_of_second = is_lower ? Side::left : Side::right;
+  }
+
+  Matrix<T> first;
+  Matrix<T> second;
+  Matrix<T> corner;
+  /// Where each triangle stands in a product with the corner.
+  Side side_of_first;
+  Side side_of_second;
+};
+
+template <class T>
+void invert_triangle(Fill fill, Matrix<T> a) {
+  if (a.rows == 1) {
+    a(0, 0) = T{1} / a(0, 0);
+    return;
+  }
+  const Halves half(fill, a);
+  dense::trsm<T>(half.side_of_first, fill, Op::none, Diagonal::stored, -1, half.first, half.corner);
+  dense::trsm<T>(half.side_of_second, fill, Op::none, Diagonal::stored, 1, half.second,
+                 half.corner);
+  invert_triangle(fill, half.first);
+  invert_triangle(fill, half.second);
+}
+
+/// l' l or u u', in place.
+template <class T>
+void square_triangle(Fill fill, Matrix<T> a) {
+  if (a.rows == 1) {
+    a(0, 0) = std::norm(a(0, 0));
+    return;
+  }
+  const Halves half(fill, a);
+  square_triangle(fill, half.first);
+  dense::rank_k_update<T>(Symmetry::hermitian, fill, fill == Fill::lower ? Op::adjoint : Op::none,
+                          1, half.corner, 1, half.first);
+  dense::trmm<T>(half.side_of_second, fill, Op::adjoint, Diagonal::stored, 1, half.second,
+                 half.corner);
+  square_triangle(fill, half.second);
+}
+
 }  // namespace
 
-/// Halving leaves nearly all of the work to large products, which the pool shares.
 template <class T>
 int cholesky(Fill fill, Matrix<T> a) {
   if (a.rows <= small_order) {
     return factorise_small(fill, a);
   }
-  const Index head = (a.rows / 2 + small_order - 1) / small_order * small_order;
-  const Index tail = a.rows - head;
-  const Matrix<T> first = a.block(0, 0, head, head);
-  const Matrix<T> second = a.block(head, head, tail, tail);
-  if (const int info = cholesky(fill, first); info != 0) {
+  const Halves half(fill, a);
+  if (const int info = cholesky(fill, half.first); info != 0) {
     return info;
   }
-  const bool is_lower = fill == Fill::lower;
-  const Matrix<T> corner = is_lower ? a.block(head, 0, tail, head) : a.block(0, head, head, tail);
-  dense::trsm<T>(is_lower ? Side::right : Side::left, fill, Op::adjoint, Diagonal::stored, 1, first,
-                 corner);
-  dense::rank_k_update<T>(dense::Symmetry::hermitian, fill, is_lower ? Op::none : Op::adjoint, -1,
-                          corner, 1, second);
-  const int info = cholesky(fill, second);
-  return info != 0 ? static_cast<int>(head + info) : 0;
+  dense::trsm<T>(half.side_of_first, fill, Op::adjoint, Diagonal::stored, 1, half.first,
+                 half.corner);
+  dense::rank_k_update<T>(Symmetry::hermitian, fill, fill == Fill::lower ? Op::none : Op::adjoint,
+                          -1, half.corner, 1, half.second);
+  const int info = cholesky(fill, half.second);
+  return info != 0 ? static_cast<int>(half.first.rows + info) : 0;
 }
 
 template <class T>
@@ -80,7 +130,16 @@ void cholesky_solve(Fill fill, MatrixIn<T> factor, Matrix<T> b) {
 
 template <class T>
 int cholesky_invert(Fill fill, Matrix<T> factor) {
-  return WEFT_LAPACK(T, potri, letter_of(fill), factor.rows, factor.data, factor.stride);
+  for (Index k = 0; k < factor.rows; ++k) {
+    if (factor(k, k) == T{}) {
+      return static_cast<int>(k + 1);
+    }
+  }
+  if (factor.rows > 0) {
+    invert_triangle(fill, factor);
+    square_triangle(fill, factor);
+  }
+  return 0;
 }
 
 #define WEFT_INSTANTIATE(T)                                   \

@@ -1,8 +1,10 @@
 // The linker sends here some calls that LAPACK's routines make.
 
 #include <string_view>
+#include <vector>
 
 #include "base/log.hpp"
+#include "math/dense/level2.hpp"
 #include "math/dense/level3.hpp"
 
 namespace weft::math::dense {
@@ -27,24 +29,50 @@ Matrix<const T> operand(Op op, const T* data, Index rows, Index columns, Index s
                         : Matrix<const T>{data, columns, rows, stride};
 }
 
+/// LAPACK's steps are all positive.
+template <class T>
+void multiply_vector(Op op, T alpha, Matrix<const T> a, const T* x, Index x_step, T beta, T* y,
+                     Index y_step) {
+  if (a.rows == 0 || a.columns == 0) {
+    return;
+  }
+  const Vector<const T> input{x, op == Op::none ? a.columns : a.rows, x_step};
+  const Vector<T> output{y, op == Op::none ? a.rows : a.columns, y_step};
+  if (!Complex<T> || op != Op::none) {
+    return gemv<T>(op, alpha, a, input, beta, output);
+  }
+  // OpenBLAS 0.3.21 reads a step past the end of x, which for a row is a column past its matrix.
+  std::vector<T> padded(input.size + 1);
+  for (Index index = 0; index < input.size; ++index) {
+    padded[index] = input[index];
+  }
+  gemv<T>(op, alpha, a, {padded.data(), input.size}, beta, output);
+}
+
 }  // namespace
 
-/// Most of the work of a blocked routine is in its products, so this gives it the pool's threads.
-#define WEFT_SHARE_GEMM(name, T)                                                                 \
-  extern "C" void __wrap_##name(const char* a_letter, const char* b_letter, const int* m,        \
-                                const int* n, const int* k, const T* alpha, const T* a,          \
-                                const int* lda, const T* b, const int* ldb, const T* beta, T* c, \
-                                const int* ldc) {                                                \
-    const Op op_a = op_of(*a_letter);                                                            \
-    const Op op_b = op_of(*b_letter);                                                            \
-    gemm<T>(op_a, op_b, *alpha, operand(op_a, a, *m, *k, *lda), operand(op_b, b, *k, *n, *ldb),  \
-            *beta, {c, *m, *n, *ldc});                                                           \
+/// Most of a large routine's work is in its products, so these give it the pool's threads.
+#define WEFT_SHARE_PRODUCTS(letter, T)                                                             \
+  extern "C" void __wrap_##letter##gemm_(const char* a_letter, const char* b_letter, const int* m, \
+                                         const int* n, const int* k, const T* alpha, const T* a,   \
+                                         const int* lda, const T* b, const int* ldb,               \
+                                         const T* beta, T* c, const int* ldc) {                    \
+    const Op op_a = op_of(*a_letter);                                                              \
+    const Op op_b = op_of(*b_letter);                                                              \
+    gemm<T>(op_a, op_b, *alpha, operand(op_a, a, *m, *k, *lda), operand(op_b, b, *k, *n, *ldb),    \
+            *beta, {c, *m, *n, *ldc});                                                             \
+  }                                                                                                \
+  extern "C" void __wrap_##letter##gemv_(                                                          \
+      const char* a_letter, const int* m, const int* n, const T* alpha, const T* a,                \
+      const int* lda, const T* x, const int* x_step, const T* beta, T* y, const int* y_step) {     \
+    multiply_vector<T>(op_of(*a_letter), *alpha, {a, *m, *n, *lda}, x, *x_step, *beta, y,          \
+                       *y_step);                                                                   \
   }
 
-WEFT_SHARE_GEMM(sgemm_, float)
-WEFT_SHARE_GEMM(dgemm_, double)
-WEFT_SHARE_GEMM(cgemm_, std::complex<float>)
-WEFT_SHARE_GEMM(zgemm_, std::complex<double>)
+WEFT_SHARE_PRODUCTS(s, float)
+WEFT_SHARE_PRODUCTS(d, double)
+WEFT_SHARE_PRODUCTS(c, std::complex<float>)
+WEFT_SHARE_PRODUCTS(z, std::complex<double>)
 
 /// The original prints, and in some builds stops the process. Arguments are checked before LAPACK
 /// sees them, so what is left is an overflow on the way, which shows in the results.

@@ -1,3 +1,8 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+
 #include "api/cuda_libraries/solver/fixture.hpp"
 
 namespace weft::test {
@@ -179,6 +184,32 @@ TEST_F(SolverCall, LapackPrintsNothingWhenANormOverflows) {
                              nullptr, 30, nullptr, 0, nullptr, info.get()));
   EXPECT_GE(take_info(), 0);
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "");
+}
+
+/// OpenBLAS has complex kernels that read a step past a row, which would fault here.
+TEST_F(SolverCall, NothingIsReadPastTheLastColumn) {
+  using T = std::complex<float>;
+  constexpr int n = 70;
+  const std::size_t half = 16 * sysconf(_SC_PAGESIZE);
+  auto* const pages =
+      static_cast<char*>(mmap(nullptr, 2 * half, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(pages, half, PROT_READ | PROT_WRITE), 0);
+  T* const last = reinterpret_cast<T*>(pages + half) - n * n;
+  const auto fresh_matrix = [&] {
+    std::ranges::copy(random_values<T>(n * n), last);
+    return reinterpret_cast<cuComplex*>(last);
+  };
+  const DeviceArray<float> values(n);
+
+  EXPECT_OK(cusolverDnCheevd(handle, with_vectors, upper, n, fresh_matrix(), n, values.get(),
+                             nullptr, 0, info.get()));
+  EXPECT_EQ(take_info(), 0);
+  EXPECT_OK(cusolverDnCgesvd(handle, 'N', 'O', n, n, fresh_matrix(), n, values.get(), nullptr, n,
+                             nullptr, n, nullptr, 0, nullptr, info.get()));
+  EXPECT_EQ(take_info(), 0);
+  EXPECT_OK(cusolverDnCpotri(handle, upper, n, fresh_matrix(), n, nullptr, 0, info.get()));
+  EXPECT_EQ(take_info(), 0);
+  munmap(pages, 2 * half);
 }
 
 TEST_F(SolverCall, HandlesThatAreNotLiveAreRefused) {
