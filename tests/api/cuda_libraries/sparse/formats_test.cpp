@@ -48,7 +48,7 @@ TEST_F(Descriptors, ASparseMatrixGivesBackWhatItWasGiven) {
   cusparseIndexType_t index_types[2];
   cusparseIndexBase_t base{};
   cudaDataType type{};
-  cusparseFormat_t format{};
+  auto format = CUSPARSE_FORMAT_COO;
   const auto get = [&](auto function) {
     return function(matrix, sizes, sizes + 1, sizes + 2, pointers, pointers + 1, pointers + 2,
                     index_types, index_types + 1, &base, &type);
@@ -93,7 +93,7 @@ TEST_F(Descriptors, DenseOnesGiveBackWhatTheyWereGiven) {
   std::int64_t sizes[3];
   void* values = nullptr;
   cudaDataType type{};
-  cusparseOrder_t order{};
+  auto order = CUSPARSE_ORDER_COL;
   int count = 0;
   ASSERT_OK(cusparseDnMatGet(matrix, sizes, sizes + 1, sizes + 2, &values, &type, &order));
   EXPECT_THAT(sizes, ElementsAre(2, 3, 4));
