@@ -87,11 +87,12 @@ L::Status pass_work_on(Entry& entry, Handle handle, Arguments... arguments) {
     auto* const set_stream = original_of<L, Handle, cudaStream_t>(setter);
     HandleStreams& streams = streams_of(key_of(handle));
     in_stream(streams.users, [&](cudaStream_t drivers) {
-      if (streams.drivers != drivers && (status = set_stream(handle, drivers)) != success) {
-        return false;
+      status = streams.drivers != drivers ? set_stream(handle, drivers) : success;
+      if (status == success) {
+        streams.drivers = drivers;
+        status = original(handle, arguments...);
       }
-      streams.drivers = drivers;
-      return (status = original(handle, arguments...)) == success;
+      return status == success;
     });
   }
   return status;
