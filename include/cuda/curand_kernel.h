@@ -3,6 +3,14 @@
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
+// Programs have come to expect these.
+#ifndef __CUDACC_RTC__
+#include <stdlib.h>
+#include <string.h>
+
+#include <type_traits>
+#endif
+
 #include "curand.h"
 #include "curand/discrete.h"
 #include "curand/generators.h"

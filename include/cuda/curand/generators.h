@@ -7,12 +7,11 @@
 __WEFT_FOR_PSEUDO void curand_init(unsigned long long seed, unsigned long long subsequence,
                                    unsigned long long offset, State* state) {
   using Engine = __weft::random::Pseudo<State>;
-  // The state is often in memory, and this copy stays in registers.
-  State fresh = {};
-  Engine::seed(fresh, seed);
-  Engine::skip_subsequences(fresh, subsequence);
-  Engine::skip(fresh, offset);
-  *state = fresh;
+  Engine::seed(*state, seed);
+  Engine::skip_subsequences(*state, subsequence);
+  Engine::skip(*state, offset);
+  state->boxmuller_flag = state->boxmuller_flag_double = 0;
+  state->boxmuller_extra_double = state->boxmuller_extra = 0;
 }
 
 __WEFT_RANDOM void curand_init(const unsigned* directions, unsigned offset,

@@ -28,18 +28,13 @@ class Recurrence {
     return next;
   }
 
-  static __WEFT_RANDOM void skip(unsigned (&s)[3], Jump jump, unsigned long long times) {
-    while (times != 0) {
-      if (times % 2 != 0) {
-        const unsigned s3 = after(s[0], s[1], s[2]);
-        const unsigned s4 = after(s[1], s[2], s3);
-        s[0] = combine(jump, s[0], s[1], s[2]);
-        s[1] = combine(jump, s[1], s[2], s3);
-        s[2] = combine(jump, s[2], s3, s4);
-      }
-      times /= 2;
-      if (times != 0) jump = twice(jump);
-    }
+  /// The state after it is a sum of this one and the next two.
+  static __WEFT_RANDOM void jump(unsigned (&s)[3], const Jump& by) {
+    const unsigned s3 = after(s[0], s[1], s[2]);
+    const unsigned s4 = after(s[1], s[2], s3);
+    s[0] = combine(by, s[0], s[1], s[2]);
+    s[1] = combine(by, s[1], s[2], s3);
+    s[2] = combine(by, s[2], s3, s4);
   }
 
  private:
@@ -57,23 +52,9 @@ class Recurrence {
     return reduce(Wide(A2) * s2 + Wide(A1) * s1 + Wide(A0) * (modulus - s0));
   }
 
-  static __WEFT_RANDOM unsigned combine(Jump jump, unsigned s0, unsigned s1, unsigned s2) {
-    return reduce(fold(Wide(jump.constant) * s0) + fold(Wide(jump.linear) * s1) +
-                  fold(Wide(jump.quadratic) * s2));
-  }
-
-  static __WEFT_RANDOM Jump one_further(Jump jump) {
-    const Wide carry = jump.quadratic;
-    return {reduce(A0 * (modulus - carry)), reduce(A1 * carry + jump.constant),
-            reduce(A2 * carry + jump.linear)};
-  }
-
-  static __WEFT_RANDOM Jump twice(Jump jump) {
-    const Jump second = one_further(jump);
-    const Jump third = one_further(second);
-    return {combine(jump, jump.constant, second.constant, third.constant),
-            combine(jump, jump.linear, second.linear, third.linear),
-            combine(jump, jump.quadratic, second.quadratic, third.quadratic)};
+  static __WEFT_RANDOM unsigned combine(const Jump& by, unsigned s0, unsigned s1, unsigned s2) {
+    return reduce(fold(Wide(by.constant) * s0) + fold(Wide(by.linear) * s1) +
+                  fold(Wide(by.quadratic) * s2));
   }
 };
 
@@ -108,21 +89,17 @@ class Mrg32k3a {
 
   template <class State>
   static __WEFT_RANDOM void skip(State& state, unsigned long long draws) {
-    skip_both(state, draws, {0, 1, 0}, {0, 1, 0});
+    skip_powers(state, 0, draws);
   }
 
-  /// Each has 2^76 draws.
   template <class State>
   static __WEFT_RANDOM void skip_subsequences(State& state, unsigned long long count) {
-    skip_both(state, count, {82758667u, 1871391091u, 4127413238u},
-              {1511326704u, 3759209742u, 1610795712u});
+    skip_powers(state, 76, count);
   }
 
-  /// Each has 2^127 draws.
   template <class State>
   static __WEFT_RANDOM void skip_sequences(State& state, unsigned long long count) {
-    skip_both(state, count, {2427906178u, 3580155704u, 949770784u},
-              {1464411153u, 277697599u, 1610723613u});
+    skip_powers(state, 127, count);
   }
 
  private:
@@ -137,11 +114,29 @@ class Mrg32k3a {
     return first > second ? first - second : first - second + First::modulus;
   }
 
+  /// Skips `count` times 2^`power` draws.
   template <class State>
-  static __WEFT_RANDOM void skip_both(State& state, unsigned long long times, First::Jump first,
-                                      Second::Jump second) {
-    First::skip(state.s1, first, times);
-    Second::skip(state.s2, second, times);
+  static __WEFT_RANDOM void skip_powers(State& state, int power, unsigned long long count) {
+    static const struct {
+      First::Jump first;
+      Second::Jump second;
+    } jumps[] = {
+#include "mrg32k3a_jumps.def"
+    };
+    // The state is often in memory, and these stay in registers.
+    unsigned s1[3] = {state.s1[0], state.s1[1], state.s1[2]};
+    unsigned s2[3] = {state.s2[0], state.s2[1], state.s2[2]};
+    for (; count != 0; count /= 2, ++power) {
+      if (count % 2 != 0) {
+        First::jump(s1, jumps[power].first);
+        Second::jump(s2, jumps[power].second);
+      }
+    }
+    __WEFT_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      state.s1[i] = s1[i];
+      state.s2[i] = s2[i];
+    }
   }
 };
 

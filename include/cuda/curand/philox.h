@@ -7,17 +7,20 @@
 namespace __weft {
 namespace random {
 
+__WEFT_RANDOM unsigned high_product(unsigned long long a, unsigned b) {
+  return static_cast<unsigned>(a * b >> 32);
+}
+
 /// `Words` has x, y, z and w.
 template <class Words>
 __WEFT_RANDOM Words philox(Words block, unsigned low_key, unsigned high_key) {
   __WEFT_UNROLL
   for (int round = 0; round < 10; ++round) {
-    const unsigned long long first = 0xd2511f53ull * block.x;
-    const unsigned long long second = 0xcd9e8d57ull * block.z;
-    block.x = static_cast<unsigned>(second >> 32) ^ block.y ^ low_key;
-    block.y = static_cast<unsigned>(second);
-    block.z = static_cast<unsigned>(first >> 32) ^ block.w ^ high_key;
-    block.w = static_cast<unsigned>(first);
+    const unsigned x = block.x, z = block.z;
+    block.x = high_product(0xcd9e8d57u, z) ^ block.y ^ low_key;
+    block.y = 0xcd9e8d57u * z;
+    block.z = high_product(0xd2511f53u, x) ^ block.w ^ high_key;
+    block.w = 0xd2511f53u * x;
     low_key += 0x9e3779b9u;
     high_key += 0xbb67ae85u;
   }

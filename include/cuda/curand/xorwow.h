@@ -61,8 +61,11 @@ class Xorwow : public UniformFromBits<Xorwow> {
 
   static __WEFT_RANDOM void step(unsigned (&v)[5]) {
     const unsigned oldest = v[0] ^ v[0] >> 2;
-    __WEFT_UNROLL
-    for (int i = 0; i < 4; ++i) v[i] = v[i + 1];
+    // A loop would become a memmove, which keeps the state out of registers.
+    v[0] = v[1];
+    v[1] = v[2];
+    v[2] = v[3];
+    v[3] = v[4];
     v[4] ^= v[4] << 4 ^ oldest ^ oldest << 1;
   }
 

@@ -111,17 +111,20 @@ class alignas(64) Tile {
   /// Each of `count` lanes, from `first` on, writes `Size` values.
   template <unsigned Size, class Value>
   void take_turns(std::size_t first, std::size_t count, Value* values) {
-    vectorised([this, first, count, values] {
-      for (std::size_t index = 0; index < count; ++index) {
-        Lane lane = get(first + index);
-        lane.template take_turn<Size>(values + index * Size);
-        set(first + index, lane);
-      }
-    });
+    vectorised([this, first, count, values] { run<Size>(first, count, values); });
   }
 
  private:
   using Words = std::array<unsigned, sizeof(Lane) / sizeof(unsigned)>;
+
+  template <unsigned Size, class Value>
+  [[gnu::always_inline]] void run(std::size_t first, std::size_t count, Value* __restrict values) {
+    for (std::size_t index = 0; index < count; ++index) {
+      Lane lane = get(first + index);
+      lane.template take_turn<Size>(values + index * Size);
+      set(first + index, lane);
+    }
+  }
 
   std::array<std::array<unsigned, tile_lanes>, std::tuple_size_v<Words>> rows_;
 };

@@ -47,6 +47,15 @@ template <class Real>
          power_of_two<Real>(exponent - exponent / 2);
 }
 
+[[gnu::always_inline]] inline void look_up(unsigned* __restrict values, std::size_t count,
+                                           const PoissonTable& table) {
+  const auto cells = static_cast<unsigned>(table.aliases.size());
+  for (std::size_t index = 0; index < count; ++index) {
+    values[index] = table.first_count + kernel::to_cell(values[index], table.thresholds.data(),
+                                                        table.aliases.data(), cells);
+  }
+}
+
 }  // namespace
 
 template <class Real>
@@ -75,11 +84,7 @@ void rescale(std::span<Real> values, const Normal<Real>& request) {
 }
 
 void make_poisson(std::span<unsigned> values, const PoissonTable& table) {
-  const auto cells = static_cast<unsigned>(table.aliases.size());
-  const unsigned first = table.first_count;
-  for (unsigned& value : values) {
-    value = first + kernel::to_cell(value, table.thresholds.data(), table.aliases.data(), cells);
-  }
+  vectorised([values, &table] { look_up(values.data(), values.size(), table); });
 }
 
 template void make_normal(std::span<float>);

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Writes the tables of XORWOW's jumps, in include/cuda/curand, from its recurrence."""
+"""Writes the engines' tables of jumps, in include/cuda/curand, from their recurrences."""
 
+import itertools
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parents[3] / "include/cuda/curand"
@@ -42,25 +43,47 @@ def product(a, b, modulus):
     return result
 
 
-def write(name, first_bit, places, modulus):
-    lines = [
-        f"// Row 15 p + d - 1 jumps d 16^p 2^{first_bit} steps. src/math/random/write_jumps.py "
-        "writes this file."
-    ]
+def xorwow_jumps(first_bit, places):
+    modulus = characteristic_polynomial()
     unit = 2
     for _ in range(first_bit):
         unit = product(unit, unit, modulus)
     for _ in range(places):
         power = unit
         for _ in range(15):
-            words = (f"{power >> shift & WORD:#010x}" for shift in range(0, DEGREE, 32))
-            lines.append("{" + ", ".join(words) + "},")
+            yield braces(power >> shift & WORD for shift in range(0, DEGREE, 32))
             power = product(power, unit, modulus)
         unit = power
-    (FOLDER / name).write_text("\n".join(lines) + "\n")
+
+
+def mrg_jumps(factors, modulus):
+    """x, x^2, x^4 and so on, where x^3 is the polynomial that has those factors."""
+    power = [0, 1, 0]
+    for _ in range(127 + 64):
+        yield braces(power)
+        square = [0] * 5
+        for i, j in itertools.product(range(3), repeat=2):
+            square[i + j] += power[i] * power[j]
+        for high, i in itertools.product((4, 3), range(3)):
+            square[high - 3 + i] += square[high] * factors[i]
+        power = [term % modulus for term in square[:3]]
+
+
+def braces(words):
+    return "{" + ", ".join(f"{word:#010x}" for word in words) + "}"
+
+
+def write(name, meaning, rows):
+    heading = f"// {meaning} src/math/random/write_jumps.py writes this file.\n"
+    (FOLDER / name).write_text(heading + "".join(f"{row},\n" for row in rows))
 
 
 if __name__ == "__main__":
-    polynomial = characteristic_polynomial()
-    write("xorwow_offsets.def", 8, 14, polynomial)
-    write("xorwow_subsequences.def", 67, 16, polynomial)
+    write("xorwow_offsets.def", "Row 15 p + d - 1 jumps d 16^p 2^8 steps.", xorwow_jumps(8, 14))
+    write(
+        "xorwow_subsequences.def", "Row 15 p + d - 1 jumps d 16^p 2^67 steps.", xorwow_jumps(67, 16)
+    )
+    first = mrg_jumps([-810728, 1403580, 0], 2**32 - 209)
+    second = mrg_jumps([-1370589, 0, 527612], 2**32 - 22853)
+    pairs = (f"{{{one}, {other}}}" for one, other in zip(first, second))
+    write("mrg32k3a_jumps.def", "Row p jumps 2^p steps.", pairs)
