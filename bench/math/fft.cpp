@@ -147,6 +147,7 @@ int main(int count, char** arguments) {
       {CUFFT_Z2Z, {1000}, 512, true},
       {CUFFT_R2C, {4096}, 512},
       {CUFFT_C2C, {1 << 16}},
+      {CUFFT_C2C, {100000}},
       {CUFFT_C2C, {1 << 20}},
       {CUFFT_Z2Z, {1000000}, 1, true},
       {CUFFT_R2C, {1 << 21}},

@@ -21,7 +21,8 @@ std::int16_t* row_of(const SiteSearch& search, int y) {
 void search_columns(const SiteSearch& search, std::int16_t left, int width) {
   const std::vector<std::int16_t> border(width, no_site);
   const std::int16_t* above = border.data();
-  for (std::int16_t y = 0; y < search.height; ++y) {
+  const auto height = static_cast<std::int16_t>(search.height);
+  for (std::int16_t y = 0; y < height; ++y) {
     std::int16_t* const row = row_of(search, y) + left;
     search.mark_sites({left, y}, {row, border.size()});
     for (int x = 0; x < width; ++x) {
@@ -30,7 +31,7 @@ void search_columns(const SiteSearch& search, std::int16_t left, int width) {
     }
     above = row;
   }
-  for (int y = search.height - 2; y >= 0; --y) {
+  for (int y = height - 2; y >= 0; --y) {
     std::int16_t* const row = row_of(search, y) + left;
     const std::int16_t* const below = row + search.width;
     for (int x = 0; x < width; ++x) {

@@ -3,62 +3,55 @@
 #include <complex>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 namespace weft::math::fft {
 
-/// `Count` complex numbers in one register. Compilers vectorise loops over std::complex poorly.
-template <class Real, int Count = 16 / sizeof(std::complex<Real>)>
+/// Complex numbers in a vector register. Compilers vectorise loops over std::complex poorly.
+template <class Real, int Count = 32 / sizeof(std::complex<Real>)>
 class ComplexVector {
  public:
   using Complex = std::complex<Real>;
   static constexpr int count = Count;
 
   static ComplexVector load(const Complex* from) {
-    Parts parts;
-    std::memcpy(&parts, from, sizeof parts);
-    return ComplexVector(parts);
+    ComplexVector loaded;
+    std::memcpy(&loaded.parts_, from, sizeof(Parts));
+    return loaded;
   }
 
   static ComplexVector all(Complex value) {
-    Parts parts;
-    for (int part = 0; part < 2 * Count; ++part) {
-      parts[part] = part % 2 == 0 ? value.real() : value.imag();
-    }
-    return ComplexVector(parts);
+    return generate([&](int part) { return part % 2 == 0 ? value.real() : value.imag(); });
   }
 
-  void store(Complex* to) const { std::memcpy(static_cast<void*>(to), &parts_, sizeof parts_); }
+  void store(Complex* to) const { std::memcpy(static_cast<void*>(to), &parts_, sizeof(Parts)); }
 
-  [[nodiscard]] ComplexVector conjugate() const {
-    return ComplexVector(parts_ * all({1, -1}).parts_);
+  [[nodiscard]] ComplexVector conjugate() const { return {parts_ * all({1, -1}).parts_}; }
+  [[nodiscard]] ComplexVector reversed() const {
+    return generate([&](int part) { return parts_[part ^ (2 * Count - 2)]; });
   }
-  [[nodiscard]] ComplexVector reversed() const { return ComplexVector(pick<2, 3, 0, 1>()); }
 
-  ComplexVector operator+(ComplexVector other) const {
-    return ComplexVector(parts_ + other.parts_);
-  }
-  ComplexVector operator-(ComplexVector other) const {
-    return ComplexVector(parts_ - other.parts_);
-  }
-  ComplexVector operator*(Real factor) const { return ComplexVector(parts_ * factor); }
-  ComplexVector operator*(ComplexVector other) const {
-    const Parts imaginary = other.pick<1, 1, 3, 3>() * all({-1, 1}).parts_;
-    return ComplexVector(parts_ * other.pick<0, 0, 2, 2>() + pick<1, 0, 3, 2>() * imaginary);
+  ComplexVector operator+(const ComplexVector& other) const { return {parts_ + other.parts_}; }
+  ComplexVector operator-(const ComplexVector& other) const { return {parts_ - other.parts_}; }
+  ComplexVector operator*(Real factor) const { return {parts_ * factor}; }
+  ComplexVector operator*(const ComplexVector& other) const {
+    const ComplexVector real = generate([&](int part) { return other.parts_[part & ~1]; });
+    const ComplexVector imaginary = generate([&](int part) { return other.parts_[part | 1]; });
+    const ComplexVector swapped = generate([&](int part) { return parts_[part ^ 1]; });
+    return {parts_ * real.parts_ - swapped.parts_ * imaginary.conjugate().parts_};
   }
 
  private:
   using Parts [[gnu::vector_size(Count * sizeof(Complex))]] = Real;
 
-  explicit ComplexVector(Parts parts) : parts_(parts) {}
+  ComplexVector() = default;
+  ComplexVector(const Parts& parts) : parts_(parts) {}
 
-  /// The indices are those for two numbers.
-  template <int A, int B, int C, int D>
-  [[nodiscard]] Parts pick() const {
-    if constexpr (Count == 1) {
-      return Parts{parts_[A % 2], parts_[B % 2]};
-    } else {
-      return Parts{parts_[A], parts_[B], parts_[C], parts_[D]};
-    }
+  template <class PartAt>
+  static ComplexVector generate(PartAt part_at) {
+    return [&]<int... Part>(std::integer_sequence<int, Part...>) {
+      return ComplexVector(Parts{part_at(Part)...});
+    }(std::make_integer_sequence<int, 2 * Count>());
   }
 
   Parts parts_;
@@ -66,7 +59,8 @@ class ComplexVector {
 
 /// Calls `body.operator()<Vector>(index)` with the widest vectors that cover the range.
 template <class Real, class Body>
-void for_each_vector(std::int64_t index, std::int64_t end, Body body) {
+[[gnu::always_inline]] inline void for_each_vector(std::int64_t index, std::int64_t end,
+                                                   Body body) {
   using Wide = ComplexVector<Real>;
   for (; index + Wide::count <= end; index += Wide::count) {
     body.template operator()<Wide>(index);

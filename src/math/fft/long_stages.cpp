@@ -7,6 +7,7 @@
 #include "math/fft/complex_vector.hpp"
 #include "math/fft/stage.hpp"
 #include "math/fft/workspace.hpp"
+#include "math/random/vectorised.hpp"
 
 namespace weft::math::fft {
 namespace {
@@ -29,7 +30,7 @@ void share_indices(std::int64_t count, Body body) {
 template <class Real, class Body>
 void share_vectors(std::int64_t count, Body body) {
   parallel_for(count, time_of_bytes(16.0 * count), [&](std::int64_t first, std::int64_t length) {
-    for_each_vector<Real>(first, first + length, body);
+    random::vectorised([=] { for_each_vector<Real>(first, first + length, body); });
   });
 }
 
@@ -106,14 +107,16 @@ class FourStepStage final : public Stage<Real> {
 
   void twiddle(Complex* line, std::int64_t column) const {
     const Complex* const within_run = &factors_[column * factors_per_column_];
-    for (std::int64_t first = 0; first < rows_; first += run_length) {
-      const Complex of_run = within_run[run_length + first / run_length];
-      for_each_vector<Real>(
-          0, std::min(run_length, rows_ - first), [=]<class Vector>(std::int64_t row) {
-            const Vector factor = Vector::load(within_run + row) * Vector::all(of_run);
-            (Vector::load(line + first + row) * factor).store(line + first + row);
-          });
-    }
+    random::vectorised([=, rows = rows_] {
+      for (std::int64_t first = 0; first < rows; first += run_length) {
+        const Complex of_run = within_run[run_length + first / run_length];
+        const auto multiply = [=]<class Vector>(std::int64_t row) {
+          const Vector factor = Vector::load(within_run + row) * Vector::all(of_run);
+          (Vector::load(line + first + row) * factor).store(line + first + row);
+        };
+        for_each_vector<Real>(0, std::min(run_length, rows - first), multiply);
+      }
+    });
   }
 
   std::int64_t rows_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace weft::math::fft {
 namespace {
@@ -70,10 +71,10 @@ Shape simplify(Shape shape) {
 
 Offsets offsets_of(const Axes& loops, std::int64_t turn) {
   Offsets offsets;
-  for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
-    offsets.in += turn % loop->length * loop->in;
-    offsets.out += turn % loop->length * loop->out;
-    turn /= loop->length;
+  for (const Axis& loop : std::views::reverse(loops)) {
+    offsets.in += turn % loop.length * loop.in;
+    offsets.out += turn % loop.length * loop.out;
+    turn /= loop.length;
   }
   return offsets;
 }

@@ -1,6 +1,7 @@
 #include "math/fft/transform.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "math/dense/short_floats.hpp"
 #include "math/fft/kernel.hpp"
@@ -63,9 +64,9 @@ void copy_elements(const From* from, To* to, Axes axes, int width) {
 /// Gives one of the strides the values that leave no gaps.
 Axes pack(Axes axes, std::int64_t Axis::* stride) {
   std::int64_t elements = 1;
-  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-    (*axis).*stride = elements;
-    elements *= axis->length;
+  for (Axis& axis : std::views::reverse(axes)) {
+    axis.*stride = elements;
+    elements *= axis.length;
   }
   return axes;
 }

@@ -1,4 +1,5 @@
 #include <cufftXt.h>
+#include <sys/mman.h>
 
 #include <climits>
 #include <thread>
@@ -96,6 +97,25 @@ TEST_F(FftPlan, TheInputsOfABatchMayOverlap) {
   ASSERT_OK(cufftMakePlanMany(plan, 1, &length, &length, 1, 1, &length, 1, 2, CUFFT_C2C, 2, &work));
   EXPECT_OK(forward());
   EXPECT_THAT(out.read(), ElementsAre(3.F, -1.F, 5.F, -1.F));
+}
+
+TEST_F(FftPlan, OffsetsMayExceed32Bits) {
+  long long length = 2;
+  constexpr long long far = (1LL << 31) + 1;
+  constexpr std::size_t bytes = (far + 2) * sizeof(Complex);
+  void* const pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) {
+    GTEST_SKIP() << "this process cannot reserve 16 GiB of addresses";
+  }
+  auto* const sparse = static_cast<Complex*>(pages);
+  ASSERT_OK(
+      cufftMakePlanMany64(plan, 1, &length, &length, 1, 2, &length, far, 1, CUFFT_C2C, 2, &work));
+  EXPECT_OK(cufftXtExec(plan, in.get(), sparse, CUFFT_FORWARD));
+  EXPECT_OK(cudaStreamSynchronize(stream));
+  EXPECT_THAT((std::array{sparse[0], sparse[far], sparse[1], sparse[far + 1]}),
+              ElementsAre(3.F, -1.F, 7.F, -1.F));
+  munmap(pages, bytes);
 }
 
 TEST_F(FftPlan, OnePlanServesBothDirectionsInPlaceAndOut) {
@@ -214,7 +234,7 @@ TEST_F(FftPlan, BadDescriptionsAreRefused) {
   EXPECT_REFUSED(cufftPlan2d(&other, 4, 0, CUFFT_C2C), CUFFT_INVALID_SIZE,
                  "dimension 1 has the length 0");
   EXPECT_REFUSED(cufftPlan1d(&other, 4, CUFFT_C2C, -1), CUFFT_INVALID_SIZE, "the batch is -1");
-  EXPECT_REFUSED(cufftPlan1d(&other, 4, cufftType{}, 1), CUFFT_INVALID_TYPE,
+  EXPECT_REFUSED(cufftPlan1d(&other, 4, static_cast<cufftType>(0), 1), CUFFT_INVALID_TYPE,
                  "0x0 is not a cufftType");
   EXPECT_REFUSED(cufftPlan1d(nullptr, 4, CUFFT_C2C, 1), CUFFT_INVALID_VALUE,
                  "the place for the plan is null");

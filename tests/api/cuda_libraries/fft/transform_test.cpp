@@ -348,6 +348,7 @@ TEST_F(Fft, ArraysNeedOnlyTheAlignmentOfAReal) {
       check({{6, 5, 8}, 2, is_in_place, shift});
     }
   }
+  check({{36000}, 1, true, 1});
 }
 
 TEST_F(Fft, TheAdvancedLayoutMayHaveGapsEverywhere) {

@@ -142,9 +142,9 @@ TEST_F(Npp, TheTransformIsExactAtAnySizeAndDensity) {
 }
 
 TEST_F(Npp, ATieGoesToTheLeastXAndThenToTheGreatestY) {
-  std::vector<Site> lattice;
+  std::vector<Site> lattice(64);
   for (int index = 0; index < 64; ++index) {
-    lattice.push_back({index % 8 * 8, index / 8 * 6});
+    lattice[index] = {index % 8 * 8, index / 8 * 6};
   }
   check(nppiDistanceTransformPBA_8u16u_C1R_Ctx, {64, 64}, lattice);
   check(nppiDistanceTransformPBA_8u16u_C1R_Ctx, {64, 64}, {{27, 32}, {29, 28}, {32, 27}, {35, 36}});
