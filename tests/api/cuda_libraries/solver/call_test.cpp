@@ -31,7 +31,7 @@ TEST_F(SolverCall, AHandleKeepsItsSettings) {
   EXPECT_OK(cusolverDnGetStream(handle, &current));
   EXPECT_EQ(current, stream);
 
-  cusolverDeterministicMode_t mode{};
+  cusolverDeterministicMode_t mode = CUSOLVER_DETERMINISTIC_RESULTS;
   EXPECT_OK(cusolverDnSetDeterministicMode(handle, CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS));
   EXPECT_OK(cusolverDnGetDeterministicMode(handle, &mode));
   EXPECT_EQ(mode, CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS);

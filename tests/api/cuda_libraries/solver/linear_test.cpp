@@ -71,8 +71,9 @@ TYPED_TEST(Cholesky, EachOfABatchHasItsOwnResult) {
   constexpr int n = 9;
   constexpr int batch = 40;
   constexpr int indefinite = 11;
-  std::vector<Exact> matrices;
   std::vector<int> expected_infos(batch);
+  std::vector<Exact> matrices;
+  matrices.reserve(batch);
   for (int k = 0; k < batch; ++k) {
     matrices.push_back(this->random_definite(n));
   }
