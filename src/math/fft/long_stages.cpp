@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "math/fft/complex_vector.hpp"
 #include "math/fft/stage.hpp"
@@ -291,9 +292,9 @@ class OddRealStage final : public Stage<Real> {
   Workspace<std::complex<Real>> buffers_;
 };
 
-/// The factor of `length` that comes first on the way from `from` to `to`, or else 0.
-std::int64_t first_factor(std::int64_t length, std::int64_t from, std::int64_t to) {
-  for (std::int64_t factor = from; factor != to; factor += from < to ? 1 : -1) {
+/// Within the bounds, or else 0.
+std::int64_t greatest_factor(std::int64_t length, std::int64_t least, std::int64_t most) {
+  for (std::int64_t factor = most; factor >= least; --factor) {
     if (length % factor == 0) {
       return factor;
     }
@@ -313,8 +314,7 @@ StagePtr<Real> make_long_stage(Kind kind, std::int64_t length, Setting setting) 
   }
   // A square matrix has the most lines to share, and the shortest. If even its narrow side has
   // few, the other has a large prime factor.
-  constexpr std::int64_t narrow = 16;
-  const std::int64_t rows = first_factor(length, std::llround(std::sqrt(length)), narrow - 1);
+  const std::int64_t rows = greatest_factor(length, 16, std::llround(std::sqrt(length)));
   if (rows == 0) {
     return std::make_unique<ChirpStage<Real>>(kind, length, setting);
   }
@@ -323,8 +323,8 @@ StagePtr<Real> make_long_stage(Kind kind, std::int64_t length, Setting setting) 
     if (setting.threads == 1) {
       return make_direct_stage<Real>({kind, {{length, 1, 1}}}, setting);
     }
-    const std::int64_t fewest = std::min<std::int64_t>(2 * setting.threads, narrow);
-    if (const std::int64_t columns = first_factor(length, fewest, 2 * narrow + 1)) {
+    // FFTW's vector code is far slower if 4 does not divide the length of a column.
+    if (const std::int64_t columns = greatest_factor(length / std::gcd(length, 4), 4, 32)) {
       return std::make_unique<FourStepStage<Real>>(kind, length / columns, columns, setting, false);
     }
   }

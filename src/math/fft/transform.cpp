@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ranges>
 
-#include "math/dense/short_floats.hpp"
 #include "math/fft/kernel.hpp"
 #include "math/fft/stage.hpp"
 #include "math/fft/workspace.hpp"
+#include "math/short_floats.hpp"
 
 namespace weft::math::fft {
 namespace {
@@ -132,9 +132,9 @@ std::unique_ptr<Transform> plan_transform(const Shape& shape, Precision precisio
   release_unused_plans();
   switch (precision) {
     case Precision::float16:
-      return std::make_unique<CopyingTransform<dense::Half, float>>(shape);
+      return std::make_unique<CopyingTransform<Half, float>>(shape);
     case Precision::bfloat16:
-      return std::make_unique<CopyingTransform<dense::Bfloat, float>>(shape);
+      return std::make_unique<CopyingTransform<Bfloat, float>>(shape);
     case Precision::float32:
       return plan_for<float>(shape, placement);
     default:
