@@ -13,7 +13,7 @@ __WEFT_RANDOM unsigned high_product(unsigned long long a, unsigned b) {
 
 /// `Words` has x, y, z and w.
 template <class Words>
-__WEFT_RANDOM Words philox(Words block, unsigned low_key, unsigned high_key) {
+__WEFT_RANDOM void encrypt(Words& block, unsigned low_key, unsigned high_key) {
   __WEFT_UNROLL
   for (int round = 0; round < 10; ++round) {
     const unsigned x = block.x, z = block.z;
@@ -24,7 +24,12 @@ __WEFT_RANDOM Words philox(Words block, unsigned low_key, unsigned high_key) {
     low_key += 0x9e3779b9u;
     high_key += 0xbb67ae85u;
   }
-  return block;
+}
+
+template <class Words>
+__WEFT_RANDOM Words philox(Words counter, unsigned low_key, unsigned high_key) {
+  encrypt(counter, low_key, high_key);
+  return counter;
 }
 
 /// A state has a `key`, a counter `ctr` of 128 bits, the block `output` that those two give, and in
@@ -111,7 +116,8 @@ struct Block : UniformFromBits<Block> {
   int drawn;
 
   template <class Words>
-  __WEFT_RANDOM explicit Block(Words block) : words{block.x, block.y, block.z, block.w}, drawn(0) {}
+  __WEFT_RANDOM explicit Block(const Words& block)
+      : words{block.x, block.y, block.z, block.w}, drawn(0) {}
 
   static __WEFT_RANDOM unsigned next(Block& block) { return block.words[block.drawn++]; }
 };

@@ -27,7 +27,7 @@ def read_rows(archive, name):
 
 def main(source, output):
     with zipfile.ZipFile(source) as archive:
-        rows = zip(read_rows(archive, "poly.npy"), read_rows(archive, "vinit.npy"))
+        rows = zip(read_rows(archive, "poly.npy"), read_rows(archive, "vinit.npy"), strict=True)
     lines = (f"{{{poly},{{{','.join(map(str, initial))}}}}},\n" for (poly,), initial in rows)
     Path(output).write_text("".join(lines))
 

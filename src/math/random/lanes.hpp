@@ -74,8 +74,10 @@ struct PhiloxLane {
     constexpr unsigned per_block = sizeof(Counter) / sizeof(Value);
     __WEFT_UNROLL
     for (unsigned first = 0; first < Size; first += per_block) {
-      kernel::Block block(
-          kernel::philox(Counter{low_block, high_block, subsequence, 0}, low_key, high_key));
+      // Passed by value, the words would be packed in pairs, which does not vectorise.
+      Counter counter{low_block, high_block, subsequence, 0};
+      kernel::encrypt(counter, low_key, high_key);
+      kernel::Block block(counter);
       high_block += ++low_block == 0 ? 1 : 0;
       __WEFT_UNROLL
       for (unsigned index = 0; index < per_block; ++index) {

@@ -85,5 +85,5 @@ if __name__ == "__main__":
     )
     first = mrg_jumps([-810728, 1403580, 0], 2**32 - 209)
     second = mrg_jumps([-1370589, 0, 527612], 2**32 - 22853)
-    pairs = (f"{{{one}, {other}}}" for one, other in zip(first, second))
+    pairs = (f"{{{one}, {other}}}" for one, other in zip(first, second, strict=True))
     write("mrg32k3a_jumps.def", "Row p jumps 2^p steps.", pairs)

@@ -6,7 +6,7 @@ namespace {
 TEST(Nvrtc, CurandsDeviceApiBuildsInTheOldestDialect) {
   const RtcProgram program(R"(
     #include <curand_kernel.h>
-    __global__ void k(float* values, curandStatePhilox4_32_10_t* philox, curandStateSobol64* sobol) {
+    __global__ void k(float* values, curandStatePhilox4_32_10* philox, curandStateSobol64* sobol) {
       curandState state;
       curand_init(1, threadIdx.x, 0, &state);
       values[threadIdx.x] = curand_log_normal(&state, 0, 1) + curand_poisson(&state, *values) +
