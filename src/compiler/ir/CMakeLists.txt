@@ -3,6 +3,7 @@ add_library(weft_compiler_ir STATIC
   guard_divisions.cpp
   intrinsics.cpp
   line_tables.cpp
+  link_needed.cpp
   managed_variables.cpp
   prune.cpp
   specialise.cpp

@@ -2,12 +2,11 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Linker/Linker.h>
 
-#include "base/error.hpp"
 #include "compiler/embed.hpp"
 #include "compiler/frontend/return_in_memory.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/link_needed.hpp"
 
 WEFT_EMBED_FILE(driver, WEFT_PTX_LIBRARY "/driver_70.bc")
 WEFT_EMBED_FILE(mailbox, WEFT_PTX_LIBRARY "/mailbox_70.bc")
@@ -42,10 +41,6 @@ void trust_plain_assembly(Function& function) {
 void link_part(Module& module, std::string_view bitcode) {
   auto library = cantFail(parseBitcodeFile({bitcode, "library"}, module.getContext()));
   library->setDataLayout(module.getDataLayout());
-  for (NamedMDNode& list : make_early_inc_range(library->named_metadata())) list.eraseFromParent();
-  for (GlobalVariable& list : make_early_inc_range(library->globals())) {
-    if (list.hasAppendingLinkage()) list.eraseFromParent();
-  }
   frontend::return_in_memory(*library);  // As the functions that it replaces do.
   for (Function& form : *library) {
     trust_plain_assembly(form);
@@ -55,9 +50,7 @@ void link_part(Module& module, std::string_view bitcode) {
       portable->deleteBody();
     }
   }
-  if (Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded)) {
-    fail(Cause::internal, "cannot link Weft's library for GPUs");
-  }
+  ir::link_needed(module, std::move(library));
 }
 
 void answer(Module& module, StringRef question, bool is_so) {

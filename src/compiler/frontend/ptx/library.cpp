@@ -4,13 +4,13 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/Linker/Linker.h>
 
 #include "base/error.hpp"
 #include "compiler/embed.hpp"
 #include "compiler/frontend/cxx.hpp"
 #include "compiler/frontend/ptx/syntax/types.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/link_needed.hpp"
 
 WEFT_EMBED_FILE(common_instructions, WEFT_INSTRUCTIONS "/common.bc")
 WEFT_EMBED_FILE(matrix_instructions, WEFT_INSTRUCTIONS "/matrices.bc")
@@ -122,14 +122,7 @@ void Library::link() {
   match_named_barriers();
   prepare_named_barriers();
   for (std::unique_ptr<Module>& part : std::exchange(parts_, {})) {
-    cantFail(part->materializeMetadata());
-    for (NamedMDNode& list : make_early_inc_range(part->named_metadata())) list.eraseFromParent();
-    for (GlobalVariable& list : make_early_inc_range(part->globals())) {
-      if (list.hasAppendingLinkage()) list.eraseFromParent();
-    }
-    if (Linker::linkModules(program_, std::move(part), Linker::LinkOnlyNeeded)) {
-      fail(Cause::internal, "cannot link the library of PTX's instructions");
-    }
+    ir::link_needed(program_, std::move(part));
   }
   index_.clear();
   for (Function& function : program_) {
