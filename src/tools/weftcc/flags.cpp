@@ -105,7 +105,8 @@ Words tolerance() {
                            "logical-op-parentheses",
                            "bitwise-op-parentheses",
                            "shift-op-parentheses",
-                           "dangling-else"}) {
+                           "dangling-else",
+                           "switch"}) {
     flags.push_back(fmt::format("-Wno-{}", name));
   }
   return flags;
