@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "math/dense/short_floats.hpp"
 #include "math/dense/views.hpp"
+#include "math/short_floats.hpp"
 
 /// Routines on vectors of any length, of the four types of BLAS or of short floats. Their results
 /// do not depend on the number of threads.

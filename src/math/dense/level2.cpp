@@ -13,9 +13,10 @@ namespace {
 template <class T>
 class Adjacent {
  public:
-  explicit Adjacent(Vector<const T> x) : view_(x) {
-    if (x.step != 1) {
-      copy_.resize(x.size);
+  /// `spare` more can be read after them.
+  explicit Adjacent(Vector<const T> x, Index spare = 0) : view_(x) {
+    if (x.step != 1 || spare > 0) {
+      copy_.resize(x.size + spare);
       copy(x, Vector<T>{copy_.data(), x.size});
       view_ = {copy_.data(), x.size};
     }
@@ -147,7 +148,8 @@ void gemv(Op op, Given<T> alpha, MatrixIn<T> a, VectorIn<T> x, Given<T> beta, Ve
   if (alpha == T(0) || x.size == 0) {
     return;
   }
-  const Adjacent<T> input(x);
+  // These kernels of OpenBLAS 0.3.21 read a step past the end of x.
+  const Adjacent<T> input(x, Complex<T> && op == Op::none ? 1 : 0);
   const T one = 1;
   change_adjacent(y, [&](Vector<T> output) {
     share_range(y.size, time_of_pass<T>(1.0 * a.rows * a.columns), [&](Range range) {

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "math/dense/short_floats.hpp"
 #include "math/dense/views.hpp"
+#include "math/short_floats.hpp"
 
 /// Matrices whose type and order are known only at run time.
 namespace weft::math::dense {

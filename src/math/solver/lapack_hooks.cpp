@@ -1,7 +1,6 @@
 // The linker sends here some calls that LAPACK's routines make.
 
 #include <string_view>
-#include <vector>
 
 #include "base/log.hpp"
 #include "math/dense/level2.hpp"
@@ -38,15 +37,7 @@ void multiply_vector(Op op, T alpha, Matrix<const T> a, const T* x, Index x_step
   }
   const Vector<const T> input{x, op == Op::none ? a.columns : a.rows, x_step};
   const Vector<T> output{y, op == Op::none ? a.rows : a.columns, y_step};
-  if (!Complex<T> || op != Op::none) {
-    return gemv<T>(op, alpha, a, input, beta, output);
-  }
-  // OpenBLAS 0.3.21 reads a step past the end of x, which for a row is a column past its matrix.
-  std::vector<T> padded(input.size + 1);
-  for (Index index = 0; index < input.size; ++index) {
-    padded[index] = input[index];
-  }
-  gemv<T>(op, alpha, a, {padded.data(), input.size}, beta, output);
+  gemv<T>(op, alpha, a, input, beta, output);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "base/error.hpp"
-#include "math/dense/short_floats.hpp"
+#include "math/short_floats.hpp"
 #include "math/sparse/array.hpp"
 #include "math/sparse/matrix.hpp"
 
@@ -40,9 +40,9 @@ void with_element(Type type, Use use) {
     case Type::int32:
       return use(std::int32_t{});
     case Type::half:
-      return use(dense::Half{});
+      return use(Half{});
     case Type::bfloat16:
-      return use(dense::Bfloat{});
+      return use(Bfloat{});
     default:
       return with_field(type, use);
   }

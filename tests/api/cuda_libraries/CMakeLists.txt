@@ -10,11 +10,12 @@ function(weft_add_library_test name library)
                 ENVIRONMENT WEFT_LOG=error WEFT_CPU_THREADS=3)
 endfunction()
 
-foreach(folder IN ITEMS blas fft npp random solver sparse)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(blas)
+add_subdirectory(fft)
+add_subdirectory(npp)
+add_subdirectory(random)
+add_subdirectory(solver)
+add_subdirectory(sparse)
 add_subdirectory(on_gpu)
 
 if(WEFT_BUILD_TOOLS AND NOT WEFT_SANITIZE)  # The programs that it builds have no sanitizer.

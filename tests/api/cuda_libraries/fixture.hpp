@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 
 #include <complex>
 #include <functional>
@@ -67,6 +68,27 @@ class DeviceArray {
  private:
   std::size_t count_;
   T* start_ = nullptr;
+};
+
+/// Zeros in the host's memory, after which any access faults.
+template <class T>
+class BeforeGuardPage {
+ public:
+  explicit BeforeGuardPage(std::size_t count) : count_(count) {
+    EXPECT_OK(mprotect(pages_ + half, half, PROT_NONE));
+  }
+  BeforeGuardPage(const BeforeGuardPage&) = delete;
+  BeforeGuardPage& operator=(const BeforeGuardPage&) = delete;
+  ~BeforeGuardPage() { munmap(pages_, 2 * half); }
+
+  [[nodiscard]] T* get() const { return reinterpret_cast<T*>(pages_ + half) - count_; }
+
+ private:
+  static constexpr std::size_t half = std::size_t{1} << 20;
+
+  std::size_t count_;
+  char* pages_ = static_cast<char*>(
+      mmap(nullptr, 2 * half, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 };
 
 /// With a blocking stream, and random numbers that are the same in every run.

@@ -36,6 +36,24 @@ TEST(CublasLibrary, ItNamesItsStatusesAndItsVersion) {
   EXPECT_EQ(major, version / 10000);
 }
 
+/// Some of OpenBLAS's complex kernels would fault here.
+TEST_F(Cublas, NothingIsReadPastTheEndOfAnArray) {
+  const cuDoubleComplex one{1, 0};
+  for (const int n : {1, 2, 3, 5, 6, 7, 18, 35}) {
+    const BeforeGuardPage<cuDoubleComplex> a(n * n);
+    const BeforeGuardPage<cuDoubleComplex> x(n);
+    const BeforeGuardPage<cuDoubleComplex> y(n);
+    std::fill_n(a.get(), n * n, one);
+    std::fill_n(x.get(), n, one);
+    for (const cublasOperation_t op : {plain, CUBLAS_OP_T, CUBLAS_OP_C}) {
+      ASSERT_OK(cublasZgemv(handle, op, n, n, &one, a.get(), n, x.get(), 1, &one, y.get(), 1));
+    }
+    cuDoubleComplex product{};
+    ASSERT_OK(cublasZdotc(handle, n, a.get() + n - 1, n, y.get(), 1, &product));
+    EXPECT_EQ(product.x, 3 * n * n);
+  }
+}
+
 TEST_F(Cublas, AHandleKeepsItsSettings) {
   cudaStream_t its_stream = nullptr;
   cublasMath_t math{};

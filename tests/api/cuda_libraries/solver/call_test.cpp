@@ -1,5 +1,3 @@
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -190,11 +188,8 @@ TEST_F(SolverCall, LapackPrintsNothingWhenANormOverflows) {
 TEST_F(SolverCall, NothingIsReadPastTheLastColumn) {
   using T = std::complex<float>;
   constexpr int n = 70;
-  const std::size_t half = 16 * sysconf(_SC_PAGESIZE);
-  auto* const pages =
-      static_cast<char*>(mmap(nullptr, 2 * half, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  ASSERT_EQ(mprotect(pages, half, PROT_READ | PROT_WRITE), 0);
-  T* const last = reinterpret_cast<T*>(pages + half) - n * n;
+  const BeforeGuardPage<T> matrix(n * n);
+  T* const last = matrix.get();
   const auto fresh_matrix = [&] {
     std::ranges::copy(random_values<T>(n * n), last);
     return reinterpret_cast<cuComplex*>(last);
@@ -209,7 +204,6 @@ TEST_F(SolverCall, NothingIsReadPastTheLastColumn) {
   EXPECT_EQ(take_info(), 0);
   EXPECT_OK(cusolverDnCpotri(handle, upper, n, fresh_matrix(), n, nullptr, 0, info.get()));
   EXPECT_EQ(take_info(), 0);
-  munmap(pages, 2 * half);
 }
 
 TEST_F(SolverCall, HandlesThatAreNotLiveAreRefused) {

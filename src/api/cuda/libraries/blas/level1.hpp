@@ -57,7 +57,7 @@ void dot(cublasHandle_t handle, Index n, const T* x, Index incx, const T* y, Ind
 }
 
 template <class T>
-void axpy(cublasHandle_t handle, Index n, const dense::Wide<T>* alpha, const T* x, Index incx, T* y,
+void axpy(cublasHandle_t handle, Index n, const math::Wide<T>* alpha, const T* x, Index incx, T* y,
           Index incy) {
   const Context& context = unwrap<Context>(handle);
   enqueue(context.stream, time_of_vectors<T>(n, 2),
@@ -95,8 +95,8 @@ void rot(cublasHandle_t handle, Index n, T* x, Index incx, T* y, Index incy, con
   enqueue(context.stream, time_of_vectors<T>(n, 2),
           [x = vector(x, n, incx, "x"), y = vector(y, n, incy, "y"), c = context.scalar(c, "c"),
            s = context.scalar(s, "s")] {
-            const dense::Wide<T> cosine = *c;
-            const dense::Wide<T> sine = *s;
+            const math::Wide<T> cosine = *c;
+            const math::Wide<T> sine = *s;
             dense::transform_pairs({cosine, -dense::conjugate_if(true, sine), sine, cosine}, x, y);
           });
 }

@@ -6,7 +6,7 @@ namespace weft::cuda::blas {
 namespace {
 
 using dense::Extreme;
-using dense::Wide;
+using math::Wide;
 
 /// The type of a part of T.
 template <class T>

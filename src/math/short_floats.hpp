@@ -8,7 +8,7 @@
 
 /// Floating point in 16 bits, as storage. The conversions round to nearest even, and only select
 /// between values, so that loops over them vectorise.
-namespace weft::math::dense {
+namespace weft::math {
 
 class Half {
  public:
@@ -61,4 +61,4 @@ concept ShortFloat = std::is_same_v<T, Half> || std::is_same_v<T, Bfloat>;
 template <class T>
 using Wide = std::conditional_t<ShortFloat<T>, float, T>;
 
-}  // namespace weft::math::dense
+}  // namespace weft::math
