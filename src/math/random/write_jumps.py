@@ -13,7 +13,7 @@ def low_bits(count):
     v = [1, 0, 0, 0, 0]
     for _ in range(count):
         t = v[0] ^ v[0] >> 2
-        v = v[1:] + [(v[4] ^ v[4] << 4 ^ t ^ t << 1) & WORD]
+        v = [*v[1:], (v[4] ^ v[4] << 4 ^ t ^ t << 1) & WORD]
         yield v[4] & 1
 
 

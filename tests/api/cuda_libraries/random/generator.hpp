@@ -14,18 +14,26 @@ namespace weft::test {
 
 /// The library's functions, or NVIDIA's of the same names.
 struct Calls {
-#define WEFT_EACH_CALL(CALL)                                                                       \
-  CALL(curandCreateGeneratorHost)                                                                  \
-  CALL(curandDestroyGenerator)                                                                     \
-  CALL(curandSetGeneratorOffset)                                                                   \
-  CALL(curandSetPseudoRandomGeneratorSeed)                                                         \
-  CALL(curandSetGeneratorOrdering) CALL(curandSetQuasiRandomGeneratorDimensions)                   \
-      CALL(curandGenerateSeeds) CALL(curandGenerate) CALL(curandGenerateLongLong)                  \
-          CALL(curandGenerateUniform) CALL(curandGenerateUniformDouble) CALL(curandGenerateNormal) \
-              CALL(curandGenerateNormalDouble) CALL(curandGenerateLogNormal)                       \
-                  CALL(curandGenerateLogNormalDouble) CALL(curandGeneratePoisson)                  \
-                      CALL(curandGetDirectionVectors32) CALL(curandGetDirectionVectors64)
-#define WEFT_MEMBER(name) decltype(&::name) name = &::name;
+#define WEFT_EACH_CALL(CALL)                     \
+  CALL(curandCreateGeneratorHost);               \
+  CALL(curandDestroyGenerator);                  \
+  CALL(curandSetGeneratorOffset);                \
+  CALL(curandSetPseudoRandomGeneratorSeed);      \
+  CALL(curandSetGeneratorOrdering);              \
+  CALL(curandSetQuasiRandomGeneratorDimensions); \
+  CALL(curandGenerateSeeds);                     \
+  CALL(curandGenerate);                          \
+  CALL(curandGenerateLongLong);                  \
+  CALL(curandGenerateUniform);                   \
+  CALL(curandGenerateUniformDouble);             \
+  CALL(curandGenerateNormal);                    \
+  CALL(curandGenerateNormalDouble);              \
+  CALL(curandGenerateLogNormal);                 \
+  CALL(curandGenerateLogNormalDouble);           \
+  CALL(curandGeneratePoisson);                   \
+  CALL(curandGetDirectionVectors32);             \
+  CALL(curandGetDirectionVectors64);
+#define WEFT_MEMBER(name) decltype(&::name) name = &::name
   WEFT_EACH_CALL(WEFT_MEMBER)  // NOLINT(readability-identifier-naming)
 #undef WEFT_MEMBER
 };

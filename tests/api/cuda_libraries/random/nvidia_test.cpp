@@ -19,7 +19,7 @@ class BesideNvidia : public testing::Test {
     if (library == nullptr) {
       GTEST_SKIP() << "NVIDIA's libcurand.so.10 is not installed";
     }
-#define WEFT_LOAD(name) nvidia.name = reinterpret_cast<decltype(&::name)>(dlsym(library, #name));
+#define WEFT_LOAD(name) nvidia.name = reinterpret_cast<decltype(&::name)>(dlsym(library, #name))
     WEFT_EACH_CALL(WEFT_LOAD)
 #undef WEFT_LOAD
   }
