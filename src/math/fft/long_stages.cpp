@@ -8,7 +8,7 @@
 #include "math/fft/complex_vector.hpp"
 #include "math/fft/stage.hpp"
 #include "math/fft/workspace.hpp"
-#include "math/random/vectorised.hpp"
+#include "math/vectorised.hpp"
 
 namespace weft::math::fft {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "math/random/request.hpp"
 #include "math/random/sequence.hpp"
-#include "math/random/vectorised.hpp"
+#include "math/vectorised.hpp"
 
 /// The states of a sequence's lanes, stored so that neighbours take their turns in one vector.
 namespace weft::math::random {

@@ -7,7 +7,7 @@
 #include <array>
 
 #include "math/random/shaping.hpp"
-#include "math/random/vectorised.hpp"
+#include "math/vectorised.hpp"
 
 namespace weft::math::random {
 namespace {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <numbers>
 
-#include "math/random/vectorised.hpp"
+#include "math/vectorised.hpp"
 
 namespace weft::math::random {
 namespace {
