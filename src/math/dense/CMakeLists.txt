@@ -14,5 +14,5 @@ target_link_options(weft_openblas INTERFACE
 
 # Whatever links this must link weft_openblas too.
 weft_add_math(weft_math_dense
-  SOURCES elementwise.cpp level1.cpp level2.cpp level3.cpp lu.cpp matmul.cpp operand.cpp)
+  SOURCES elementwise.cpp level1.cpp level2.cpp level3.cpp matmul.cpp operand.cpp)
 target_include_directories(weft_math_dense SYSTEM PRIVATE ${WEFT_CBLAS_HEADERS})

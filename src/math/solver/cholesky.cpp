@@ -130,16 +130,12 @@ void cholesky_solve(Fill fill, MatrixIn<T> factor, Matrix<T> b) {
 
 template <class T>
 int cholesky_invert(Fill fill, Matrix<T> factor) {
-  for (Index k = 0; k < factor.rows; ++k) {
-    if (factor(k, k) == T{}) {
-      return static_cast<int>(k + 1);
-    }
-  }
-  if (factor.rows > 0) {
+  const int info = first_zero_on_diagonal(factor);
+  if (info == 0 && factor.rows > 0) {
     invert_triangle(fill, factor);
     square_triangle(fill, factor);
   }
-  return 0;
+  return info;
 }
 
 #define WEFT_INSTANTIATE(T)                                   \

@@ -1,5 +1,6 @@
 #include "math/solver/lu.hpp"
 
+#include "math/dense/level1.hpp"
 #include "math/dense/level3.hpp"
 #include "math/solver/lapack.hpp"
 
@@ -27,22 +28,36 @@ void exchange_rows(Matrix<T> a, const int* pivots, Index first, Index last, Orde
   });
 }
 
+/// Multiplying is quicker, but the reciprocal of a pivot at either end of the range is of no use.
 template <class T>
-int eliminate_in_order(Matrix<T> a) {
+void divide(dense::Vector<T> x, T pivot) {
+  if (const T reciprocal = T{1} / pivot; std::isnormal(dense::magnitude(reciprocal))) {
+    dense::scale(reciprocal, x);
+  } else {
+    std::for_each_n(x.data, x.size, [pivot](T& value) { value /= pivot; });
+  }
+}
+
+/// Column by column. OpenBLAS's getrf cannot do without pivots, turns NaN into 0, and overflows on
+/// a subnormal pivot.
+template <class T>
+int eliminate(Matrix<T> a, int* pivots) {
   int info = 0;
   for (Index k = 0; k < std::min(a.rows, a.columns); ++k) {
-    if (const T pivot = a(k, k); pivot != T{}) {
-      for (Index i = k + 1; i < a.rows; ++i) {
-        a(i, k) /= pivot;
-      }
+    if (pivots != nullptr) {
+      const Index row =
+          k + dense::find_extreme<T>(dense::Extreme::largest, a.column(k).part(k, a.rows - k));
+      pivots[k] = static_cast<int>(row + 1);
+      dense::swap(a.row(k), a.row(row));
+    }
+    const auto below = [&](Index column) { return a.column(column).part(k + 1, a.rows - k - 1); };
+    if (a(k, k) != T{}) {
+      divide(below(k), a(k, k));
     } else if (info == 0) {
       info = static_cast<int>(k + 1);
     }
     for (Index j = k + 1; j < a.columns; ++j) {
-      const T factor = a(k, j);
-      for (Index i = k + 1; i < a.rows; ++i) {
-        a(i, j) -= a(i, k) * factor;
-      }
+      dense::axpy(-a(k, j), below(k), below(j));
     }
   }
   return info;
@@ -54,12 +69,8 @@ int eliminate_in_order(Matrix<T> a) {
 template <class T>
 int lu(Matrix<T> a, int* pivots) {
   const Index steps = std::min(a.rows, a.columns);
-  if (steps == 0) {
-    return 0;
-  }
   if (steps <= narrow_panel) {
-    return pivots != nullptr ? WEFT_LAPACK(T, getrf, a.rows, a.columns, a.data, a.stride, pivots)
-                             : eliminate_in_order(a);
+    return eliminate(a, pivots);
   }
   const Index head = (steps / 2 + narrow_panel - 1) / narrow_panel * narrow_panel;
   const Matrix<T> left = a.block(0, 0, a.rows, head);
@@ -97,8 +108,19 @@ void lu_solve(Op op, MatrixIn<T> factors, const int* pivots, Matrix<T> b) {
   }
 }
 
-#define WEFT_INSTANTIATE(T)         \
-  template int lu(Matrix<T>, int*); \
+template <class T>
+int lu_invert(MatrixIn<T> factors, const int* pivots, Matrix<T> inverse) {
+  for (Index column = 0; column < inverse.columns; ++column) {
+    std::fill_n(&inverse(0, column), inverse.rows, T{});
+    inverse(column, column) = 1;
+  }
+  lu_solve(Op::none, factors, pivots, inverse);
+  return first_zero_on_diagonal(factors);
+}
+
+#define WEFT_INSTANTIATE(T)                                   \
+  template int lu(Matrix<T>, int*);                           \
+  template int lu_invert(MatrixIn<T>, const int*, Matrix<T>); \
   template void lu_solve(Op, MatrixIn<T>, const int*, Matrix<T>);
 WEFT_EACH_BLAS_TYPE(WEFT_INSTANTIATE)
 

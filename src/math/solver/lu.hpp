@@ -13,4 +13,8 @@ int lu(Matrix<T> a, int* pivots);
 template <class T>
 void lu_solve(Op op, MatrixIn<T> factors, const int* pivots, Matrix<T> b);
 
+/// Returns the same as `lu` did.
+template <class T>
+int lu_invert(MatrixIn<T> factors, const int* pivots, Matrix<T> inverse);
+
 }  // namespace weft::math::solver

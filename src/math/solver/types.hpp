@@ -32,4 +32,15 @@ Matrix<T> nth(Matrix<T> first, Index index) {
   return first.block(0, index * first.columns, first.rows, first.columns);
 }
 
+/// The info of a triangle that is to be inverted.
+template <class T>
+int first_zero_on_diagonal(Matrix<T> a) {
+  for (Index k = 0; k < a.rows; ++k) {
+    if (a(k, k) == T{}) {
+      return static_cast<int>(k + 1);
+    }
+  }
+  return 0;
+}
+
 }  // namespace weft::math::solver

@@ -173,6 +173,18 @@ TEST_F(SolverCall, APivotThatNamesNoRowIsReportedAndNotFollowed) {
   EXPECT_EQ(w.read(), (std::vector<double>{5, 6}));
 }
 
+TEST_F(SolverCall, LuDividesByASubnormalPivotAndKeepsNan) {
+  const DeviceArray<int> pivots(1);
+  const auto multiplier_of = [&](float top, float bottom) {
+    const DeviceArray<float> column(std::vector{top, bottom});
+    EXPECT_OK(cusolverDnSgetrf(handle, 2, 1, column.get(), 2, nullptr, pivots.get(), info.get()));
+    EXPECT_EQ(take_info(), 0);
+    return column.read()[1];
+  };
+  EXPECT_EQ(multiplier_of(0x1p-141F, 0x1p-140F), 0.5F);
+  EXPECT_TRUE(std::isnan(multiplier_of(not_a_number, not_a_number)));
+}
+
 TEST_F(SolverCall, LapackPrintsNothingWhenANormOverflows) {
   constexpr double most = std::numeric_limits<double>::max();
   const DeviceArray<cuDoubleComplex> huge(std::vector<cuDoubleComplex>(30 * 30, {most, most}));

@@ -1,6 +1,6 @@
 // LU factors of batches of square matrices, and what is done with them.
 
-#include "math/dense/lu.hpp"
+#include "math/solver/lu.hpp"
 
 #include <vector>
 
@@ -22,6 +22,16 @@ Int* pivots_of(Int* pivots, int n, Index item) {
   return pivots != nullptr ? pivots + item * n : nullptr;
 }
 
+/// For pivots that the program gives, which the solves would follow anywhere.
+const int* checked_pivots_of(const int* all, int n, Index item) {
+  const int* const pivots = pivots_of(all, n, item);
+  for (int row = 0; pivots != nullptr && row < n; ++row) {
+    require(pivots[row] >= 1 && pivots[row] <= n, cudaErrorIllegalAddress,
+            "pivot {} is {}, and the rows run from 1 to {}", row + 1, pivots[row], n);
+  }
+  return pivots;
+}
+
 /// Small matrices run far below the peak, which the factor allows for.
 template <class T, class Run>
 void enqueue_batch(const Context& context, int n, int columns, int count, Run run) {
@@ -36,10 +46,9 @@ void getrf(cublasHandle_t handle, int n, T* const* a, int lda, int* pivots, int*
   require_array(infos, infos != nullptr || pivots != nullptr ? count : 0, "the array of infos");
   enqueue_batch<T>(context, n, n, count,
                    [=, a = MatrixList(a, count, n, n, lda, "A", n > 0)](Index item) {
-                     const dense::Matrix<T> factors = a[item];
-                     dense::factor_lu(factors, pivots_of(pivots, n, item));
+                     const int info = math::solver::lu(a[item], pivots_of(pivots, n, item));
                      if (infos != nullptr) {
-                       infos[item] = dense::first_zero_pivot<T>(factors);
+                       infos[item] = info;
                      }
                    });
 }
@@ -62,7 +71,8 @@ void getrs(cublasHandle_t handle, cublasOperation_t op, int n, int columns, cons
   enqueue_batch<T>(context, n, columns, has_work ? count : 0,
                    [=, op = checked(op), a = MatrixList(a, count, n, n, lda, "A", has_work),
                     b = MatrixList(b, count, n, columns, ldb, "B", has_work)](Index item) {
-                     dense::solve_lu(op, a[item], pivots_of(pivots, n, item), b[item]);
+                     math::solver::lu_solve(op, a[item], checked_pivots_of(pivots, n, item),
+                                            b[item]);
                    });
 }
 
@@ -75,9 +85,8 @@ void getri(cublasHandle_t handle, int n, const T* const* a, int lda, const int* 
   enqueue_batch<T>(context, n, n, count,
                    [=, a = MatrixList(a, count, n, n, lda, "A", n > 0),
                     c = MatrixList(c, count, n, n, ldc, "C", n > 0)](Index item) {
-                     const dense::Matrix<const T> factors = a[item];
-                     infos[item] = dense::first_zero_pivot(factors);
-                     dense::invert_lu(factors, pivots_of(pivots, n, item), c[item]);
+                     infos[item] = math::solver::lu_invert(
+                         a[item], checked_pivots_of(pivots, n, item), c[item]);
                    });
 }
 
@@ -96,9 +105,8 @@ void matinv(cublasHandle_t handle, int n, const T* const* a, int lda, T* const* 
                      const dense::Matrix<T> factors{values.data(), n, n, n};
                      dense::add_matrices<T>(dense::Op::none, dense::Op::none, 1, a[item], 0, {},
                                             factors);
-                     dense::factor_lu(factors, pivots.data());
-                     infos[item] = dense::first_zero_pivot<T>(factors);
-                     dense::invert_lu(factors, pivots.data(), c[item]);
+                     math::solver::lu(factors, pivots.data());
+                     infos[item] = math::solver::lu_invert(factors, pivots.data(), c[item]);
                    });
 }
 
