@@ -200,6 +200,21 @@ void activate(const Epilogue& epilogue, Range rows, Index column, T* values) {
   }
 }
 
+/// sums += a b, with each sum rounded to half after each term.
+template <class T>
+void add_product_in_halves(GemmInput<T> a, GemmInput<T> b, Index depth, Matrix<T> sums) {
+  const auto at = [](GemmInput<T> x, Index row, Index column) {
+    return x.op == Op::none ? x.matrix(row, column) : x.matrix(column, row);
+  };
+  for (Index j = 0; j < sums.columns; ++j) {
+    for (Index k = 0; k < depth; ++k) {
+      for (Index i = 0; i < sums.rows; ++i) {
+        sums(i, j) = Half(std::real(sums(i, j) + at(a, i, k) * at(b, k, j)));
+      }
+    }
+  }
+}
+
 /// One thread's work, and the memory that it takes.
 template <class T>
 class TileMaker {
@@ -208,13 +223,20 @@ class TileMaker {
 
   void make(Range rows, Range columns) {
     const Matrix<T> tile = sums_.matrix(rows.count, columns.count);
-    if (matmul_.a.columns == 0 || is_zero(matmul_.alpha)) {
+    const bool multiplies = matmul_.a.columns > 0 && !is_zero(matmul_.alpha);
+    const bool sums_halves = matmul_.arithmetic == Format::f16;
+    if (!multiplies || sums_halves) {
       std::fill_n(tile.data, rows.count * columns.count, T(0));
-    } else {
+    }
+    if (multiplies) {
       for_each_piece({0, matmul_.a.columns}, tile_depth, [&](Range depth) {
         const GemmInput<T> a = left_.input(block_of(matmul_.a, rows, depth));
         const GemmInput<T> b = right_.input(block_of(matmul_.b, depth, columns));
-        gemm(a.op, b.op, 1, a.matrix, b.matrix, depth.first == 0 ? 0 : 1, tile);
+        if (sums_halves) {
+          add_product_in_halves(a, b, depth.count, tile);
+        } else {
+          gemm(a.op, b.op, 1, a.matrix, b.matrix, depth.first == 0 ? 0 : 1, tile);
+        }
       });
     }
     finish(tile, rows, columns);
@@ -317,8 +339,8 @@ Time Matmul::time() const {
 
 void Matmul::run() const {
   with_type(arithmetic, [&]<class T>(T) {
-    if constexpr (Complex<T> || std::is_floating_point_v<T>) {
-      run_in<T>(*this);
+    if constexpr (!std::is_integral_v<T>) {
+      run_in<Wide<T>>(*this);
     }
   });
   if (const Summed summed = epilogue.summed; summed != Summed::nothing) {

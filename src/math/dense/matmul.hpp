@@ -35,7 +35,7 @@ struct Epilogue {
 /// d = epilogue(alpha a b + beta c), in mixed formats. It goes tile by tile, so that its memory is
 /// bounded, and each result is rounded to the format of d only once.
 struct Matmul {
-  Format arithmetic;  ///< One of the types of BLAS.
+  Format arithmetic;  ///< One of the types of BLAS, or f16, which is slow.
   Factor alpha;
   Operand a;
   Operand b;

@@ -120,6 +120,35 @@ TEST_F(Cublas, GemmExRoundsEachResultOnlyOnce) {
   }
 }
 
+TEST_F(Cublas, OnlyThePedanticTypeRoundsEachSumToHalf) {
+  type = CUDA_R_16F;
+  const int k = 2500;
+  const Stored ones = matrix(filled(k, 2, 1));
+  // In half, 2048 + 1 is 2048.
+  for (const auto [compute, sum] :
+       {std::pair{CUBLAS_COMPUTE_16F, k}, {CUBLAS_COMPUTE_16F_PEDANTIC, 2048}}) {
+    const Stored c = matrix(filled(2, 2, nan));
+    ASSERT_OK(cublasGemmEx(handle, CUBLAS_OP_T, plain, 2, 2, k, value(1), ones, type, ones.ld, ones,
+                           type, ones.ld, value(0), c, type, c.ld, compute, CUBLAS_GEMM_DEFAULT));
+    EXPECT_HOLDS(c, filled(2, 2, sum));
+  }
+}
+
+TEST_F(Cublas, AStrideMayLeadFromOneAllocationToAnother) {
+  const DeviceArray<float> first(std::vector{1.0F, 2.0F});
+  const DeviceArray<float> second(std::vector{3.0F, 4.0F});
+  const DeviceArray<float> c(2);
+  const float one = 1;
+  const auto square = [&](std::ptrdiff_t stride) {
+    return cublasSgemmStridedBatched(handle, plain, plain, 1, 1, 2, &one, first.get(), 1, stride,
+                                     first.get(), 2, stride, &one, c.get(), 1, 1, 2);
+  };
+  const std::ptrdiff_t distance = second.get() - first.get();
+  ASSERT_OK(square(distance));
+  EXPECT_THAT(c.read(), testing::ElementsAre(5, 25));
+  EXPECT_REFUSED(square(distance + 1), CUBLAS_STATUS_INVALID_VALUE, "A needs 8 bytes");
+}
+
 TEST_F(Cublas, TheOtherComplexFormsGiveTheSameProduct) {
   type = CUDA_C_32F;
   const Table a = random_table(6, 6);

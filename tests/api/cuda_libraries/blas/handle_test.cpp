@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 
 #include <filesystem>
+#include <thread>
 
 #include "api/cuda_libraries/blas/reference.hpp"
 
@@ -75,6 +76,17 @@ TEST_F(Cublas, AHandleKeepsItsSettings) {
   EXPECT_EQ(atomics, CUBLAS_ATOMICS_ALLOWED);
   EXPECT_EQ(pointers, CUBLAS_POINTER_MODE_DEVICE);
   EXPECT_EQ(multiprocessors, 2);
+}
+
+TEST_F(Cublas, DestroyingAHandleWaitsForTheDevice) {
+  Gate gate(stream);
+  const std::jthread opener([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    gate.open();
+  });
+  EXPECT_OK(cublasDestroy(handle));
+  EXPECT_OK(cudaStreamQuery(stream));
+  EXPECT_OK(cublasCreate(&handle));
 }
 
 TEST_F(Cublas, VectorsAndMatricesAreCopiedWithTheirSteps) {

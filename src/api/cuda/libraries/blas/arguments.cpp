@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/address_table.hpp"
+
 namespace weft::cuda::blas {
 namespace {
 
@@ -44,6 +46,14 @@ void require_span(const dense::Operand& first, Index count, Index stride, const 
   const std::uintptr_t lowest =
       reinterpret_cast<std::uintptr_t>(first.data) - static_cast<Index>(before) * bytes;
   library::require_bytes(reinterpret_cast<void*>(lowest), (before + after) * bytes, name);
+}
+
+/// Programs make a batch of two matrices that were allocated apart, with their distance as stride.
+bool leads_to_an_allocation(const dense::Operand& first, Index stride) {
+  const std::uintptr_t second = reinterpret_cast<std::uintptr_t>(first.data) +
+                                static_cast<std::uintptr_t>(stride) * bytes_of(first.format);
+  return std::abs(static_cast<double>(stride)) < 0x1p58 &&
+         core::AddressTable::instance().find_allocation(reinterpret_cast<void*>(second)) != nullptr;
 }
 
 }  // namespace
@@ -107,6 +117,9 @@ void require_step(Index step, const char* vector) {
 void Series::require_items(Index count) const {
   if (is_list) {
     require_array(static_cast<void* const*>(first.data), count, name);
+  } else if (count == 2 && leads_to_an_allocation(first, stride)) {
+    require_span(first, 1, 0, name);
+    require_span((*this)[1], 1, 0, name);
   } else {
     require_span(first, count, stride, name);
   }

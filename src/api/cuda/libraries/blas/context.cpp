@@ -44,9 +44,11 @@ void create(typename T::Handle* handle) {
   place = publish(std::make_shared<T>());
 }
 
+/// NVIDIA documents the wait, so programs may rely on it. A fault is no reason to keep the handle.
 template <class T>
 void destroy(typename T::Handle handle) {
   withdraw<T>(handle);
+  cudaDeviceSynchronize();
 }
 
 void get_version(cublasHandle_t /*may be null*/, int* version) {

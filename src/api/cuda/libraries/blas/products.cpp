@@ -15,9 +15,10 @@ std::optional<Precision> find_precision(cublasComputeType_t compute, dense::Form
     return holds ? std::optional(precision) : std::nullopt;
   };
   switch (compute) {
-    case CUBLAS_COMPUTE_16F:
-    case CUBLAS_COMPUTE_16F_PEDANTIC:
+    case CUBLAS_COMPUTE_16F:  // It promises at least the precision of half.
       return if_so(in == f16 && out == f16, {f32, f16});
+    case CUBLAS_COMPUTE_16F_PEDANTIC:
+      return if_so(in == f16 && out == f16, {f16, f16});
     case CUBLAS_COMPUTE_32F:
     case CUBLAS_COMPUTE_32F_PEDANTIC:
     case CUBLAS_COMPUTE_32F_FAST_16F:
