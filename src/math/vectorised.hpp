@@ -1,7 +1,7 @@
 #pragma once
 
 /// What target_clones does, but for templates too.
-namespace weft::math::random {
+namespace weft::math {
 
 #ifdef __x86_64__
 template <class Loop>
@@ -30,4 +30,4 @@ void vectorised(Loop loop) {
   loop();
 }
 
-}  // namespace weft::math::random
+}  // namespace weft::math

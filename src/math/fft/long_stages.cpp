@@ -31,7 +31,7 @@ void share_indices(std::int64_t count, Body body) {
 template <class Real, class Body>
 void share_vectors(std::int64_t count, Body body) {
   parallel_for(count, time_of_bytes(16.0 * count), [&](std::int64_t first, std::int64_t length) {
-    random::vectorised([=] { for_each_vector<Real>(first, first + length, body); });
+    vectorised([=] { for_each_vector<Real>(first, first + length, body); });
   });
 }
 
@@ -108,7 +108,7 @@ class FourStepStage final : public Stage<Real> {
 
   void twiddle(Complex* line, std::int64_t column) const {
     const Complex* const within_run = &factors_[column * factors_per_column_];
-    random::vectorised([=, rows = rows_] {
+    vectorised([=, rows = rows_] {
       for (std::int64_t first = 0; first < rows; first += run_length) {
         const Complex of_run = within_run[run_length + first / run_length];
         const auto multiply = [=]<class Vector>(std::int64_t row) {

@@ -10,7 +10,7 @@ from pathlib import Path
 DIMENSIONS = 20000
 
 
-def read_rows(archive, name):
+def read_rows(archive: zipfile.ZipFile, name: str) -> list[tuple[int, ...]]:
     """The first rows of an array of 64-bit integers in NumPy's format."""
     data = archive.read(name)
     start = 10 + int.from_bytes(data[8:10], "little")
@@ -25,7 +25,7 @@ def read_rows(archive, name):
     return [values[row * columns : (row + 1) * columns] for row in range(DIMENSIONS)]
 
 
-def main(source, output):
+def main(source: str, output: str) -> None:
     with zipfile.ZipFile(source) as archive:
         rows = zip(read_rows(archive, "poly.npy"), read_rows(archive, "vinit.npy"), strict=True)
     lines = (f"{{{poly},{{{','.join(map(str, initial))}}}}},\n" for (poly,), initial in rows)

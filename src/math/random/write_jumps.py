@@ -2,6 +2,7 @@
 """Writes the engines' tables of jumps, in include/cuda/curand, from their recurrences."""
 
 import itertools
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parents[3] / "include/cuda/curand"
@@ -9,7 +10,7 @@ WORD = 0xFFFFFFFF
 DEGREE = 160
 
 
-def low_bits(count):
+def low_bits(count: int) -> Iterator[int]:
     v = [1, 0, 0, 0, 0]
     for _ in range(count):
         t = v[0] ^ v[0] >> 2
@@ -17,7 +18,7 @@ def low_bits(count):
         yield v[4] & 1
 
 
-def characteristic_polynomial():
+def characteristic_polynomial() -> int:
     """By Berlekamp and Massey's algorithm. Bit k is the coefficient of x^k."""
     current, previous, length, window = 1, 1, 0, 0
     for index, bit in enumerate(low_bits(2 * DEGREE)):
@@ -32,7 +33,7 @@ def characteristic_polynomial():
     return int(f"{current:0{DEGREE + 1}b}"[::-1], 2)
 
 
-def product(a, b, modulus):
+def product(a: int, b: int, modulus: int) -> int:
     result = 0
     for bit in reversed(range(DEGREE)):
         result <<= 1
@@ -43,7 +44,7 @@ def product(a, b, modulus):
     return result
 
 
-def xorwow_jumps(first_bit, places):
+def xorwow_jumps(first_bit: int, places: int) -> Iterator[str]:
     modulus = characteristic_polynomial()
     unit = 2
     for _ in range(first_bit):
@@ -56,7 +57,7 @@ def xorwow_jumps(first_bit, places):
         unit = power
 
 
-def mrg_jumps(factors, modulus):
+def mrg_jumps(factors: list[int], modulus: int) -> Iterator[str]:
     """x, x^2, x^4 and so on, where x^3 is the polynomial that has those factors."""
     power = [0, 1, 0]
     for _ in range(127 + 64):
@@ -69,11 +70,11 @@ def mrg_jumps(factors, modulus):
         power = [term % modulus for term in square[:3]]
 
 
-def braces(words):
+def braces(words: Iterable[int]) -> str:
     return "{" + ", ".join(f"{word:#010x}" for word in words) + "}"
 
 
-def write(name, meaning, rows):
+def write(name: str, meaning: str, rows: Iterable[str]) -> None:
     heading = f"// {meaning} src/math/random/write_jumps.py writes this file.\n"
     (FOLDER / name).write_text(heading + "".join(f"{row},\n" for row in rows))
 
