@@ -242,7 +242,8 @@ void rank_k_update(Symmetry symmetry, Fill fill, Op op, Given<T> alpha, MatrixIn
               rows_of(op_a, a, range).data, a.stride, kept, block_of(c, range, range).data,
               c.stride);
     };
-    if (alpha == T(0) || depth_of(op_a, a) == 0) {
+    // OpenBLAS's would take a beta of NaN for 0.
+    if (alpha == T(0) || depth_of(op_a, a) == 0 || std::isnan(magnitude(beta))) {
       product.square(range);
     } else if (mirror == Op::adjoint) {
       call(form_for<Real<T>>(cblas_cherk, cblas_zherk), std::real(alpha), std::real(beta));

@@ -55,6 +55,16 @@ TEST_F(Cublas, NothingIsReadPastTheEndOfAnArray) {
   }
 }
 
+TEST_F(Cublas, ABetaOfNanSpoilsARankUpdate) {
+  const DeviceArray<float> a(8);
+  const DeviceArray<float> c(8 * 8);
+  const float one = 1;
+  const float beta = NAN;
+  ASSERT_OK(cublasSsyrk(handle, CUBLAS_FILL_MODE_LOWER, plain, 8, 1, &one, a.get(), 8, &beta,
+                        c.get(), 8));
+  EXPECT_TRUE(std::isnan(c.read()[0]));
+}
+
 TEST_F(Cublas, AHandleKeepsItsSettings) {
   cudaStream_t its_stream = nullptr;
   cublasMath_t math{};

@@ -36,6 +36,18 @@ TEST_F(SolverCall, AHandleKeepsItsSettings) {
   EXPECT_OK(cusolverDnSetAdvOptions(params, CUSOLVERDN_GETRF, CUSOLVER_ALG_1));
 }
 
+TEST_F(SolverCall, NullSettingsMayBeDestroyed) {
+  EXPECT_OK(cusolverDnDestroyParams(nullptr));
+  EXPECT_OK(cusolverDnDestroySyevjInfo(nullptr));
+  EXPECT_OK(cusolverDnDestroyGesvdjInfo(nullptr));
+}
+
+TEST_F(SolverCall, ANegativeLimitOnSweepsMeansTheDefault) {
+  ASSERT_OK(cusolverDnXsyevjSetMaxSweeps(jacobi, -1));
+  ASSERT_OK(syevj());
+  EXPECT_EQ(take_info(), 0);
+}
+
 TEST_F(SolverCall, TheVersionIsThatOfTheHeader) {
   int value = 0;
   EXPECT_OK(cusolverGetVersion(&value));

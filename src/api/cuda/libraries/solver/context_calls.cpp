@@ -51,8 +51,8 @@ const char* Solver::name_of(Status status) {
   return "an unknown status";
 }
 
-WEFT_ENTRY(Solver, own, cusolverGetVersion, 1, get_version)
-WEFT_ENTRY(Solver, own, cusolverGetProperty, 2, get_property)
+WEFT_ENTRY(Solver, host, cusolverGetVersion, 1, get_version)
+WEFT_ENTRY(Solver, host, cusolverGetProperty, 2, get_property)
 
 WEFT_SOLVER_ENTRY(host, Create, 1, create<Context>)
 WEFT_SOLVER_ENTRY(destroy, Destroy, 1, destroy<Context>)

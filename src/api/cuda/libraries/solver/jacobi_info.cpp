@@ -16,8 +16,7 @@ void set_tolerance(typename Info::Handle info, double tolerance) {
 
 template <class Info>
 void set_max_sweeps(typename Info::Handle info, int sweeps) {
-  require(sweeps >= 0, invalid_value, "the most sweeps is {}, and must not be negative", sweeps);
-  unwrap<Info>(info).settings.max_sweeps = sweeps != 0 ? sweeps : JacobiSettings::default_sweeps;
+  unwrap<Info>(info).settings.max_sweeps = sweeps > 0 ? sweeps : JacobiSettings::default_sweeps;
 }
 
 template <class Info>

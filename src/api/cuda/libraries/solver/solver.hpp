@@ -57,9 +57,12 @@ void create(typename T::Handle* handle) {
   place = publish(std::make_shared<T>());
 }
 
+/// As with NVIDIA's, settings that were never made may be destroyed.
 template <class T>
 void destroy(typename T::Handle handle) {
-  withdraw<T>(handle);
+  if (handle != nullptr || std::is_same_v<T, Context>) {
+    withdraw<T>(handle);
+  }
 }
 
 }  // namespace weft::cuda::solver
