@@ -66,11 +66,15 @@ L::Status enter_on_gpu(Entry& entry, Handle handle, Arguments... arguments) {
   if constexpr (Part == Role::work) {
     return pass_work_on<L>(entry, handle, arguments...);
   } else if constexpr (Part == Role::set_stream) {
-    streams_of(key_of(handle)).users = (arguments, ...);
-    return {};
+    HandleStreams& streams = streams_of(key_of(handle));
+    streams.users = (arguments, ...);
+    return pass_on<L>(entry, handle, streams.drivers);  // It still judges the handle.
   } else if constexpr (Part == Role::get_stream) {
-    out((arguments, ...), "the place for the stream") = streams_of(key_of(handle)).users;
-    return {};
+    const typename L::Status status = pass_on<L>(entry, handle, arguments...);
+    if (status == typename L::Status{}) {
+      *(arguments, ...) = streams_of(key_of(handle)).users;
+    }
+    return status;
   } else {
     if constexpr (Part == Role::destroy) {
       forget_streams_of(key_of(handle));

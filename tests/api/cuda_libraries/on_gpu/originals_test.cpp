@@ -45,6 +45,7 @@ TEST_F(Originals, AHandleGivesBackTheStreamThatItWasGiven) {
   cudaStream_t found = nullptr;
   EXPECT_OK(cublasGetStream(handle, &found));
   EXPECT_EQ(found, stream);
+  EXPECT_EQ(cublasSetStream(nullptr, stream), CUBLAS_STATUS_NOT_INITIALIZED);
 }
 
 TEST_F(Originals, ACallWaitsForAStreamThatWaitsForTheHost) {
