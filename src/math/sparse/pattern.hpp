@@ -46,9 +46,11 @@ inline Range entries_of(const Pattern& pattern, std::int64_t major) {
   return {checked(pattern, pattern.major[major], end + 1ULL), end};
 }
 
-/// Calls `visit(row, column, entry)` in the order of storage.
+/// Calls `visit(row, column, entry)` in the order of storage. The pattern is copied, since no store
+/// can then change it.
 template <class Visit>
-void for_each_entry(const Pattern& pattern, Visit visit) {
+void for_each_entry(const Pattern& original, Visit visit) {
+  const Pattern pattern = original;
   const bool lies_by_rows = pattern.lies_by_rows();
   const auto visit_entry = [&](std::int64_t major, std::int64_t entry) {
     const std::int64_t minor = checked(pattern, pattern.minor[entry], pattern.minors);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "math/sparse/elements.hpp"
 #include "math/sparse/pattern.hpp"
@@ -31,6 +32,16 @@ void require_32_bits(std::int64_t count, const char* what) {
   }
 }
 
+/// An upper triangle is a lower one that is numbered from its other end.
+struct Numbering {
+  Row operator()(std::int64_t index) const {
+    return static_cast<Row>(is_backward ? size - 1 - index : index);
+  }
+
+  std::int64_t size;
+  bool is_backward;
+};
+
 }  // namespace
 
 Triangle::Triangle(const SparseMatrix& matrix, Part part)
@@ -39,18 +50,15 @@ Triangle::Triangle(const SparseMatrix& matrix, Part part)
   require_32_bits(size, "rows");
   check(matrix);
 
-  // An upper triangle is a lower one that is numbered from its other end.
-  const bool is_backward = part.is_upper != matrix.is_transposed;
-  const auto renumber = [=](std::int64_t index) {
-    return static_cast<Row>(is_backward ? size - 1 - index : index);
-  };
+  const Numbering renumber{size, part.is_upper != matrix.is_transposed};
   diagonal_.reserve(has_unit_diagonal_ ? 0 : size);
+  bool wants_diagonal = !has_unit_diagonal_;
   const ByRows<Row> lower(size, [&](auto visit) {
-    diagonal_.clear();
-    for_each_entry(matrix, [&](std::int64_t row, std::int64_t column, std::int64_t entry) {
+    const bool takes_diagonal = std::exchange(wants_diagonal, false);
+    for_each_entry(matrix, [=, this](std::int64_t row, std::int64_t column, std::int64_t entry) {
       if (renumber(column) < renumber(row)) {
         visit(renumber(row), renumber(column), entry);
-      } else if (column == row && !has_unit_diagonal_) {
+      } else if (column == row && takes_diagonal) {
         diagonal_.push_back({static_cast<Row>(row), entry});
       }
     });
@@ -59,20 +67,30 @@ Triangle::Triangle(const SparseMatrix& matrix, Part part)
   Schedule schedule = make_schedule({lower.starts, lower.columns});
   threads_ = schedule.threads;
   tiles_ = std::move(schedule.tiles);
-  steps_.reserve(size);
-  columns_.reserve(lower.columns.size());
-  sources_.reserve(lower.columns.size());
-  for (const Row row : schedule.order) {
-    const std::int64_t count = lower.starts[row + 1] - lower.starts[row];
-    require_32_bits(count, "entries in a row");
-    steps_.push_back({renumber(row), static_cast<std::uint32_t>(count)});
-    for (std::int64_t i = 0; i < count; ++i) {
-      // If the columns are sorted, the sum then ends with the value that was solved last.
-      const std::int64_t entry = lower.starts[row] + (is_backward ? count - 1 - i : i);
-      columns_.push_back(renumber(lower.columns[entry]));
-      sources_.push_back(lower.sources[entry]);
+  steps_.resize(size);
+  columns_.resize(lower.columns.size());
+  sources_.resize(lower.columns.size());
+  const auto pack = [&, renumber](const Tile& tile) {
+    std::int64_t place = tile.first_need;
+    for (Row step = tile.first; step < tile.end; ++step) {
+      const Row row = schedule.order[step];
+      const std::int64_t first = lower.starts[row];
+      const std::int64_t count = lower.starts[row + 1] - first;
+      require_32_bits(count, "entries in a row");
+      steps_[step] = {renumber(row), static_cast<std::uint32_t>(count)};
+#pragma clang loop vectorize(disable) unroll(disable)
+      for (std::int64_t i = 0; i < count; ++i, ++place) {
+        // If the columns are sorted, the sum then ends with the value that was solved last.
+        const std::int64_t entry = first + (renumber.is_backward ? count - 1 - i : i);
+        columns_[place] = renumber(lower.columns[entry]);
+        sources_[place] = lower.sources[entry];
+      }
     }
-  }
+  };
+  parallel_for(std::ssize(tiles_), time_of(matrix) * 4,
+               [&](std::int64_t first, std::int64_t count) {
+                 std::ranges::for_each(std::span(tiles_).subspan(first, count), pack);
+               });
   with_field(matrix.type, [&]<class T>(T) { values_ = Values<T>{}; });
   set_values(matrix.values);
 }
