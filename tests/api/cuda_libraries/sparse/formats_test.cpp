@@ -39,7 +39,7 @@ TEST_F(Descriptors, AHandleKeepsItsSettings) {
 }
 
 TEST_F(Descriptors, ASparseMatrixGivesBackWhatItWasGiven) {
-  char arrays[3];
+  std::int64_t arrays[3];
   cusparseConstSpMatDescr_t matrix = nullptr;
   ASSERT_OK(cusparseCreateConstCsc(&matrix, 4, 5, 6, arrays, arrays + 1, arrays + 2,
                                    CUSPARSE_INDEX_64I, narrow, from_one, CUDA_C_32F));
@@ -77,9 +77,9 @@ TEST_F(Descriptors, ASparseMatrixKeepsItsAttributesAndBatch) {
   EXPECT_OK(cusparseCooSetStridedBatch(a, 7, 2));
   EXPECT_OK(cusparseSpMatGetStridedBatch(a, &value));
   EXPECT_EQ(value, 7);
-  EXPECT_OK(cusparseSpMatSetValues(a, &value));
+  EXPECT_OK(cusparseSpMatSetValues(a, &values));
   EXPECT_OK(cusparseSpMatGetValues(a, &values));
-  EXPECT_EQ(values, &value);
+  EXPECT_EQ(values, &values);
   EXPECT_REFUSED(cusparseSpMatSetAttribute(a, CUSPARSE_SPMAT_FILL_MODE, &value, sizeof value),
                  invalid, "7 is not a fill mode");
   EXPECT_REFUSED(cusparseSpMatGetAttribute(a, CUSPARSE_SPMAT_FILL_MODE, &value, 1), invalid,

@@ -171,12 +171,15 @@ TEST_F(Products, FactorsOnTheDeviceAreReadAtEachLaunch) {
   EXPECT_THAT(y.read(), ElementsAre(21.0, 25.0));
 }
 
-TEST_F(Products, OnlyTheFirstUseOfAMatrixWaits) {
+TEST_F(Products, TheFirstUseOfAMatrixReturnsThoughItsStreamIsHeldUp) {
   const Sparse a(small);
   const Vector x({1, 2, 3});
   const Vector y({0, 0});
-  ASSERT_OK(spmv(a, x, y));
+  const Array offsets(CUSPARSE_INDEX_32I, a.major.integers());
+  a.major.write({9, 9, 9});
   Gate gate(stream);
+  ASSERT_OK(
+      cudaMemcpyAsync(a.major.get(), offsets.get(), 3 * sizeof(int), cudaMemcpyDefault, stream));
   ASSERT_OK(cudaMemsetAsync(x.get(), 0, sizeof(double), stream));
   ASSERT_OK(spmv(a, x, y));
   ASSERT_OK(cusparseDnVecSetValues(x, nullptr));
@@ -204,6 +207,36 @@ TEST_F(Products, BadIndicesAreNamed) {
                  "row index at position 2 is 2, but there are 2 rows");
   EXPECT_REFUSED(with({0, -1, 1}, {0, 1, 2}, {.format = CUSPARSE_FORMAT_COO}), invalid,
                  "row index at position 1 is -1");
+}
+
+TEST_F(Products, IndicesAreCheckedAgainOnceTheyAreSet) {
+  const Sparse a(small);
+  const Vector x({1, 2, 3});
+  const Vector y({0, 0});
+  ASSERT_OK(spmv(a, x, y));
+  ASSERT_OK(cudaStreamSynchronize(stream));
+  a.major.write({0, 9, 3});
+  ASSERT_OK(cusparseCsrSetPointers(a, a.major.get(), a.minor.get(), a.values.get()));
+  EXPECT_REFUSED(spmv(a, x, y), invalid, "row offsets fall from 9 to 3");
+}
+
+TEST_F(Products, ArraysThatAreNotAlignedAreRefused) {
+  const Sparse a(small);
+  const Vector x({1, 2, 3});
+  char* const odd = x.as<char>() + 2;
+  cusparseSpMatDescr_t sparse = nullptr;
+  cusparseDnVecDescr_t vector = nullptr;
+  cusparseDnMatDescr_t dense = nullptr;
+  const char* const cause = "is not aligned to the 8 bytes of its elements";
+  EXPECT_REFUSED(cusparseCreateCoo(&sparse, 1, 1, 1, odd, odd, x.get(), CUSPARSE_INDEX_64I,
+                                   CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F),
+                 invalid, cause);
+  EXPECT_REFUSED(cusparseCreateDnVec(&vector, 1, odd, CUDA_R_64F), invalid, cause);
+  EXPECT_REFUSED(cusparseCreateDnMat(&dense, 1, 1, 1, odd, CUDA_R_64F, CUSPARSE_ORDER_ROW), invalid,
+                 cause);
+  EXPECT_REFUSED(cusparseDnVecSetValues(x, odd), invalid, cause);
+  EXPECT_REFUSED(cusparseCsrSetPointers(a, odd, a.minor.get(), a.values.get()), invalid,
+                 "the array of offsets, at");
 }
 
 TEST_F(Products, IndicesThatGoBadLaterAreAFaultOfTheDevice) {

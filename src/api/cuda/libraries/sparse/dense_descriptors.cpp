@@ -8,6 +8,7 @@ constexpr const char* result = "the place for a result";
 void create_vector(DnVec::Handle* handle, std::int64_t size, void* values, cudaDataType type) {
   require_size(size, "the size");
   const DenseMatrix vector{values, type_from(type), size};
+  require_aligned(values, vector.type);
   create<DnVec>(handle);
   unwrap<DnVec>(*handle).matrix = {vector};
 }
@@ -31,6 +32,7 @@ void create_matrix(DnMat::Handle* handle, std::int64_t rows, std::int64_t column
           is_by_rows ? "row" : "column", length);
   const DenseMatrix matrix{values,  type_from(type),          rows,
                            columns, is_by_rows ? leading : 1, is_by_rows ? 1 : leading};
+  require_aligned(values, matrix.type);
   create<DnMat>(handle);
   unwrap<DnMat>(*handle) = {{matrix}, order};
 }

@@ -1,7 +1,10 @@
 #include "api/cuda/libraries/sparse/operands.hpp"
 
+#include <chrono>
+#include <future>
 #include <limits>
 
+#include "core/task.hpp"
 #include "math/sparse/pattern.hpp"
 
 namespace weft::cuda::sparse {
@@ -14,6 +17,15 @@ double span_of(double elements, int count, std::int64_t stride) {
   return elements > 0 ? elements + (count - 1.0) * static_cast<double>(stride) : 0;
 }
 
+void require_multiple(const void* start, std::int64_t bytes, const char* name) {
+  require(reinterpret_cast<std::uintptr_t>(start) % bytes == 0, invalid_value,
+          "{}, at {}, is not aligned to the {} bytes of its elements", name, start, bytes);
+}
+
+const char* name_of_major(const Pattern& pattern) {
+  return pattern.is_compressed() ? "the array of offsets" : "the array of indices";
+}
+
 void require_major(const Pattern& pattern, int count, std::int64_t stride) {
   const bool is_empty = pattern.majors == 0 && pattern.entries == 0;
   const double offsets = is_empty ? 0 : static_cast<double>(pattern.majors) + 1;
@@ -21,7 +33,7 @@ void require_major(const Pattern& pattern, int count, std::int64_t stride) {
       pattern.major.start,
       span_of(pattern.is_compressed() ? offsets : pattern.entries, count, stride) *
           pattern.major.width(),
-      pattern.is_compressed() ? "the array of offsets" : "the array of indices");
+      name_of_major(pattern));
 }
 
 void require_fit(std::int64_t size, Indices indices, int base, const char* name) {
@@ -30,6 +42,15 @@ void require_fit(std::int64_t size, Indices indices, int base, const char* name)
       indices.is_wide ? std::int64_t{1} << 56 : std::numeric_limits<std::int32_t>::max() - base;
   require(size <= limit, invalid_value, "{} is {}, which is too large for {}-bit indices", name,
           size, 8 * indices.width());
+}
+
+/// Whether the stream soon ends what it has been given. It may be waiting for the caller.
+bool catches_up(cudaStream_t stream) {
+  constexpr std::chrono::milliseconds patience{250};
+  auto marker = std::make_shared<std::promise<void>>();
+  const std::future<void> is_reached = marker->get_future();
+  library::submit(stream, {[marker = std::move(marker)](void*) { marker->set_value(); }})->flush();
+  return is_reached.wait_for(patience) == std::future_status::ready;
 }
 
 }  // namespace
@@ -58,12 +79,27 @@ void SparseDescriptor::check_once(const Context& context) {
   if (is_checked || library::is_capturing(context.stream)) {
     return;
   }
-  library::run_now(context.stream, time_of(matrix) * matrix.count, [&] {
-    for (int index = 0; index < matrix.count; ++index) {
-      check(matrix[index]);
+  const math::Time time = time_of(matrix) * matrix.count;
+  const auto check_all = [batch = matrix] {
+    for (int index = 0; index < batch.count; ++index) {
+      check(batch[index]);
     }
-  });
+  };
+  if (catches_up(context.stream)) {
+    library::run_now(context.stream, time, check_all);
+  } else {
+    library::enqueue(context.stream, time, check_all);
+  }
   is_checked = true;
+}
+
+void require_aligned(const void* values, Type type) {
+  require_multiple(values, size_of(type), "the array of values");
+}
+
+void require_aligned(const Pattern& pattern) {
+  require_multiple(pattern.major.start, pattern.major.width(), name_of_major(pattern));
+  require_multiple(pattern.minor.start, pattern.minor.width(), "the array of indices");
 }
 
 Pattern make_pattern(Format format, std::int64_t rows, std::int64_t columns, std::int64_t entries,
@@ -74,7 +110,10 @@ Pattern make_pattern(Format format, std::int64_t rows, std::int64_t columns, std
   require_fit(columns, minor, first, "the number of columns");
   require_fit(entries, major, first, "nnz");
   const bool is_csc = format == Format::csc;
-  return {format, is_csc ? columns : rows, is_csc ? rows : columns, entries, major, minor, first};
+  const Pattern pattern{
+      format, is_csc ? columns : rows, is_csc ? rows : columns, entries, major, minor, first};
+  require_aligned(pattern);
+  return pattern;
 }
 
 void require_batch(int count, std::int64_t stride, double elements) {

@@ -25,7 +25,8 @@ struct DenseBatch : DenseMatrix {
 };
 
 struct SparseDescriptor {
-  /// Waits for the stream and checks the indices, unless that has been done or it is capturing.
+  /// Checks the indices in the stream's order, unless that has been done or it is capturing. If the
+  /// stream is too busy to wait for, bad ones are a fault of the device.
   void check_once(const Context& context);
 
   SparseBatch matrix;
@@ -77,6 +78,9 @@ struct MatDescr {
   cusparseIndexBase_t base = CUSPARSE_INDEX_BASE_ZERO;
 };
 
+void require_aligned(const void* values, Type type);
+void require_aligned(const Pattern& pattern);
+
 template <class T>
 void get_values(typename T::Handle handle, void** values) {
   out(values, "the place for the values") = unwrap<T>(handle).matrix.values;
@@ -84,7 +88,9 @@ void get_values(typename T::Handle handle, void** values) {
 
 template <class T>
 void set_values(typename T::Handle handle, void* values) {
-  unwrap<T>(handle).matrix.values = values;
+  auto& matrix = unwrap<T>(handle).matrix;
+  require_aligned(values, matrix.type);
+  matrix.values = values;
 }
 
 /// For members that each span so many elements.
@@ -93,7 +99,7 @@ void require_batch(int count, std::int64_t stride, double elements);
 /// The index base of a matrix whose type must be general.
 cusparseIndexBase_t base_of_general(cusparseMatDescr_t properties);
 
-/// Checks the sizes, and leaves the arrays alone.
+/// Checks the sizes and the alignment, and does not read the arrays.
 Pattern make_pattern(Format format, std::int64_t rows, std::int64_t columns, std::int64_t entries,
                      Indices major, Indices minor, cusparseIndexBase_t base);
 

@@ -39,6 +39,7 @@ template <class T>
 void create_sparse(typename T::Handle* handle, const Pattern& pattern, void* values,
                    cudaDataType type) {
   const SparseMatrix matrix{pattern, values, type_from(type)};
+  require_aligned(values, matrix.type);
   create<T>(handle);
   unwrap<T>(*handle).matrix = {matrix};
 }
@@ -128,13 +129,14 @@ void get_base(typename T::Handle handle, cusparseIndexBase_t* base) {
 template <Format Layout>
 void set_pointers(SpMat::Handle handle, void* major, void* minor, void* values) {
   SpMat& descriptor = unwrap_as(Layout, handle);
-  SparseMatrix& matrix = descriptor.matrix;
-  if (major != matrix.major.start || minor != matrix.minor.start) {
-    descriptor.is_checked = false;
-  }
+  SparseBatch matrix = descriptor.matrix;
   matrix.major.start = major;
   matrix.minor.start = minor;
   matrix.values = values;
+  require_aligned(matrix);
+  require_aligned(values, matrix.type);
+  descriptor.matrix = matrix;
+  descriptor.is_checked = false;  // Even the same addresses may now hold another matrix.
 }
 
 void require_attribute(cusparseSpMatAttribute_t attribute, const void* value, std::size_t bytes) {
