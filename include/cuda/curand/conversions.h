@@ -37,6 +37,11 @@ __WEFT_RANDOM double to_uniform(unsigned bits, As<double>) {
   return bits * two_to_minus_32 + two_to_minus_32;
 }
 
+/// Puts two draws into the leading 53 bits, which are those that a double takes.
+__WEFT_RANDOM unsigned long long join(unsigned long long first, unsigned long long second) {
+  return first << 11 ^ second << 32;
+}
+
 /// For an engine whose `next` gives 32 bits. A double takes two draws.
 template <class Engine>
 struct UniformFromBits {
@@ -46,9 +51,8 @@ struct UniformFromBits {
   }
   template <class State>
   static __WEFT_RANDOM double uniform(State& state, As<double> type) {
-    const unsigned long long low = Engine::next(state);
-    const unsigned long long high = Engine::next(state);
-    return to_uniform(low << 11 ^ high << 32, type);
+    const unsigned first = Engine::next(state);
+    return to_uniform(join(first, Engine::next(state)), type);
   }
 };
 

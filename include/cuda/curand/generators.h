@@ -34,8 +34,10 @@ __WEFT_RANDOM void curand_init(const unsigned long long* directions, unsigned lo
 __WEFT_FOR_PSEUDO void skipahead(unsigned long long draws, State* state) {
   __weft::random::Pseudo<State>::skip(*state, draws);
 }
-__WEFT_FOR_QUASI void skipahead(unsigned long long draws, State* state) {
-  __weft::random::Quasi<State>::skip(*state, draws);
+/// Programs name this one's template argument, so it is the pointer, as cuRAND documents.
+template <class Pointer, class Engine = decltype(__weft::random::quasi_engine(Pointer()))>
+__WEFT_RANDOM void skipahead(unsigned long long draws, Pointer state) {
+  Engine::skip(*state, draws);
 }
 
 /// What curand_init calls a subsequence is a sequence here, but for MRG32k3a, which has both.
@@ -57,9 +59,4 @@ __WEFT_FOR_QUASI decltype(State::x) curand(State* state) {
 }
 __WEFT_RANDOM uint4 curand4(curandStatePhilox4_32_10* state) {
   return __weft::random::Philox::next_four(*state);
-}
-
-/// For programs that keep a counter of their own.
-__WEFT_RANDOM uint4 curand_Philox4x32_10(uint4 counter, uint2 key) {
-  return __weft::random::philox(counter, key.x, key.y);
 }

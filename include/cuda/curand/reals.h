@@ -2,6 +2,7 @@
 #pragma once
 
 #include "generators.h"
+#include "stateless.h"
 
 #define CURAND_2POW32 4294967296.f
 #define CURAND_2POW32_DOUBLE 4294967296.
@@ -91,12 +92,6 @@ __WEFT_RANDOM double4 draw_four(curandStatePhilox4_32_10& state, Shape<double> s
 
 // `suffix` ends the names of the functions and of the state's members for that type.
 #define __WEFT_REAL_DISTRIBUTIONS(Real, suffix)                                                   \
-  __WEFT_RANDOM Real _curand_uniform##suffix(unsigned bits) {                                     \
-    return __weft::random::to_uniform(bits, __weft::random::As<Real>());                          \
-  }                                                                                               \
-  __WEFT_RANDOM Real _curand_uniform##suffix(unsigned long long bits) {                           \
-    return __weft::random::to_uniform(bits, __weft::random::As<Real>());                          \
-  }                                                                                               \
   __WEFT_FOR_PSEUDO Real curand_uniform##suffix(State* state) {                                   \
     return __weft::random::Pseudo<State>::uniform(*state, __weft::random::As<Real>());            \
   }                                                                                               \
@@ -109,7 +104,7 @@ __WEFT_RANDOM double4 draw_four(curandStatePhilox4_32_10& state, Shape<double> s
                     state->boxmuller_extra##suffix);                                              \
   }                                                                                               \
   __WEFT_FOR_QUASI Real curand_normal##suffix(State* state) {                                     \
-    return to_normal(curand(state), __weft::random::As<Real>());                                  \
+    return _curand_normal_icdf##suffix(curand(state));                                            \
   }                                                                                               \
   __WEFT_FOR_PSEUDO Real##2 curand_normal2##suffix(State* state) {                                \
     return __weft::random::to_vector<Real##2>(draw_two(*state, __weft::random::Normal<Real>()));  \
@@ -142,11 +137,6 @@ __WEFT_REAL_DISTRIBUTIONS(double, _double)
 /// As in cuRAND, this one has only 32 random bits.
 __WEFT_RANDOM double curand_uniform_double(curandStatePhilox4_32_10* state) {
   return _curand_uniform_double(curand(state));
-}
-
-__WEFT_RANDOM float4 _curand_uniform4(uint4 bits) {
-  return {_curand_uniform(bits.x), _curand_uniform(bits.y), _curand_uniform(bits.z),
-          _curand_uniform(bits.w)};
 }
 
 __WEFT_RANDOM float4 curand_uniform4(curandStatePhilox4_32_10* state) {

@@ -33,6 +33,7 @@ void PseudoGenerator::set_ordering(Ordering ordering) {
 
 void PseudoGenerator::set_offset(Word64 offset) {
   offset_ = offset;
+  given_ = 0;
   sequence_.reset();
 }
 
@@ -54,6 +55,9 @@ void PseudoGenerator::advance(const Request& request) {
 
 const std::shared_ptr<Sequence>& PseudoGenerator::sequence() {
   if (!sequence_) {
+    if (offset_ == 0) {
+      offset_ = given_;  // Until the very first turn is over, cuRAND counts values instead.
+    }
     sequence_ = Sequence::make(layout_of(engine_, ordering_), seed_, offset_);
     given_ = offset_ % turn_size(engine_);
   }

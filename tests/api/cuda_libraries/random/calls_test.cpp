@@ -62,6 +62,12 @@ TEST_F(Curand, EachLaunchOfAGraphGivesTheSameSobolPoints) {
   EXPECT_EQ(values.read(), Generator({CURAND_RNG_QUASI_SOBOL32}).bits(100));
 }
 
+TEST_F(Curand, AnEmptyGenerationNeedsNoArrayAndNoLambda) {
+  const Generator generator({xorwow}, stream);
+  EXPECT_OK(curandGenerate(generator.get(), nullptr, 0));
+  EXPECT_OK(curandGeneratePoisson(generator.get(), nullptr, 0, 0));
+}
+
 TEST_F(Curand, TheVersionIsTheHeaders) {
   int value = 0;
   EXPECT_OK(curandGetVersion(&value));

@@ -187,6 +187,23 @@ TYPED_TEST(EveryState, NoLambdaHangs) {
   }
 }
 
+TEST(DeviceApi, BitsShapedByHandGiveWhatTheirStateDoes) {
+  const auto fresh = start<curandState>();
+  const std::vector<unsigned> bits = next_few(fresh);
+  auto state = fresh;
+  EXPECT_EQ(_curand_uniform_double_hq(bits[0], bits[1]), curand_uniform_double(&state));
+  state = fresh;
+  const float2 narrow = _curand_box_muller(bits[0], bits[1]);
+  EXPECT_EQ(narrow.x, curand_normal(&state));
+  EXPECT_EQ(narrow.y, curand_normal(&state));
+  state = fresh;
+  const double2 wide = _curand_box_muller_double(bits[0], bits[1], bits[2], bits[3]);
+  EXPECT_EQ(wide.x, curand_normal_double(&state));
+  EXPECT_EQ(wide.y, curand_normal_double(&state));
+  EXPECT_NEAR(_curand_normal_icdf(3U << 30), 0.67448975, 1e-6);
+  EXPECT_NEAR(_curand_normal_icdf_double(1ULL << 62), -0.67448975, 1e-8);
+}
+
 TEST(DeviceApi, TheExtremeBitsGiveUniformValuesAbove0AndUpTo1) {
   EXPECT_EQ(_curand_uniform(0U), 0x1p-33F);
   EXPECT_EQ(_curand_uniform(~0U), 1);

@@ -74,6 +74,18 @@ TEST_F(BesideNvidia, SeedingAgainResumesAtTheSamePlace) {
   }
 }
 
+TEST_F(BesideNvidia, PhiloxResumesAtTheSamePlaceWithinItsFirstTurn) {
+  const auto run = [](const Calls& calls) {
+    Generator generator({CURAND_RNG_PSEUDO_PHILOX4_32_10}, calls);
+    generator.bits(3);
+    calls.curandSetPseudoRandomGeneratorSeed(generator.get(), 1);
+    const std::vector<unsigned> resumed = generator.bits(2);
+    calls.curandSetGeneratorOffset(generator.get(), 0);
+    return std::vector{resumed, generator.bits(2)};
+  };
+  EXPECT_EQ(run({}), run(nvidia));
+}
+
 TEST_F(BesideNvidia, SobolPointsAreTheSame) {
   for (const auto type : {CURAND_RNG_QUASI_SOBOL32, CURAND_RNG_QUASI_SOBOL64}) {
     const Choice choice{.type = type, .offset = 0xffffff00, .dimensions = 3};

@@ -67,6 +67,9 @@ void generate_normal(curandGenerator_t handle, Real* values, std::size_t count, 
 void generate_poisson(curandGenerator_t handle, unsigned* values, std::size_t count,
                       double lambda) {
   auto& generator = unwrap<Generator>(handle);
+  if (count == 0) {
+    return;
+  }
   require_lambda(lambda);
   if (!generator.poisson || generator.poisson->lambda != lambda) {
     generator.poisson = std::make_shared<const math::random::PoissonTable>(lambda);
