@@ -12,6 +12,13 @@ __WEFT_RANDOM unsigned to_count(double x) {
   return x < 0xffffffffu ? static_cast<unsigned>(x > 0 ? x + 0.5 : 0) : 0xffffffffu;
 }
 
+/// Rounded normal values. As in cuRAND, they leave the state's spare value alone.
+__WEFT_RANDOM uint4 four_counts(curandStatePhilox4_32_10* state, double mean, double deviation) {
+  const double4 normal = curand_normal4_double(state);
+  return {to_count(mean + deviation * normal.x), to_count(mean + deviation * normal.y),
+          to_count(mean + deviation * normal.z), to_count(mean + deviation * normal.w)};
+}
+
 /// Knuth's method: how many events come before their waiting times add up to lambda.
 template <class State>
 __WEFT_RANDOM unsigned poisson_by_counting(State* state, float lambda) {
@@ -89,6 +96,9 @@ __WEFT_FOR_QUASI unsigned curand_poisson(State* state, double lambda) {
 }
 
 __WEFT_RANDOM uint4 curand_poisson4(curandStatePhilox4_32_10* state, double lambda) {
+  if (lambda > __weft::random::most_for_rejection) {
+    return __weft::random::four_counts(state, lambda, sqrt(lambda));
+  }
   unsigned counts[4];
   for (unsigned& count : counts) count = curand_poisson(state, lambda);
   return {counts[0], counts[1], counts[2], counts[3]};
@@ -105,6 +115,9 @@ __WEFT_RANDOM unsigned curand_discrete(State* state, curandDiscreteDistribution_
 
 __WEFT_RANDOM uint4 curand_discrete4(curandStatePhilox4_32_10* state,
                                      curandDiscreteDistribution_t distribution) {
+  if (distribution->method != CURAND_M2) {
+    return __weft::random::four_counts(state, distribution->mean, distribution->stddev);
+  }
   unsigned counts[4];
   for (unsigned& count : counts) count = curand_discrete(state, distribution);
   return {counts[0], counts[1], counts[2], counts[3]};

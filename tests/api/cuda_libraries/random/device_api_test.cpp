@@ -117,6 +117,14 @@ TEST(DeviceApi, PhiloxsWideFormsAreSeveralNarrowOnesAtAnyOffset) {
   }
 }
 
+TEST(DeviceApi, FourLargePoissonCountsLeaveTheSpareNormalValue) {
+  auto state = start<Philox>();
+  curand_normal_double(&state);
+  Philox twin = state;
+  EXPECT_EQ(curand_poisson4(&state, 1e6).x, std::round(1e6 + 1e3 * curand_normal4_double(&twin).x));
+  EXPECT_EQ(curand_normal_double(&state), curand_normal_double(&twin));
+}
+
 template <class State>
 class EveryState : public testing::Test {};
 using States = testing::Types<curandState, curandStateMRG32k3a, Philox>;
