@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "math/complex.hpp"
+
 /// Dense linear algebra on arrays that the caller owns.
 namespace weft::math::dense {
 
@@ -18,9 +20,6 @@ enum class Side : std::uint8_t { left, right };
 enum class Diagonal : std::uint8_t { stored, unit };
 /// For real numbers these are the same.
 enum class Symmetry : std::uint8_t { symmetric, hermitian };
-
-template <class T>
-concept Complex = requires(T value) { value.imag(); };
 
 template <class T>
 using Real = decltype(std::real(T{}));

@@ -34,7 +34,7 @@ int divide_and_conquer(const Eigenproblem<T>& problem) {
   constexpr Index room = 65 * room_per_row;
   const Index square = problem.wants_vectors ? n * n : 0;
   const Index for_blocks = room_per_row * n + room;
-  if constexpr (dense::Complex<T>) {
+  if constexpr (math::Complex<T>) {
     const Workspace<T> work(2 * n + square + for_blocks);
     const Workspace<Real<T>> reals(1 + 5 * n + 2 * square);
     return call(work.data(), work.size(), reals.data(), reals.size());

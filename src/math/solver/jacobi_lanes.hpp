@@ -63,7 +63,7 @@ class JacobiLanes {
   using Limits = std::numeric_limits<R>;
   using Lanes [[gnu::vector_size(Bytes)]] = R;
   using Mask = decltype(Lanes{} < Lanes{});
-  static constexpr bool is_complex = dense::Complex<T>;
+  static constexpr bool is_complex = math::Complex<T>;
 
   /// The same element of each matrix: its real part, and any imaginary one.
   struct alignas(Bytes) Entry {

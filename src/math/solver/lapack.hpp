@@ -20,7 +20,7 @@ namespace weft::math::solver {
 
 template <class T>
 inline constexpr std::size_t type_index =
-    (dense::Complex<T> ? 2 : 0) + (std::is_same_v<Real<T>, double> ? 1 : 0);
+    (math::Complex<T> ? 2 : 0) + (std::is_same_v<Real<T>, double> ? 1 : 0);
 
 /// Calls the routine for T, which has one name for real types and maybe another for complex ones.
 #define WEFT_LAPACK_EITHER(T, real, complex, ...)                                                 \

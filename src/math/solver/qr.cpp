@@ -35,7 +35,7 @@ void multiply_by_q(Side side, Op op, MatrixIn<T> reflectors, const T* tau, Matri
     return;
   }
   const bool is_left = side == Side::left;
-  const char adjoint = dense::Complex<T> ? 'C' : 'T';
+  const char adjoint = math::Complex<T> ? 'C' : 'T';
   const Index breadth = is_left ? c.columns : c.rows;
   const Workspace<T> triangle(block_size * block_size);
   const Workspace<T> work(breadth * std::min(block_size, reflectors.columns));

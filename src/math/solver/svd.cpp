@@ -14,7 +14,7 @@ bool gesdd(char job, Matrix<T> a, Real<T>* values, Matrix<T> u, Matrix<T> vt) {
     return WEFT_LAPACK(T, gesdd, job, a.rows, a.columns, a.data, a.stride, values, u.data, u.stride,
                        vt.data, vt.stride, workspaces..., integers.data());
   };
-  if constexpr (dense::Complex<T>) {
+  if constexpr (math::Complex<T>) {
     const Workspace<Real<T>> reals(
         job == 'N' ? 7 * shorter : shorter * std::max(5 * shorter + 7, 2 * (longer + shorter) + 1));
     return with_workspace<T>([&](T* work, int size) { return call(work, size, reals.data()); }) ==

@@ -22,7 +22,7 @@ using dense::Side;
 template <class T>
 Time time_of_products(double passes, Index m, Index n, Index k) {
   constexpr double overhead = 16;
-  return time_of_flops(passes * (dense::Complex<T> ? 8 : 2) * static_cast<double>(m) *
+  return time_of_flops(passes * (math::Complex<T> ? 8 : 2) * static_cast<double>(m) *
                        static_cast<double>(n) * (static_cast<double>(k) + overhead));
 }
 

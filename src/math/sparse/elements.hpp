@@ -4,15 +4,13 @@
 #include <type_traits>
 
 #include "base/error.hpp"
+#include "math/complex.hpp"
 #include "math/short_floats.hpp"
 #include "math/sparse/array.hpp"
 #include "math/sparse/matrix.hpp"
 
 /// The C++ types of elements, their arithmetic, and conversions between them.
 namespace weft::math::sparse {
-
-template <class T>
-concept Complex = requires(T value) { value.imag(); };
 
 /// Calls `use` with a zero of a type that systems can be solved in.
 template <class Use>

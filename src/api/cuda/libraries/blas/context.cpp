@@ -1,6 +1,7 @@
 // Handles, their settings, and what the libraries say of themselves.
 
 #include "api/cuda/libraries/blas/blas.hpp"
+#include "api/cuda/libraries/version.hpp"
 
 namespace weft::cuda::blas {
 namespace {
@@ -55,11 +56,8 @@ void get_version(cublasHandle_t /*may be null*/, int* version) {
   out(version, "the place for the version") = CUBLAS_VERSION;
 }
 
-void get_property(libraryPropertyType property, int* value) {
-  require_enumerator(property, PATCH_LEVEL, "property of a library");
-  out(value, "the place for the value") =
-      std::array{CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH}[property];
-}
+constexpr auto get_property =
+    library::get_property<CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH>;
 
 template <class Value, Value Context::* Setting>
 void get(cublasHandle_t handle, Value* value) {

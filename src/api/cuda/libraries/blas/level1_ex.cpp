@@ -10,7 +10,7 @@ using math::Wide;
 
 /// The type of a part of T.
 template <class T>
-using Part = std::conditional_t<dense::Complex<T>, dense::Real<Wide<T>>, T>;
+using Part = std::conditional_t<math::Complex<T>, dense::Real<Wide<T>>, T>;
 
 /// Calls `visit` with the address as that of a `type`, which must be one of two.
 template <class One, class Other, class Void, class Visit>

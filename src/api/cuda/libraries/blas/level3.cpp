@@ -57,7 +57,7 @@ struct Symmetric {
 
   static Op checked_update(cublasOperation_t operation, Index n, Index k) {
     const Op op = checked(operation);
-    require(!dense::Complex<T> || op == Op::none || op == mirror, invalid_value,
+    require(!math::Complex<T> || op == Op::none || op == mirror, invalid_value,
             "the operation must be CUBLAS_OP_N or CUBLAS_OP_{}", Kind == hermitian ? 'C' : 'T');
     require_side(n, "n");
     require_side(k, "k");

@@ -2,6 +2,7 @@
 
 #include "api/cuda/handle.hpp"
 #include "api/cuda/libraries/random/generator.hpp"
+#include "api/cuda/libraries/version.hpp"
 
 namespace weft::cuda::random {
 namespace {
@@ -11,11 +12,8 @@ using math::random::Ordering;
 
 void get_version(int* version) { out(version, "the place for the version") = CURAND_VERSION; }
 
-void get_property(libraryPropertyType property, int* value) {
-  constexpr std::array parts{CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH};
-  require_enumerator(property, PATCH_LEVEL, "property of a library");
-  out(value, "the place for the value") = parts[property];
-}
+constexpr auto get_property =
+    library::get_property<CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH>;
 
 decltype(Generator::source) source_of(curandRngType_t type) {
   const auto missing = [](const char* name) {

@@ -88,7 +88,7 @@ class Call {
 
   template <class T>
   void require_type(cudaDataType type, const char* name) const {
-    require_type(type, name, math::dense::Complex<T>, std::is_same_v<Real<T>, double>);
+    require_type(type, name, math::Complex<T>, std::is_same_v<Real<T>, double>);
   }
 
   /// What `work` returns becomes the info.

@@ -1,15 +1,13 @@
 #include "api/cuda/libraries/solver/solver.hpp"
+#include "api/cuda/libraries/version.hpp"
 
 namespace weft::cuda::solver {
 namespace {
 
 void get_version(int* version) { out(version, "the place for the version") = CUSOLVER_VERSION; }
 
-void get_property(libraryPropertyType property, int* value) {
-  require_enumerator(property, PATCH_LEVEL, "libraryPropertyType");
-  constexpr std::array values{CUSOLVER_VER_MAJOR, CUSOLVER_VER_MINOR, CUSOLVER_VER_PATCH};
-  out(value, "the place for the value") = values[property];
-}
+constexpr auto get_property =
+    library::get_property<CUSOLVER_VER_MAJOR, CUSOLVER_VER_MINOR, CUSOLVER_VER_PATCH>;
 
 void set_stream(cusolverDnHandle_t handle, cudaStream_t stream) {
   unwrap<Context>(handle).stream = stream;

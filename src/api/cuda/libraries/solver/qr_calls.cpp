@@ -60,7 +60,7 @@ void multiply(const Call& call, cublasSideMode_t side, cublasOperation_t trans, 
   call.require(is_left || side == CUBLAS_SIDE_RIGHT, "side",
                "is {}, and must be CUBLAS_SIDE_LEFT or CUBLAS_SIDE_RIGHT", static_cast<int>(side));
   const Op op = call.op(trans);
-  call.require(!math::dense::Complex<T> || op != Op::transpose, "trans",
+  call.require(!math::Complex<T> || op != Op::transpose, "trans",
                "is CUBLAS_OP_T, and for a complex Q must be CUBLAS_OP_N or CUBLAS_OP_C");
   call.require_size(m, "m");
   call.require_size(n, "n");

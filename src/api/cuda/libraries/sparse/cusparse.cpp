@@ -1,7 +1,8 @@
 #include "api/cuda/libraries/sparse/cusparse.hpp"
 
+#include "api/cuda/libraries/version.hpp"
+
 #include <algorithm>
-#include <array>
 
 namespace weft::cuda::sparse {
 namespace {
@@ -54,11 +55,8 @@ void create_context(cusparseHandle_t* handle) {
   create<Context>(handle);
 }
 
-void get_property(libraryPropertyType property, int* value) {
-  require_enumerator(property, PATCH_LEVEL, "library property");
-  out(value, "the place for the value") =
-      std::array{CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR, CUSPARSE_VER_PATCH}[property];
-}
+constexpr auto get_property =
+    library::get_property<CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR, CUSPARSE_VER_PATCH>;
 
 void get_version(cusparseHandle_t handle, int* version) {
   context_of(handle);
