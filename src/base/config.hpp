@@ -11,6 +11,19 @@ enum class LogLevel : std::uint8_t { off, error, warning, info, debug };
 
 enum class WaitMode : std::uint8_t { poll_then_sleep, poll, sleep };
 
+/// The kinds of fault that `weft check` looks for.
+struct Checks {
+  bool memory = false;  ///< Bounds, lifetimes, alignment, and who may touch what.
+  bool uninitialised = false;
+  bool barriers = false;  ///< Warp functions too.
+  bool leaks = false;
+  bool races = false;  ///< Inside a work-group.
+  bool order = false;  ///< Between queues.
+
+  [[nodiscard]] bool any() const { return *this != Checks{}; }
+  bool operator==(const Checks&) const = default;
+};
+
 /// What users can set, with the defaults. settings.cpp names and explains each field.
 /// A count of 0 and an empty text stand for `auto`.
 struct Config {
@@ -30,6 +43,11 @@ struct Config {
   Duration comm_deadline = unlimited_time;
   WaitMode comm_wait = WaitMode::poll_then_sleep;
   std::uint32_t comm_lanes = 0;
+  Checks check;
+  std::string check_dir;
+  std::string trace_dir;
+  bool debug = false;
+  bool dump_on_signal = false;
 };
 
 /// The process's settings, read from its environment at the first call. A bad one is reported on

@@ -9,6 +9,7 @@
 #include <bit>
 #include <charconv>
 #include <numeric>
+#include <ranges>
 #include <span>
 #include <tuple>
 
@@ -107,6 +108,21 @@ constexpr std::tuple settings{
             "Threads that can send through UCX at once, each on its own lane, up to 64. With auto "
             "Weft chooses.",
             comm_lane_count},
+    Setting{"WEFT_CHECK", &Config::check,
+            "The faults to look for: off, all, or a list of memory, uninitialised, barriers, "
+            "leaks, races and order. `weft check` sets it."},
+    Setting{"WEFT_CHECK_DIR", &Config::check_dir,
+            "Folder where each process leaves the faults that it finds, for `weft check` to "
+            "gather. With auto they go to standard error."},
+    Setting{"WEFT_TRACE_DIR", &Config::trace_dir,
+            "Folder where each process leaves its timeline, for `weft trace` to gather. With auto "
+            "none is recorded."},
+    Setting{"WEFT_DEBUG", &Config::debug,
+            "With on, the CPU's kernels are built for a debugger, as if every program had been "
+            "given -g."},
+    Setting{"WEFT_DUMP_ON_SIGNAL", &Config::dump_on_signal,
+            "With on, SIGUSR2 makes a process print its live objects, and what its queues and its "
+            "rank are waiting for."},
 };
 
 void for_each_setting(const auto& visit) {
@@ -117,6 +133,28 @@ constexpr std::string_view prefix = "WEFT_";
 constexpr auto log_levels =
     std::to_array<std::string_view>({"off", "error", "warning", "info", "debug"});
 constexpr auto wait_modes = std::to_array<std::string_view>({"auto", "poll", "sleep"});
+
+constexpr auto switch_positions = std::to_array<std::string_view>({"off", "on"});
+constexpr auto check_kinds = std::to_array<std::pair<std::string_view, bool Checks::*>>(
+    {{"memory", &Checks::memory},
+     {"uninitialised", &Checks::uninitialised},
+     {"barriers", &Checks::barriers},
+     {"leaks", &Checks::leaks},
+     {"races", &Checks::races},
+     {"order", &Checks::order}});
+
+/// The parts between commas, without the spaces around them.
+std::vector<std::string_view> split_list(std::string_view list) {
+  std::vector<std::string_view> names;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    std::string_view name = list.substr(start, end - start);
+    name.remove_prefix(std::min(name.find_first_not_of(' '), name.size()));
+    names.push_back(name.substr(0, name.find_last_not_of(' ') + 1));
+    start = end + 1;
+  }
+  return names;
+}
 
 template <class Enum>
 Enum parse_choice(std::string_view text, std::span<const std::string_view> names) {
@@ -150,6 +188,14 @@ void parse(std::string_view text, WaitMode& value) {
   value = parse_choice<WaitMode>(text, wait_modes);
 }
 
+void parse(std::string_view text, bool& value) {
+  value = text == "1" || (text != "0" && parse_choice<bool>(text, switch_positions));
+}
+
+void parse(std::string_view text, Checks& value) { value = parse_checks(text); }
+
+std::string show(bool is_on) { return std::string(switch_positions.at(is_on ? 1 : 0)); }
+std::string show(const Checks& checks) { return to_string(checks); }
 std::string show(const std::string& text) { return text.empty() ? "auto" : text; }
 std::string show(Size size) { return to_string(size); }
 std::string show(Duration time) { return to_string(time); }
@@ -233,19 +279,41 @@ std::optional<Transports> parse_transports(std::string_view list) {
     return Transports{.shm = true, .ucx = true, .mpi = true};
   }
   Transports named;
-  for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = std::min(list.find(',', start), list.size());
-    std::string_view name = list.substr(start, end - start);
-    name.remove_prefix(std::min(name.find_first_not_of(' '), name.size()));
-    name = name.substr(0, name.find_last_not_of(' ') + 1);
+  for (const std::string_view name : split_list(list)) {
     if (name != "shm" && name != "ucx" && name != "mpi") {
       return std::nullopt;
     }
     (name == "shm" ? named.shm : name == "ucx" ? named.ucx : named.mpi) = true;
-    start = end + 1;
   }
   // Shared memory carries no messages, so it cannot serve alone.
   return named.ucx || named.mpi ? named : parse_transports("auto");
+}
+
+Checks parse_checks(std::string_view list) {
+  Checks checks;
+  for (const std::string_view wanted : split_list(list)) {
+    bool is_known = wanted == "off";
+    for (const auto& [name, field] : check_kinds) {
+      if (wanted == name || wanted == "all") {
+        is_known = checks.*field = true;
+      }
+    }
+    if (!is_known) {
+      fail(Cause::invalid_value, "expected off, all, or a list of {}",
+           fmt::join(std::views::keys(check_kinds), ", "));
+    }
+  }
+  return checks;
+}
+
+std::string to_string(const Checks& checks) {
+  std::vector<std::string_view> names;
+  for (const auto& [name, field] : check_kinds) {
+    if (checks.*field) {
+      names.push_back(name);
+    }
+  }
+  return names.empty() ? "off" : fmt::to_string(fmt::join(names, ","));
 }
 
 ParsedSettings parse_settings(const char* const* environment) {

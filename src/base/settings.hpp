@@ -31,6 +31,10 @@ inline constexpr std::string_view transport_choices = "a list of shm, ucx and mp
 
 std::optional<Transports> parse_transports(std::string_view list);
 
+/// Reads a list such as WEFT_CHECK, or fails with the choices.
+Checks parse_checks(std::string_view list);
+std::string to_string(const Checks& checks);
+
 struct SettingDescription {
   std::string_view name;
   std::string value;

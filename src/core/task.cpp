@@ -1,6 +1,7 @@
 #include "core/task.hpp"
 
 #include "base/error.hpp"
+#include "core/observer.hpp"
 #include "core/poller.hpp"
 #include "core/queue.hpp"
 #include "core/spreading_failure.hpp"
@@ -26,15 +27,18 @@ Task::Task(Device& device, Command&& command, std::shared_ptr<Queue> queue)
       device_(device),
       command_(std::move(command)),
       queue_(std::move(queue)),
-      keeps_times_((queue_ && queue_->options().keeps_times) || is_timed_marker(command_)),
+      keeps_times_((queue_ && queue_->options().keeps_times) || is_timed_marker(command_) ||
+                   Observer::any_wants_times()),
       priority_(queue_ ? queue_->priority() : 0) {
   pipeline_ = device.pipeline_for(command_);
   record_time_of(Status::queued);
+  Observer::tell(&Observer::on_made, *this);
 }
 
 std::uint64_t Task::queue_id() const { return queue_ ? queue_->id() : 0; }
 
 void Task::follow(const std::shared_ptr<Task>& task, Event& earlier, Link link) {
+  Observer::tell(&Observer::on_followed, *task, earlier);
   const bool needs_success = link == Link::result;
   if (ForkGuard::generation() != 0) {
     if (const auto* other = dynamic_cast<const Task*>(&earlier); other && other->is_lost()) {
@@ -190,6 +194,7 @@ void Task::rethrow_failure_of_transfers() const {
 void Task::begin() {
   if (status() != Status::running) {  // Each step of a sequence may say so.
     record_time_of(Status::running);
+    Observer::tell(&Observer::on_begun, *this);
     advance_to(Status::running);
   }
 }
@@ -233,6 +238,7 @@ void Task::end(Outcome outcome, ReadyTasks& ready) {
     }
     queue_->record_spread(spread_);
   }
+  Observer::tell(&Observer::on_ended, *this, outcome);
   // First, so that a thread which sees the end and drops a buffer is the one that frees it.
   command_.emplace<Marker>();
   transfers_.clear();

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "image/image.hpp"
+#include "image/request.hpp"
 
 /// The contract between the CPU device and the code that the compiler generates for it.
 namespace weft::image {
@@ -13,6 +13,11 @@ namespace weft::image {
 /// Changes with anything in this file, but for a new service at the end of their table. Native code
 /// with another stamp is rebuilt from its IR.
 inline constexpr std::uint32_t cpu_abi_version = 2;
+
+/// The stamp of native code. A process takes only code that was built for its own purpose.
+constexpr std::uint32_t abi_stamp(Purpose purpose) {
+  return cpu_abi_version | (static_cast<std::uint32_t>(purpose) << 16);
+}
 
 inline constexpr std::uint32_t max_group_items = 4096;
 

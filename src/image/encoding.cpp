@@ -82,11 +82,11 @@ constexpr std::tuple fields<SyclUnit>{&SyclUnit::source, &SyclUnit::flags,
 template <>
 constexpr std::tuple fields<Specialisation>{&Specialisation::key, &Specialisation::value};
 template <>
-constexpr std::tuple fields<Request>{&Request::source,    &Request::headers,     &Request::inputs,
-                                     &Request::options,   &Request::stage,       &Request::target,
-                                     &Request::lanes,     &Request::listing,     &Request::report,
-                                     &Request::cuda,      &Request::gpu,         &Request::sycl,
-                                     &Request::constants, &Request::only_kernel, &Request::ptx};
+constexpr std::tuple fields<Request>{
+    &Request::source,    &Request::headers,     &Request::inputs, &Request::options,
+    &Request::stage,     &Request::target,      &Request::lanes,  &Request::listing,
+    &Request::report,    &Request::cuda,        &Request::gpu,    &Request::sycl,
+    &Request::constants, &Request::only_kernel, &Request::ptx,    &Request::purpose};
 template <>
 constexpr std::tuple fields<Dependency>{&Dependency::path, &Dependency::hash};
 template <>
@@ -106,6 +106,8 @@ template <>
 constexpr Stage largest<Stage> = Stage::executable;
 template <>
 constexpr Listing largest<Listing> = Listing::ptx_module;
+template <>
+constexpr Purpose largest<Purpose> = Purpose::checking;
 template <>
 constexpr Verdict largest<Verdict> = Verdict::failed;
 

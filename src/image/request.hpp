@@ -37,6 +37,9 @@ struct Specialisation {
 /// A `ptx_module` is CUDA's PTX as nvcc writes it, for any driver. The image then gets no code.
 enum class Listing : std::uint8_t { none, ir, assembly, ptx_module };
 
+/// What native code is for. The IR in an image is the same for all.
+enum class Purpose : std::uint8_t { speed, debugging, checking };
+
 /// Compiles any `source`, `cuda`, `sycl` or `ptx`, links it with `inputs`, and takes it to `stage`.
 /// A lone executable as input rebuilds its native code.
 struct Request {
@@ -55,6 +58,7 @@ struct Request {
   std::vector<Specialisation> constants;  ///< The others keep their default values.
   std::string only_kernel;                ///< If not empty, the others are left out.
   std::optional<SourceFile> ptx;          ///< A whole module.
+  Purpose purpose = Purpose::speed;
 };
 
 /// A path that the compiler looked at. A reply holds for as long as all of them are unchanged.

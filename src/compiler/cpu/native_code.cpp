@@ -144,7 +144,8 @@ void generate_native_code(llvm::Module& module, const image::Request& request,
     compile_in_parallel(batches, threads, reply.image.ir, request);
   }
 
-  image::NativeCode native = {.abi_version = image::cpu_abi_version, .target = request.target};
+  image::NativeCode native = {.abi_version = image::abi_stamp(request.purpose),
+                              .target = request.target};
   std::vector<std::string> objects;
   for (Batch& batch : batches) {
     std::ranges::move(batch.lowered.kernels, std::back_inserter(native.kernels));

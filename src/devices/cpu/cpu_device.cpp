@@ -27,6 +27,13 @@ core::DeviceLimits find_limits(const Config& config, const CgroupLimits& cgroup,
           .buffer_alignment = image::memory_alignment};
 }
 
+image::Purpose purpose_of(const Config& config) {
+  if (config.check.any()) {
+    return image::Purpose::checking;
+  }
+  return config.debug ? image::Purpose::debugging : image::Purpose::speed;
+}
+
 class CpuDevice final : public core::Device {
  public:
   CpuDevice(unsigned index, const core::DeviceLimits& limits, std::shared_ptr<ThreadPool> pool)
@@ -43,10 +50,13 @@ class CpuDevice final : public core::Device {
 
   core::Allocation allocate(std::size_t bytes) override { return core::allocate_on_host(bytes); }
 
-  void aim(image::Request& request) const override { request.target = target_; }
+  void aim(image::Request& request) const override {
+    request.target = target_;
+    request.purpose = purpose_;
+  }
 
   [[nodiscard]] bool can_load(const image::Image& executable) const override {
-    return executable.native && executable.native->abi_version == image::cpu_abi_version &&
+    return executable.native && executable.native->abi_version == image::abi_stamp(purpose_) &&
            image::host_can_run(executable.native->target);
   }
 
@@ -99,6 +109,7 @@ class CpuDevice final : public core::Device {
   }
 
   image::CpuTarget target_ = image::host_cpu_target();
+  image::Purpose purpose_ = purpose_of(config());
   std::shared_ptr<ThreadPool> pool_;
   std::shared_ptr<KernelHeap> heap_ = std::make_shared<KernelHeap>();
 };
