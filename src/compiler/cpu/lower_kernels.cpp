@@ -98,7 +98,7 @@ void verify(const llvm::Module& module) {
 
 LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel> kernels,
                              llvm::TargetMachine& machine, image::CpuTarget target, unsigned lanes,
-                             PassObserver observer) {
+                             [[maybe_unused]] image::Purpose purpose, PassObserver observer) {
   if (lanes > most_lanes || (lanes & (lanes - 1)) != 0) {
     fail(Cause::invalid_value, "cannot compile for {} lanes: choose 1, 2, 4, 8, 16, 32 or 64",
          lanes);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "image/cpu_target.hpp"
-#include "image/image.hpp"
+#include "image/request.hpp"
 
 namespace weft::cpu {
 
@@ -27,6 +27,6 @@ using PassObserver = llvm::function_ref<void(std::string_view)>;
 /// `lanes` forces a vector width, and 0 leaves it to the cost model.
 LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel> kernels,
                              llvm::TargetMachine& machine, image::CpuTarget target, unsigned lanes,
-                             PassObserver observer = {});
+                             image::Purpose purpose, PassObserver observer = {});
 
 }  // namespace weft::cpu

@@ -83,7 +83,8 @@ void compile(Batch& batch, llvm::Module& module, const image::Request& request) 
   retarget(module, *machine);
   choose_scopes(module);
   export_variables(module);
-  batch.lowered = lower_kernels(module, batch.kernels, *machine, request.target, request.lanes);
+  batch.lowered = lower_kernels(module, batch.kernels, *machine, request.target, request.lanes,
+                                request.purpose);
   bind_math(module, request.target);
   for (image::NativeKernel& kernel : batch.lowered.kernels) {
     llvm::Function& entry = *module.getFunction(kernel.symbol);

@@ -39,12 +39,13 @@ void lower(Module& module) {
   for (const Function& function : module) {
     if (weft::ir::is_kernel(function)) kernels.push_back(describe(function));
   }
-  const auto lowered = weft::cpu::lower_kernels(
-      module, kernels, *machine, target, lanes, [&](std::string_view pass) {
-        if (verifyModule(module, &errs()))
-          weft::fail(weft::Cause::internal, "{} broke the IR", pass);
-        if (pass == after) outs() << module;
-      });
+  const auto lowered =
+      weft::cpu::lower_kernels(module, kernels, *machine, target, lanes,
+                               weft::image::Purpose::speed, [&](std::string_view pass) {
+                                 if (verifyModule(module, &errs()))
+                                   weft::fail(weft::Cause::internal, "{} broke the IR", pass);
+                                 if (pass == after) outs() << module;
+                               });
   if (after.empty()) outs() << lowered.report;
 }
 
