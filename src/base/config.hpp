@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "base/units.hpp"
@@ -46,6 +47,8 @@ struct Config {
   Checks check;
   std::string check_dir;
   std::string trace_dir;
+  Size trace_limit = mebibytes(256);
+  std::optional<bool> lttng;
   bool debug = false;
   bool dump_on_signal = false;
 };

@@ -49,6 +49,9 @@ constexpr Rule<std::uint32_t> capability{[](const std::uint32_t& n) { return n >
 constexpr Rule<Size> local_memory_size{
     [](const Size& size) { return size >= kibibytes(32) && size <= gibibytes(1); },
     "a size from 32KiB to 1GiB"};
+constexpr Rule<Size> journal_size{
+    [](const Size& size) { return size >= kibibytes(4) && size <= gibibytes(64); },
+    "a size from 4KiB to 64GiB"};
 constexpr Rule<Duration> some_time{[](const Duration& time) { return time.count() > 0; },
                                    "at least 1ms, or inf for no limit"};
 constexpr Rule<std::string> transport_list{
@@ -117,6 +120,12 @@ constexpr std::tuple settings{
     Setting{"WEFT_TRACE_DIR", &Config::trace_dir,
             "Folder where each process leaves its timeline, for `weft trace` to gather. With auto "
             "none is recorded."},
+    Setting{"WEFT_TRACE_LIMIT", &Config::trace_limit,
+            "Disk space that the timeline of one process may take. Later events are dropped.",
+            journal_size},
+    Setting{"WEFT_LTTNG", &Config::lttng,
+            "Whether events are LTTng tracepoints: on or off. With auto they are if a session "
+            "wants any when the program first calls Weft."},
     Setting{"WEFT_DEBUG", &Config::debug,
             "With on, the CPU's kernels are built for a debugger, as if every program had been "
             "given -g."},
@@ -192,9 +201,11 @@ void parse(std::string_view text, bool& value) {
   value = text == "1" || (text != "0" && parse_choice<bool>(text, switch_positions));
 }
 
+void parse(std::string_view text, std::optional<bool>& value) { parse(text, value.emplace()); }
 void parse(std::string_view text, Checks& value) { value = parse_checks(text); }
 
 std::string show(bool is_on) { return std::string(switch_positions.at(is_on ? 1 : 0)); }
+std::string show(std::optional<bool> is_on) { return is_on ? show(*is_on) : "auto"; }
 std::string show(const Checks& checks) { return to_string(checks); }
 std::string show(const std::string& text) { return text.empty() ? "auto" : text; }
 std::string show(Size size) { return to_string(size); }

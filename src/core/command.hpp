@@ -146,6 +146,7 @@ struct Routine {
   /// it a stream of its driver's, to put work into.
   std::function<void(void* stream)> run;
   std::chrono::nanoseconds time{};  ///< A guess, for one thread of a CPU.
+  const char* name = "routine";     ///< For people. It lasts as long as `run`'s code.
 };
 
 /// Launches, copies, fills and routines, none with a buffer, that one device runs one after

@@ -20,6 +20,7 @@ Installation find_installation() {
       .compiler = prefix / "libexec/weft/weft-compiler",
       .opencl_library = prefix / "lib/libweft-opencl.so",
       .driver_folder = prefix / "lib/weft/driver",
+      .lttng_provider = prefix / "lib/weft/libweft-lttng.so",
       // It has the longer name where NVIDIA's toolkit already had the shorter.
       .cuda_home = prefix / (std::filesystem::exists(prefix / "weft-cuda") ? "weft-cuda" : "cuda"),
       .icd_file = prefix / (prefix == "/usr" ? "libexec/weft" : "etc/OpenCL") / "vendors/weft.icd"};

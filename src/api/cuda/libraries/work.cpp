@@ -14,6 +14,7 @@ const char*& current_entry() {
 }
 
 std::shared_ptr<core::Task> submit(cudaStream_t stream, core::Routine routine) {
+  routine.name = current_entry();
   return runtime_api().submit_step(stream, {current_entry(), std::move(routine)});
 }
 
