@@ -1,7 +1,8 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
-add_executable(weft_command build.cpp cache.cpp demangle.cpp info.cpp main.cpp ranks.cpp run.cpp)
+add_executable(weft_command build.cpp cache.cpp demangle.cpp info.cpp main.cpp ranks.cpp run.cpp
+               supervise.cpp)
 target_link_libraries(weft_command PRIVATE weft CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Optimising CLI11 takes half a minute and saves microseconds.
 target_compile_options(weft_command PRIVATE -O0)

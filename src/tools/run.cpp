@@ -1,8 +1,6 @@
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 
@@ -12,6 +10,7 @@
 #include "runtime/installation.hpp"
 #include "runtime/runtime.hpp"
 #include "tools/commands.hpp"
+#include "tools/supervise.hpp"
 
 namespace weft::tools {
 namespace {
@@ -64,11 +63,11 @@ void refresh_icd_file() try {
   log(LogLevel::warning, "{}", error.what());
 }
 
-int run(std::span<char* const> command, bool as_driver) {
+bool prepare_environment(bool as_driver) {
   // This process cannot see the devices that the driver will add.
   if (!as_driver && std::getenv("WEFT_DEVICE") != nullptr &&
       runtime::Runtime::instance().devices().empty()) {
-    return EXIT_FAILURE;  // The runtime has listed the names to choose from.
+    return false;  // The runtime has listed the names to choose from.
   }
   const runtime::Installation here = runtime::find_installation();
   if (access(here.opencl_library.c_str(), R_OK) != 0) {
@@ -78,11 +77,11 @@ int run(std::span<char* const> command, bool as_driver) {
   if (as_driver) {
     offer_driver(here);
   }
+  return true;
+}
 
-  execvp(command[0], command.data());
-  const int error = errno;
-  tell_user(fmt::format("cannot run '{}': {}", command[0], std::strerror(error)));
-  return error == ENOENT ? 127 : 126;  // As a shell does.
+int run(std::span<char* const> command, bool as_driver) {
+  return prepare_environment(as_driver) ? become(command) : EXIT_FAILURE;
 }
 
 }  // namespace weft::tools
