@@ -1,5 +1,5 @@
 weft_add_layer(weft_comm
-  SOURCES channel.cpp error.cpp operation.cpp request.cpp segments.cpp
+  SOURCES channel.cpp error.cpp operation.cpp request.cpp segments.cpp tracing.cpp
           delivery/body.cpp delivery/courier.cpp delivery/fragments.cpp delivery/liveness.cpp
           delivery/staging.cpp
           messages/byte_streams.cpp messages/collectives.cpp messages/handlers.cpp

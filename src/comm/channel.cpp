@@ -1,6 +1,7 @@
 #include "comm/channel.hpp"
 
 #include "comm/error.hpp"
+#include "comm/tracing.hpp"
 #include "comm/tuning.hpp"
 
 namespace weft::comm {
@@ -87,6 +88,9 @@ void Channel::on_letter(const Header& header, Bytes postscript, Body body) {
     case Kind::collective:
       return collectives_.on_message(header, std::move(body));
     case Kind::active:
+      if (trace::is_on()) {
+        trace_active_arrival(*this, body.peer(), header.label, body.size());
+      }
       return handlers_.on_message(static_cast<std::uint32_t>(header.label), postscript,
                                   std::move(body));
     case Kind::stream:

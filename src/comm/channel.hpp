@@ -28,6 +28,7 @@ class Channel final : public std::enable_shared_from_this<Channel>, Courier::Rec
   [[nodiscard]] int rank() const { return charter_.rank; }
   [[nodiscard]] int size() const { return charter_.size; }
   [[nodiscard]] bool is_connection() const { return charter_.is_connection; }
+  [[nodiscard]] std::uint64_t identity() const { return charter_.identity; }
   [[nodiscard]] const std::string& reason() const { return charter_.reason; }
 
   [[nodiscard]] Courier& courier() { return courier_; }

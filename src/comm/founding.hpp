@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -23,6 +24,7 @@ struct Charter {
   bool may_share_memory = false;  ///< The same on all ranks.
   bool is_connection = false;
   Duration deadline = unlimited_time;
+  std::uint64_t identity = 0;  ///< The same on all ranks, and random. A connection has none.
 };
 
 /// Collective.

@@ -254,7 +254,8 @@ std::shared_ptr<Channel> join_job(const void* mpi_comm, std::size_t mpi_comm_byt
   Charter charter{.rank = ranks.rank(),
                   .size = ranks.size(),
                   .may_share_memory = common.allowed.shm,
-                  .deadline = deadline};
+                  .deadline = deadline,
+                  .identity = common.birth.tie_break};
   choose_transport(ranks, comm, common.allowed, charter);
   std::shared_ptr<Channel> channel = open_channel(std::move(charter));
   Channels::instance().add(common.birth, channel);

@@ -2,6 +2,7 @@
 
 #include "comm/delivery/inbox_scope.hpp"
 #include "comm/progress.hpp"
+#include "comm/tracing.hpp"
 #include "core/task.hpp"
 
 namespace weft::comm {
@@ -11,6 +12,9 @@ void Operation::end(const std::exception_ptr& failure, const Status& result) {
     Progress::later(
         [self = shared_from_this(), failure = failure, result] { self->end(failure, result); });
     return;
+  }
+  if (is_traced_) [[unlikely]] {
+    trace_end(this, failure != nullptr, result);
   }
   result_ = result;
   token_ = {};

@@ -29,9 +29,10 @@ class Operation final : public core::Event, public std::enable_shared_from_this<
   void note_start() { has_started_.store(true, std::memory_order_release); }
   [[nodiscard]] bool has_started() const { return has_started_ || is_done(); }
 
-  /// These two are only for an operation that has not started. It keeps the token until it ends.
+  /// These three are only for an operation that has not started. It keeps the token until it ends.
   void then(Sequel sequel) { sequel_ = std::move(sequel); }
   void keep(Tally::Token token) { token_ = std::move(token); }
+  void trace_its_end() { is_traced_ = true; }
 
   void end(const std::exception_ptr& failure, const Status& result = {});
   void succeed(const Status& result = {}) { end(nullptr, result); }
@@ -51,6 +52,7 @@ class Operation final : public core::Event, public std::enable_shared_from_this<
   Status result_;
   std::atomic<bool> is_claimed_ = false;
   std::atomic<bool> has_started_ = false;
+  bool is_traced_ = false;
 };
 
 }  // namespace weft::comm

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "comm/error.hpp"
+#include "comm/tracing.hpp"
 
 namespace weft::comm {
 
@@ -45,6 +46,12 @@ Run::~Run() {
 void Run::start() noexcept {
   if (!operation_->claim()) {
     return;
+  }
+  if (trace::is_on()) {
+    const Segments data = request_.in.empty() ? request_.out : request_.in;
+    trace_start(operation_.get(), {request_.action, *request_.channel, request_.window.get(),
+                                   request_.peer, request_.label, size_of(data)});
+    operation_->trace_its_end();
   }
   const Tally::Token use = std::move(use_);
   try {

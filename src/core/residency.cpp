@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "core/address_table.hpp"
 #include "core/device.hpp"
+#include "core/observer.hpp"
 #include "core/task.hpp"
 
 namespace weft::core {
@@ -130,6 +131,7 @@ Residency::Holder Residency::fetch(Place place, Range range, Holders& holders,
             .to = Region::at(allocate_once(place) + range.offset),
             .extent = {range.size, 1, 1}};
   const auto transfer = std::make_shared<Task>(mover, std::move(copy));
+  Observer::tell(&Observer::on_migration, *transfer, place);
   if (source.arrival) {
     Task::follow_transfer(transfer, source.arrival);
   }

@@ -3,6 +3,7 @@ weft_add_layer(weft_runtime
           runtime.cpp shared_queue.cpp subprocess.cpp
   USES weft_core weft_cpu_device weft_nvidia_device)
 target_link_libraries(weft_runtime PRIVATE ${CMAKE_DL_LIBS})
+add_subdirectory(trace)
 
 # libweft.so holds the one copy of these layers. Whatever is above them links to it, not to them.
 set(layers weft_base weft_image weft_core weft_cpu_device weft_nvidia_device weft_runtime)

@@ -20,6 +20,7 @@
 #include "image/encoding.hpp"
 #include "runtime/installation.hpp"
 #include "runtime/subprocess.hpp"
+#include "runtime/trace/builds.hpp"
 
 namespace weft::runtime {
 namespace {
@@ -79,21 +80,25 @@ image::Reply CompilerClient::compile(const image::Request& request) const try {
   if (request.lanes == 0 && forced_lanes_ != 0) {
     image::Request forced = request;
     forced.lanes = forced_lanes_;
-    return find_or_build(image::encode(forced));
+    return find_or_build(forced);
   }
-  return find_or_build(image::encode(request));
+  return find_or_build(request);
 } catch (const Error& error) {
   return {.verdict = image::Verdict::failed, .log = fmt::format("error: {}\n", error.what())};
 }
 
-image::Reply CompilerClient::find_or_build(const std::string& request) const {
-  const std::string key = content_hash(identity_of(program_) + content_hash(request));
+image::Reply CompilerClient::find_or_build(const image::Request& request) const {
+  trace::BuildScope traced(request);
+  const std::string encoded = image::encode(request);
+  const std::string key = content_hash(identity_of(program_) + content_hash(encoded));
   if (std::optional<image::Reply> cached = cache_.find(key)) {
     log(LogLevel::info, "found program {} in the kernel cache", key);
+    traced.end(trace::Built::Origin::cache, *cached);
     return std::move(*cached);
   }
   const auto start = std::chrono::steady_clock::now();
-  image::Reply reply = build(request);
+  image::Reply reply = build(encoded);
+  traced.end(trace::Built::Origin::compiler, reply);
   log(LogLevel::info, "ran the compiler on program {} for {}", key,
       to_string(std::chrono::duration_cast<Duration>(std::chrono::steady_clock::now() - start)));
   if (reply.verdict == image::Verdict::built && reply.cacheable) {

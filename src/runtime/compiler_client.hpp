@@ -22,7 +22,7 @@ class CompilerClient {
   [[nodiscard]] const std::string& program() const { return program_; }
 
  private:
-  [[nodiscard]] image::Reply find_or_build(const std::string& request) const;
+  [[nodiscard]] image::Reply find_or_build(const image::Request& request) const;
   [[nodiscard]] image::Reply build(std::string_view request) const;
 
   std::string program_;

@@ -5,6 +5,7 @@
 
 #include "comm/error.hpp"
 #include "comm/progress.hpp"
+#include "runtime/trace/trace.hpp"
 
 /// Inside an entry point, errors are exceptions. Here they become the C ABI's results.
 namespace weft::comm {
@@ -13,7 +14,8 @@ namespace weft::comm {
 abi::Result report(const std::exception_ptr& exception) noexcept;
 
 template <class Body>
-abi::Result boundary(Body body) noexcept {
+abi::Result boundary(Body body, const char* entry = __builtin_FUNCTION()) noexcept {
+  const trace::CallScope traced(entry);
   try {
     body();
     return nullptr;

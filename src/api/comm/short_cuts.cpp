@@ -2,6 +2,7 @@
 
 #include "api/comm/handles.hpp"
 #include "api/comm/site.hpp"
+#include "comm/tracing.hpp"
 
 namespace weft::comm {
 namespace {
@@ -50,9 +51,7 @@ bool try_in_window(const abi::Operation& operation) {
                                      notice);
 }
 
-}  // namespace
-
-bool try_at_once(const abi::Operation& operation) {
+bool try_short_cut(const abi::Operation& operation) {
   if (Progress::is_inherited()) {
     return false;
   }
@@ -70,6 +69,27 @@ bool try_at_once(const abi::Operation& operation) {
     default:
       return false;
   }
+}
+
+bool try_traced(const abi::Operation& operation) {
+  const trace::Time start = trace::now();
+  if (!try_short_cut(operation)) {
+    return false;
+  }
+  const WindowState* const window =
+      operation.window != nullptr ? operation.window->state.get() : nullptr;
+  trace_whole(
+      {operation.action, window != nullptr ? window->channel() : *operation.communicator->channel,
+       window, operation.peer, operation.label,
+       operation.in.count == 1 ? operation.in.list->bytes : 0},
+      start);
+  return true;
+}
+
+}  // namespace
+
+bool try_at_once(const abi::Operation& operation) {
+  return trace::is_on() ? try_traced(operation) : try_short_cut(operation);
 }
 
 }  // namespace weft::comm

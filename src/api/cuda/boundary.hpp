@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "api/cuda/refusal.hpp"
+#include "runtime/trace/trace.hpp"
 
 /// Here the runtime API's exceptions become codes and explanations.
 namespace weft::cuda {
@@ -48,6 +49,7 @@ decltype(auto) for_other_libraries(Body body) {
 /// A body may return a code that is an answer and not an error, such as cudaErrorNotReady.
 template <class Body>
 cudaError_t boundary(const char* entry, Body body) noexcept {
+  const trace::CallScope traced(entry);
   try {
     if constexpr (std::is_same_v<std::invoke_result_t<Body>, cudaError_t>) {
       return body();

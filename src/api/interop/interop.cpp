@@ -7,12 +7,14 @@
 #include "base/log.hpp"
 #include "core/address_table.hpp"
 #include "runtime/language.hpp"
+#include "runtime/trace/trace.hpp"
 
 namespace weft::interop::abi {
 namespace {
 
 template <class Body>
-Result boundary(Body body) noexcept {
+Result boundary(Body body, const char* entry = __builtin_FUNCTION()) noexcept {
+  const trace::CallScope traced(entry);
   // Plain bytes, since static destructors make calls after those of the thread have run.
   constexpr std::size_t most_letters = 1023;
   thread_local std::array<char, most_letters + 1> message;

@@ -9,6 +9,7 @@
 
 #include "api/nvrtc/program.hpp"
 #include "base/log.hpp"
+#include "runtime/trace/trace.hpp"
 
 using weft::nvrtc::Program;
 
@@ -24,7 +25,8 @@ constexpr std::array architectures = {75, 80, 86, 87, 89, 90, 100, 101, 120};
 /// Only to be read back.
 std::atomic<std::size_t> header_heap_bytes = std::size_t{256} << 20;
 
-nvrtcResult boundary(std::invocable auto body) noexcept {
+nvrtcResult boundary(std::invocable auto body, const char* entry = __builtin_FUNCTION()) noexcept {
+  const weft::trace::CallScope traced(entry);
   try {
     return body();
   } catch (const std::bad_alloc&) {
@@ -35,13 +37,15 @@ nvrtcResult boundary(std::invocable auto body) noexcept {
   }
 }
 
-nvrtcResult with(nvrtcProgram handle, bool are_inputs_valid, std::invocable<Program&> auto body) {
+nvrtcResult with(nvrtcProgram handle, bool are_inputs_valid, std::invocable<Program&> auto body,
+                 const char* entry = __builtin_FUNCTION()) {
   if (handle == nullptr) return NVRTC_ERROR_INVALID_PROGRAM;
   if (!are_inputs_valid) return NVRTC_ERROR_INVALID_INPUT;
-  return boundary([&] {
+  const auto locked = [&] {
     const std::scoped_lock lock(handle->mutex);
     return body(handle->program);
-  });
+  };
+  return boundary(locked, entry);
 }
 
 bool is_list(int count, const char* const* texts) {
@@ -65,15 +69,17 @@ nvrtcResult give(std::string_view bytes, char* copy) {
 }
 
 /// Gives an output, or its size.
-nvrtcResult get(nvrtcProgram handle, Output output, auto* result) {
-  return with(handle, result != nullptr, [&](Program& program) {
+nvrtcResult get(nvrtcProgram handle, Output output, auto* result,
+                const char* entry = __builtin_FUNCTION()) {
+  const auto answer = [&](Program& program) {
     if (output == Output::log) return give(with_final_zero(program.log()), result);
     if (!program.is_built()) return NVRTC_ERROR_INVALID_PROGRAM;
     if (output == Output::cubin) return give(program.cubin(), result);
     if (output == Output::nothing) return give({}, result);
     const std::string* ptx = program.ptx();
     return ptx != nullptr ? give(with_final_zero(*ptx), result) : NVRTC_ERROR_COMPILATION;
-  });
+  };
+  return with(handle, result != nullptr, answer, entry);
 }
 
 template <class Value>

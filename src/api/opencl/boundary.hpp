@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "api/opencl/cl.hpp"
+#include "runtime/trace/trace.hpp"
 
 /// Inside an entry point, errors are exceptions. Here they become codes and explanations.
 namespace weft::opencl {
@@ -56,6 +57,7 @@ cl_int report_exception(const char* entry, const void* subject) noexcept;
 
 template <class Body>
 cl_int boundary(const char* entry, const void* subject, Body body) noexcept {
+  const trace::CallScope traced(entry);
   try {
     body();
     return CL_SUCCESS;

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "api/sycl/object.hpp"
+#include "runtime/trace/trace.hpp"
 
 /// Where the library's exceptions become failures for the headers to throw.
 namespace weft::sycl {
@@ -36,7 +37,8 @@ void require(bool holds, errc code, fmt::format_string<Args...> format, Args&&..
 abi::Result failure_from(const std::exception_ptr& error, Object* context = nullptr) noexcept;
 
 template <std::invocable Body>
-abi::Result boundary(Body body) noexcept {
+abi::Result boundary(Body body, const char* entry = __builtin_FUNCTION()) noexcept {
+  const trace::CallScope traced(entry);
   try {
     body();
     return nullptr;

@@ -44,6 +44,8 @@ class WindowState {
   void close(Closing manner);
 
   [[nodiscard]] Channel& channel() const { return *channel_; }
+  /// The same on all ranks.
+  [[nodiscard]] std::uint32_t number() const { return number_; }
   [[nodiscard]] const Segment& memory() const { return own_->memory; }
   [[nodiscard]] const auto& buffer_use() const { return own_->buffer_use; }
   [[nodiscard]] Notices& notices() const { return own_->notices; }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/config.hpp"
+#include "comm/tracing.hpp"
 #include "gather_scatter/local/threads.hpp"
 #include "gather_scatter/tuning.hpp"
 
@@ -89,12 +90,17 @@ void Exchange::post(std::size_t stage) {
   const auto post_links = [this, stage](std::uint64_t first, std::uint64_t count) {
     const std::size_t size = round_.slot_bytes;
     const Heading heading{number_, rank(), round_.intent};
+    const bool is_traced = trace::is_on();
     for (std::uint64_t index = first; index < first + count; ++index) {
       const Route::Link& link = route_.stages[stage].links[index];
       const std::size_t ids = link.ids.at(static_cast<std::size_t>(round_.intent.direction));
       const comm::Segment slab{address_of(link.outbound), (Slab::heading_slots + ids) * size};
       std::memcpy(slab.start, &heading, sizeof heading);
+      const trace::Time start = is_traced ? trace::now() : 0;
       put(link.peer, slab, landings_[stage][index].offset(number_, size));
+      if (is_traced) {
+        comm::trace_slab_sent(*window_, link.peer, slab.size, start);
+      }
     }
   };
   const std::size_t links = route_.stages[stage].links.size();
@@ -123,18 +129,29 @@ void Exchange::put(int peer, const comm::Segment& slab, std::size_t offset) {
   }
 }
 
+bool Exchange::try_take(const Route::Link& link) const {
+  const bool has_come = window_->try_take(link.peer, notice);
+  if (has_come && trace::is_on()) {
+    comm::trace_slab_arrival(*window_, link.peer);
+  }
+  return has_come;
+}
+
 void Exchange::await(const Route::Link& link, const Landed& landed) {
   const std::uint32_t first = link.inbound + Slab::heading_slots;
-  if (window_->try_take(link.peer, notice)) {
+  if (try_take(link)) {
     if (landed) {
       landed(first, link.room, stage_end_.branch());
     }
     return;
   }
   const auto wait = std::make_shared<comm::Operation>();
-  wait->then([&landed, first, room = link.room,
+  wait->then([this, &landed, &link, first,
               branch = stage_end_.branch()](const std::exception_ptr& failure) {
-    landed && !failure ? landed(first, room, branch) : branch(failure);
+    if (!failure && trace::is_on()) {
+      comm::trace_slab_arrival(*window_, link.peer);
+    }
+    landed && !failure ? landed(first, link.room, branch) : branch(failure);
   });
   window_->notices().wait(wait, link.peer, notice.slot);
 }
@@ -168,7 +185,7 @@ bool Exchange::try_finish() {
     return false;
   }
   const std::vector<Route::Link>& links = route_.stages.front().links;
-  while (heard_links_ < links.size() && window_->try_take(links[heard_links_].peer, notice)) {
+  while (heard_links_ < links.size() && try_take(links[heard_links_])) {
     const Route::Link& link = links[heard_links_++];
     prefetch(address_of(link.inbound), (Slab::heading_slots + link.room) * round_.slot_bytes);
   }

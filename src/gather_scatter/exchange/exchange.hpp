@@ -74,6 +74,8 @@ class Exchange {
   void move(std::span<const Route::Move> moves) const;
   void post(std::size_t stage);
   void put(int peer, const comm::Segment& slab, std::size_t offset);
+  /// Takes the notice of the link's slab, if that has come.
+  [[nodiscard]] bool try_take(const Route::Link& link) const;
   void await(const Route::Link& link, const Landed& landed);
   [[nodiscard]] Heading heading_of(const Route::Link& link, std::size_t slot_bytes) const;
   [[nodiscard]] bool agrees(const Route::Link& link) const;

@@ -25,6 +25,7 @@ CUresult report_as_result(const char* entry) noexcept;
 /// The boundary. The body may end by returning the code of a call of the runtime.
 template <class Body>
 CUresult enter(const char* entry, Needs needs, Body body) noexcept {
+  const trace::CallScope traced(entry);
   const Relay relay;
   try {
     check(needs);

@@ -7,6 +7,7 @@
 #include "api/cuda/libraries/work.hpp"
 #include "api/cuda/signature.hpp"
 #include "base/log.hpp"
+#include "runtime/trace/trace.hpp"
 
 /// The boundary of CUDA's math libraries.
 namespace weft::cuda::library {
@@ -86,6 +87,7 @@ L::Status enter_on_gpu(Entry& entry, Handle handle, Arguments... arguments) {
 /// `on_cpu` returns nothing, or a status that is only an answer.
 template <Library L, Role Part, class Result, class... Parameters, class... Arguments>
 L::Status enter(Entry& entry, Result (*on_cpu)(Parameters...), Arguments... arguments) noexcept {
+  const trace::CallScope traced(entry.name);
   try {
     current_entry() = entry.name;
     if constexpr (Part != Role::own) {
