@@ -11,21 +11,25 @@
 #include "base/settings.hpp"
 #include "base/version.hpp"
 #include "tools/commands.hpp"
+#include "tools/trace/trace_command.hpp"
 
 namespace weft::tools {
 namespace {
 
 constexpr int usage_error = 2;
 
-/// How many of the words are for `weft` itself. In `weft run`, those from the program on are not.
+/// How many of the words are for `weft` itself. Those from a program's name on are not.
 int count_own_words(int argc, char** argv) {
-  if (argc < 2 || std::string_view(argv[1]) != "run") {
+  constexpr auto take_a_program = std::to_array<std::string_view>({"run", "trace"});
+  constexpr auto take_a_value =
+      std::to_array<std::string_view>({"--device", "--from", "--output", "-o"});
+  if (argc < 2 || std::ranges::count(take_a_program, argv[1]) == 0) {
     return argc;
   }
   int count = 2;
   while (count < argc && argv[count][0] == '-') {
     const std::string_view word = argv[count];
-    count += word == "--device" ? 2 : 1;
+    count += 1 + std::ranges::count(take_a_value, word);
     if (word == "--") {
       break;
     }
@@ -61,6 +65,20 @@ CLI::App* add_build_command(CLI::App& app, BuildOrder& order) {
   pass_on("-I", "DIR", "Look for headers in a folder");
   command->allow_extras()->footer(
       "Any other option of clBuildProgram is passed on, such as -cl-std=CL3.0 or -Werror.");
+  return command;
+}
+
+CLI::App* add_trace_command(CLI::App& app, TraceOrder& order, std::string& device) {
+  CLI::App* command = app.add_subcommand("trace", "Record a program's timeline, for Perfetto");
+  command
+      ->add_option("-o,--output", order.output,
+                   "Where to write, or - for standard output (default: weft-trace.json)")
+      ->type_name("FILE");
+  command->add_option("--device", device, "Show it only this device")->type_name("NAME");
+  command->add_option("--from", order.from, "Run nothing, and read what was recorded into a folder")
+      ->type_name("DIR");
+  command->footer(
+      "The program and its arguments come last: weft trace [-o FILE] [--device NAME] PROGRAM...");
   return command;
 }
 
@@ -144,6 +162,9 @@ int dispatch(int argc, char** argv) {
   run_command->footer(
       "The program and its arguments come last: weft run [--device NAME] [--driver] PROGRAM...");
 
+  TraceOrder trace_order;
+  const CLI::App* trace_command = add_trace_command(app, trace_order, device);
+
   bool as_json = false;
   CLI::App* info_command =
       app.add_subcommand("info", "Show the devices, the transports and the settings");
@@ -186,6 +207,14 @@ int dispatch(int argc, char** argv) {
   }
   if (*run_command) {
     return run({argv + own_words, argv + argc + 1}, as_driver);
+  }
+  if (*trace_command && trace_order.from.empty() == (own_words == argc)) {
+    tell_user("name either a program to trace, as in `weft trace ./app`, or a folder with --from");
+    return usage_error;
+  }
+  if (*trace_command) {
+    return own_words == argc ? gather_trace(trace_order)
+                             : record_trace(trace_order, {argv + own_words, argv + argc + 1});
   }
   if (*info_command) {
     return print_info(as_json);

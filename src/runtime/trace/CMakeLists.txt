@@ -11,6 +11,7 @@ if(LTTNG_UST_INCLUDE_DIR AND LTTNG_UST_LIBRARY)
   target_link_options(weft-lttng PRIVATE LINKER:-z,nodelete)
   set_target_properties(weft-lttng PROPERTIES
     CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft)
+  add_dependencies(weft_runtime weft-lttng)
 else()
   message(STATUS "LTTng-UST 2.13 was not found, so Weft will have no LTTng tracepoints")
 endif()
