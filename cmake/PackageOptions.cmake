@@ -14,6 +14,12 @@ if(CPACK_GENERATOR STREQUAL "DEB")
       string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", ${CMAKE_MATCH_1}")
     endif()
   endforeach()
+
+  # The provider of tracepoints is loaded only where LTTng already runs.
+  if(CPACK_WEFT_HAS_LTTNG)
+    list(APPEND SHLIBDEPS_EXECUTABLE -xliblttng-ust1 -xliblttng-ust-common1)
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "lttng-tools, liblttng-ust1")
+  endif()
 else()
   set(CPACK_CUSTOM_INSTALL_VARIABLES WEFT_PREFIX_IS_UNKNOWN=ON)
 endif()

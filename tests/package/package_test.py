@@ -10,6 +10,7 @@ from pathlib import Path
 
 BUILD = Path(os.environ["WEFT_BUILD_FOLDER"])
 ICD_FILE = "etc/OpenCL/vendors/weft.icd"
+LTTNG_PROVIDER = "lib/weft/libweft-lttng.so"
 HAS_MPI = (BUILD / "cuda/lib64/libweft-comm.so").exists()
 
 
@@ -126,12 +127,15 @@ class Packages(PackageTest):
         depends = self.output_of("dpkg-deb", "--field", deb, "Depends")
         for package in ("libsleef3", "libfmt9", "libopencl1", "clang-22"):
             self.assertIn(package, depends)
-        self.assertNotRegex(depends, "llvm|libclang|mpi|ucx")
+        self.assertNotRegex(depends, "llvm|libclang|mpi|ucx|lttng")
         recommends = self.output_of("dpkg-deb", "--field", deb, "Recommends")
         self.assertEqual("mpi" in recommends, HAS_MPI)
 
         root = self.folder / "root"
         self.output_of("dpkg-deb", "--extract", deb, root)
+        self.assertEqual(
+            (root / "usr" / LTTNG_PROVIDER).exists(), (BUILD / LTTNG_PROVIDER).exists()
+        )
         self.assertEqual((root / ICD_FILE).read_text(), "/usr/lib/libweft-opencl.so\n")
         self.assert_clinfo_works(root / "usr", root / "usr/bin/weft", "run")
         example = Path(__file__).parents[2] / "examples/heat.cu"

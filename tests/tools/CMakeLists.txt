@@ -3,3 +3,4 @@ weft_add_command_test(command_test
   ENVIRONMENT WEFT_PROGRAM=$<TARGET_FILE:weft_command>)
 
 add_subdirectory(weftcc)
+add_subdirectory(trace)
