@@ -3,6 +3,7 @@
 #include "comm/error.hpp"
 #include "comm/tracing.hpp"
 #include "comm/tuning.hpp"
+#include "runtime/trace/job_place.hpp"
 
 namespace weft::comm {
 namespace {
@@ -18,6 +19,7 @@ std::exception_ptr farewell_of(int peer) {
 
 std::shared_ptr<Channel> open_channel(Charter charter) {
   Progress::require_may_wait();
+  dump::start(trace::find_job_place().rank);
   const auto channel = std::make_shared<Channel>(std::move(charter));
   try {
     channel->open();
@@ -40,7 +42,11 @@ Channel::Channel(Charter charter)
     : charter_(std::move(charter)),
       courier_(size(), std::move(charter_.transport), *this),
       collectives_(courier_, rank()),
-      peers_(size()) {}
+      peers_(size()) {
+  listing_.name([this] {
+    return is_connection() ? "a connection" : fmt::format("rank {} of {}", rank(), size());
+  });
+}
 
 void Channel::open() {
   courier_.open();
@@ -168,6 +174,7 @@ void Channel::close(Closing manner) {
   if (Progress::is_inherited() || are_channels_forsaken()) {
     return;
   }
+  const dump::Waiting waiting("the other ranks to close a communicator");
   if (is_closing_.exchange(true)) {
     // The other thread may need this one to poll.
     Progress::wait_until([this] { return is_closed_.load(); });

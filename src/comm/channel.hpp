@@ -12,6 +12,7 @@
 #include "comm/messages/handlers.hpp"
 #include "comm/shm/neighbours.hpp"
 #include "comm/windows/window.hpp"
+#include "core/dump/listing.hpp"
 
 namespace weft::comm {
 
@@ -90,6 +91,7 @@ class Channel final : public std::enable_shared_from_this<Channel>, Courier::Rec
 
   std::mutex mutex_;
   std::vector<std::weak_ptr<WindowState>> windows_;  ///< In the order of their making.
+  dump::Listing listing_{dump::Kind::communicator};
 };
 
 }  // namespace weft::comm

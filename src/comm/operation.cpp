@@ -41,6 +41,7 @@ Status Operation::result() {
 }
 
 void Operation::help() {
+  const dump::Waiting waiting(listing());
   Progress::wait_until([this] { return is_done(); });
 }
 

@@ -7,6 +7,35 @@
 #include "comm/tracing.hpp"
 
 namespace weft::comm {
+namespace {
+
+/// Such as "receive from rank 1, with tag 7".
+std::string describe(const Request& request) {
+  const Action action = request.action;
+  std::string text(name_of(action));
+  if (request.errand || request.is_collective()) {
+    return text;
+  }
+  const bool is_tagged =
+      action == Action::send || action == Action::receive || action == Action::probe;
+  const bool is_inward = action == Action::receive || action == Action::probe ||
+                         action == Action::read || action == Action::read_some ||
+                         action == Action::wait || action == Action::get;
+  if (action == Action::wait) {
+    text += fmt::format(" for notice {}", request.label);
+  }
+  text += is_inward ? " from " : " to ";
+  text += request.peer == any_source ? "any rank" : fmt::format("rank {}", request.peer);
+  if (request.window) {
+    text += fmt::format(", in window {}", request.window->number());
+  } else if (is_tagged) {
+    text +=
+        request.label == any_tag ? ", with any tag" : fmt::format(", with tag {}", request.label);
+  }
+  return text;
+}
+
+}  // namespace
 
 std::string_view name_of(Action action) {
   constexpr std::array names{
@@ -53,6 +82,7 @@ void Run::start() noexcept {
                                    request_.peer, request_.label, size_of(data)});
     operation_->trace_its_end();
   }
+  operation_->listing().name_message([this] { return describe(request_); });
   const Tally::Token use = std::move(use_);
   try {
     if (!use) {

@@ -1,7 +1,8 @@
 weft_add_layer(weft_core
-  SOURCES address_table.cpp allocation.cpp buffer.cpp callback_thread.cpp device_key.cpp event.cpp
-          executable_graph.cpp fork.cpp graph.cpp graph_dot.cpp host_call.cpp host_heap.cpp
-          observer.cpp plan.cpp poller.cpp pool.cpp queue.cpp residency.cpp shared_pages.cpp
-          sync.cpp task.cpp task_pipeline.cpp
+  SOURCES address_table.cpp allocation.cpp buffer.cpp callback_thread.cpp command_name.cpp
+          device_key.cpp event.cpp executable_graph.cpp fork.cpp graph.cpp graph_dot.cpp
+          host_call.cpp host_heap.cpp memory_tools.cpp observer.cpp plan.cpp poller.cpp pool.cpp queue.cpp
+          residency.cpp shared_pages.cpp sync.cpp task.cpp task_pipeline.cpp
   USES weft_image)
 add_subdirectory(check)
+add_subdirectory(dump)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +10,8 @@
 #include <optional>
 #include <shared_mutex>
 #include <span>
+
+#include "core/dump/listing.hpp"
 
 namespace weft::core {
 
@@ -30,13 +33,22 @@ struct Block {
   };
 
   Block(Kind kind, void* start, std::size_t size, Device* device)
-      : kind(kind), start(static_cast<std::byte*>(start)), size(size), device(device) {}
+      : kind(kind), start(static_cast<std::byte*>(start)), size(size), device(device) {
+    listing_.name([this] { return noun(); });
+  }
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
   virtual ~Block() = default;
 
   [[nodiscard]] bool is_host_memory() const {
     return kind == Kind::pinned || kind == Kind::registered;
+  }
+  /// For people.
+  [[nodiscard]] const char* noun() const {
+    constexpr std::array nouns{"device memory",   "pool",          "variable",
+                               "imported memory", "mapped memory", "buffer",
+                               "managed memory",  "pinned memory", "registered memory"};
+    return nouns.at(static_cast<std::size_t>(kind));
   }
   /// How much of the block lies at or after `address`, which is inside it.
   [[nodiscard]] std::size_t bytes_from(const void* address) const {
@@ -57,6 +69,10 @@ struct Block {
   std::byte* start;
   std::size_t size;
   Device* device;  ///< That it was made for. Null if it belongs to the whole process.
+
+ private:
+  dump::Listing listing_{kind == Kind::pooled ? dump::Kind::reservation : dump::Kind::allocation,
+                         size};
 };
 
 /// The blocks of the process, by address. All functions are thread-safe.

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/dump/listing.hpp"
 #include "core/place.hpp"
 #include "core/sync.hpp"
 
@@ -51,6 +52,7 @@ class Buffer {
   std::size_t size_;
   SpinLock lock_;
   std::vector<std::function<void()>> release_callbacks_;
+  dump::Listing listing_{dump::Kind::buffer, whole_ ? 0 : size_};  ///< A view adds no bytes.
 };
 
 }  // namespace weft::core

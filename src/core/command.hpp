@@ -90,6 +90,8 @@ struct Launch {
   std::uint64_t largest_allocation_bytes = 0;
   /// All groups run at the same time, so that they can wait for each other.
   bool is_cooperative = false;
+  /// For checks only: how the dynamic local memory is divided, if the API knows.
+  std::vector<Range> local_parts;
 };
 
 /// Brings part of a buffer to the device's memory, or to the host's, ahead of its use there.
@@ -121,6 +123,7 @@ struct Call {
     std::shared_ptr<Buffer> buffer;
     Range range;
     Access access = Access::read;
+    bool is_exact = true;  ///< Otherwise it touches only some of the range, and cannot say which.
   };
 
   /// Runs when the command's turn comes, on any thread, and must not block. Returns the event whose

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "core/callback_thread.hpp"
+#include "core/observer.hpp"
 #include "core/poller.hpp"
 #include "core/spreading_failure.hpp"
 #include "core/task.hpp"
@@ -32,7 +33,8 @@ void Event::spread(std::exception_ptr failure) {
 // A thread may still hold the lock of an event that is done, and be lost in a fork. So the lock is
 // only ever taken after seeing that the event is not done.
 
-Outcome Event::wait() {
+Outcome Event::wait(Wait kind) {
+  const dump::Waiting waiting(listing_);
   if (!is_done()) {
     help();
   }
@@ -47,8 +49,19 @@ Outcome Event::wait() {
     }
     sleep();
   }
+  if (kind == Wait::promised) {
+    note_seen();
+  }
   let_callbacks_finish();
   return outcome_;
+}
+
+void Event::note_seen(Status status) const { Observer::tell(&Observer::on_seen, *this, status); }
+
+Status Event::query() const {
+  const Status now = status();
+  note_seen(now);
+  return now;
 }
 
 void Event::sleep(std::optional<Clock::duration> limit) {
@@ -145,6 +158,7 @@ void Event::advance_to(Status status) {
 }
 
 void Event::conclude(Outcome outcome, ReadyTasks& ready) {
+  Observer::tell(&Observer::on_concluded, *this);
   std::unique_lock hold(lock_);
   outcome_ = outcome;
   publish(Status::done);

@@ -10,6 +10,7 @@
 
 #include "core/command.hpp"
 #include "core/device.hpp"
+#include "core/dump/listing.hpp"
 
 namespace weft::core {
 
@@ -139,6 +140,7 @@ class Graph : public std::enable_shared_from_this<Graph> {
   Number last_number_ = 0;
   Number last_copied_ = 0;
   std::uint64_t last_edge_ = 0;
+  dump::Listing listing_{dump::Kind::graph};
 };
 
 }  // namespace weft::core

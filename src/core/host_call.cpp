@@ -112,7 +112,7 @@ class HostThreads {
 
 Call host_call(std::function<void()> function) {
   return {[function = std::make_shared<const std::function<void()>>(std::move(function))] {
-    auto end = std::make_shared<UserEvent>();
+    auto end = std::make_shared<UserEvent>("its host function");
     HostThreads::instance().post({function, end});
     return end;
   }};

@@ -8,6 +8,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/demangle.hpp"
+#include "core/dump/listing.hpp"
 #include "image/image.hpp"
 
 namespace weft::core {
@@ -43,11 +45,14 @@ class Kernel {
 
  protected:
   Kernel(image::Kernel signature, Traits traits)
-      : signature_(std::move(signature)), traits_(traits) {}
+      : signature_(std::move(signature)), traits_(traits) {
+    listing_.name([this] { return demangle(signature_.name); });
+  }
 
  private:
   image::Kernel signature_;
   Traits traits_;
+  dump::Listing listing_{dump::Kind::kernel};
 };
 
 /// An executable image that one device has loaded, in the order of the image's lists.

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/event.hpp"
+#include "core/place.hpp"
 
 namespace weft::core {
 
@@ -38,12 +39,20 @@ class Observer {
 
   /// On the thread that enqueues it, before it follows anything.
   virtual void on_made(const Task& /*task*/) {}
+  /// The task, which has no queue, brings part of a buffer to `to`. Right after `on_made`.
+  virtual void on_migration(const Task& /*transfer*/, Place /*to*/) {}
   /// `earlier` may be done already.
   virtual void on_followed(const Task& /*task*/, const Event& /*earlier*/) {}
+  /// It has its place among the others, and may start from now on.
+  virtual void on_released(const Task& /*task*/) {}
   /// Only of a task that has work to do.
   virtual void on_begun(const Task& /*task*/) {}
   /// While it still has its command, and before anybody can see that it is done.
   virtual void on_ended(const Task& /*task*/, Outcome /*outcome*/) {}
+  /// Of any event, just before it is done.
+  virtual void on_concluded(const Event& /*event*/) {}
+  /// The application has learnt that the event has come so far.
+  virtual void on_seen(const Event& /*event*/, Status /*status*/) {}
 
  protected:
   Observer() = default;

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/observer.hpp"
 #include "core/queue.hpp"
 #include "core/task.hpp"
 
@@ -16,7 +17,8 @@ bool can_be_a_step(const Operation& operation) {
   bool uses_buffers = false;
   for_each_use(operation.command, host,
                [&](Buffer&, Range, Access, Place) { uses_buffers = true; });
-  return needs_device(operation.command) && !uses_buffers && !operation.on_launch;
+  return needs_device(operation.command) && !uses_buffers && !operation.on_launch &&
+         !Observer::any_wants_times();  // A step has no times of its own.
 }
 
 Device& device_of(const Operation* operation, Device& launcher) {

@@ -37,6 +37,11 @@ bool admit(const Command& command, Device& device) {
 Queue::Queue(Device& device, Options options)
     : device_(device), options_(std::move(options)), id_(next_queue_id()) {
   set_priority(options_.priority);
+  listing_.name([this] { return name(); });
+}
+
+std::string Queue::name() const {
+  return fmt::format("{} {} of {}", options_.noun, id_, device_.name());
 }
 
 void Queue::set_priority(Priority priority) {
@@ -54,9 +59,9 @@ std::shared_ptr<Task> Queue::enqueue(Command&& command, Events after, Ordering o
   return add(std::move(command), after, ordering, Urgency::soon);
 }
 
-std::shared_ptr<Task> Queue::run(Command&& command, Events after) {
+std::shared_ptr<Task> Queue::run(Command&& command, Events after, Wait kind) {
   std::shared_ptr<Task> task = add(std::move(command), after, {}, Urgency::awaited);
-  task->wait();
+  task->wait(kind);
   report_failure();
   return task;
 }
@@ -78,19 +83,28 @@ void Queue::finish() {
 std::shared_ptr<Task> Queue::last() {
   if (!options_.in_order) {
     std::shared_ptr<Task> marker = enqueue(Marker{}, {}, {.after_all_earlier = true});
-    return marker->is_done() ? nullptr : marker;
+    return marker->is_past() ? nullptr : marker;
   }
   return position().last;
 }
 
+bool Queue::is_idle() {
+  const std::shared_ptr<Task> task = last();
+  if (!task || !task->is_done()) {
+    return !task;
+  }
+  task->note_seen();
+  return true;
+}
+
 Queue::Position Queue::position() {
   const std::scoped_lock hold(lock_);
-  return {id_, count_, barrier_ && !barrier_->is_done() ? barrier_ : nullptr};
+  return {id_, count_, barrier_ && !barrier_->is_past() ? barrier_ : nullptr};
 }
 
 std::shared_ptr<Task> Queue::last_to_follow() {
   const std::scoped_lock hold(lock_);
-  return barrier_ && (!barrier_->is_done() || !unreported_.empty()) ? barrier_ : nullptr;
+  return barrier_ && (!barrier_->is_past() || !unreported_.empty()) ? barrier_ : nullptr;
 }
 
 bool Queue::has_followed(const Position& other) {
@@ -208,7 +222,7 @@ void Queue::link(const std::shared_ptr<Task>& task, Ordering ordering) {
     return;
   }
   if (unordered_.size() == unordered_.capacity()) {
-    std::erase_if(unordered_, [](const auto& earlier) { return earlier->is_done(); });
+    std::erase_if(unordered_, [](const auto& earlier) { return earlier->is_past(); });
     unordered_.reserve(2 * unordered_.size());  // So that sweeps stay rare.
   }
   unordered_.push_back(task);

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/command.hpp"
@@ -46,6 +47,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
     /// While this is true, work for the device does not run when its turn comes, as if it depended
     /// on a command that had failed.
     const std::atomic<bool>* halted = nullptr;
+    const char* noun = "queue";  ///< What its API calls it.
   };
   static constexpr Priority highest_priority = 5;
   using Events = std::span<Event* const>;
@@ -54,7 +56,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   struct Position {
     std::uint64_t queue_id = 0;
     std::uint64_t commands = 0;
-    std::shared_ptr<Task> last;  ///< Null if they had ended by then.
+    std::shared_ptr<Task> last;  ///< Null if they were past by then.
 
     [[nodiscard]] bool is_reached() const { return !last || last->is_done(); }
   };
@@ -66,6 +68,9 @@ class Queue : public std::enable_shared_from_this<Queue> {
   [[nodiscard]] const Options& options() const { return options_; }
   /// Never 0, and never used again.
   [[nodiscard]] std::uint64_t id() const { return id_; }
+  /// For people, as in "stream 3 of cpu:0".
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] const dump::Listing& listing() const { return listing_; }
 
   /// Starts as in the options. A change is for later commands only.
   [[nodiscard]] Priority priority() const { return priority_.load(std::memory_order_relaxed); }
@@ -79,7 +84,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   std::shared_ptr<Task> enqueue(Command&& command, Events after = {}, Ordering ordering = {});
 
   /// Enqueues and waits. Like `finish`, it then reports a failure of the device.
-  std::shared_ptr<Task> run(Command&& command, Events after = {});
+  std::shared_ptr<Task> run(Command&& command, Events after = {}, Wait kind = Wait::promised);
 
   void flush();
 
@@ -91,9 +96,10 @@ class Queue : public std::enable_shared_from_this<Queue> {
   /// Whether a failure has spread to the queue since the last report.
   [[nodiscard]] bool is_stopped() const { return is_stopped_; }
 
-  /// A task that ends after all commands so far, or null if they have ended.
+  /// A task that ends after all commands so far, or null if they are past.
   std::shared_ptr<Task> last();
-  [[nodiscard]] bool is_idle() { return last() == nullptr; }
+  /// For the application.
+  [[nodiscard]] bool is_idle();
 
   /// These three are for a queue that is in order.
   Position position();
@@ -134,6 +140,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   std::atomic<bool> is_stopped_ = false;
   std::exception_ptr failure_;
   std::vector<std::shared_ptr<SpreadingFailure>> unreported_;
+  dump::Listing listing_{dump::Kind::queue};
 };
 
 }  // namespace weft::core

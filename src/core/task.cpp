@@ -76,6 +76,7 @@ void Task::follow_transfer(const std::shared_ptr<Task>& task, std::shared_ptr<Ta
 }
 
 void Task::release(const std::shared_ptr<Task>& task, Urgency urgency) {
+  Observer::tell(&Observer::on_released, *task);
   if (--task->blockers_ == 0) {
     ReadyTasks ready;
     start(task, urgency, ready);

@@ -62,6 +62,9 @@ class Task final : public Event {
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] Place place() const { return device_.place(); }
   [[nodiscard]] Priority priority() const { return priority_; }
+  /// Null if it has none, and once it has ended.
+  [[nodiscard]] const Queue* queue() const { return queue_.get(); }
+  [[nodiscard]] bool is_in_graph() const { return whole_ != nullptr; }
   /// 0 if it has no queue.
   [[nodiscard]] std::uint64_t queue_id() const;
   [[nodiscard]] bool keeps_times() const { return keeps_times_; }

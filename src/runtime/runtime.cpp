@@ -4,9 +4,13 @@
 
 #include "base/config.hpp"
 #include "base/log.hpp"
+#include "core/check/order/order.hpp"
+#include "core/check/session.hpp"
+#include "core/dump/listing.hpp"
 #include "devices/cpu/cpu_device.hpp"
 #include "devices/nvidia/nvidia_device.hpp"
 #include "runtime/node_share.hpp"
+#include "runtime/trace/job_place.hpp"
 
 namespace weft::runtime {
 namespace {
@@ -17,6 +21,9 @@ bool is_driver = false;
 
 /// Starting NVIDIA's driver takes a while, which those who ask for the CPU are spared.
 nvidia::Survey survey_gpus(const Config& config) {
+  if (config.check.any()) {
+    return {.remarks = {"kernels are checked only on the CPU, and WEFT_CHECK is on"}};
+  }
   if (config.device.starts_with("cpu")) {
     return {.remarks = {fmt::format("WEFT_DEVICE is {}", config.device)}};
   }
@@ -51,6 +58,9 @@ void deal(Devices& devices, unsigned local_rank) {
 void Runtime::act_as_driver() { is_driver = true; }
 
 Runtime::Runtime() : compiler_(config()) {
+  dump::start(trace::find_job_place().rank);
+  check::start();
+  check::start_checking_order();
   nvidia::Survey gpus = is_driver ? nvidia::Survey{} : survey_gpus(config());
   devices_ = std::move(gpus.devices);
   remarks_on_gpus_ = std::move(gpus.remarks);

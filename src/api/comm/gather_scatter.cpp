@@ -130,7 +130,10 @@ gs::Job job_for(gs::Instance& instance, const GatherScatterCall& call, const Sit
     device = located.segment.device;
     job.arrays.push_back(located.segment.start);
     if (located.buffer && piece.bytes > 0) {
-      uses.push_back({std::move(located.buffer), {piece.start, piece.bytes}, core::Access::modify});
+      uses.push_back({std::move(located.buffer),
+                      {piece.start, piece.bytes},
+                      core::Access::modify,
+                      /*is_exact=*/false});
     }
   }
   if (job.arrays.size() > 1) {
@@ -171,6 +174,7 @@ auto abstaining_if_refused(gs::Instance& instance, Phase phase, Submit submit) {
       turn = std::make_shared<comm::Operation>();
       instance.skip(instance.take_ticket(), Phase::whole, turn->ending());
     }
+    const dump::Waiting waiting("the end of a gather-scatter's last exchange");
     Progress::wait_until(
         [&] { return (!turn || turn->is_done()) && !instance.exchange().is_sending(); },
         Clock::now() + patience);

@@ -108,6 +108,7 @@ Result weft_comm_wait(Event* event, Status* status) {
     task->flush();
     try {
       *status = operation.result();
+      task->note_seen();  // The command may outlast it.
     } catch (const Error& error) {
       if (error.fault() != Fault::dependency_failed || Progress::is_polling()) {
         throw;
@@ -128,6 +129,9 @@ Result weft_comm_is_done(Event* event, bool* is_done) {
       Progress::poll();
     }
     *is_done = event->operation->is_done();
+    if (*is_done && task != nullptr) {
+      task->note_seen();
+    }
   });
 }
 

@@ -9,7 +9,8 @@ Contribution contribution_from(const Piece& memory, const Where& where, const Ch
   Located located = locate(memory, site);
   if (located.buffer) {
     // Peers go by its address, so it has to be current there, and to stay so.
-    const core::Call::Use use{located.buffer, {memory.start, memory.bytes}, core::Access::modify};
+    const core::Call::Use use{
+        located.buffer, {memory.start, memory.bytes}, core::Access::modify, /*is_exact=*/false};
     const auto make = [&use] { return core::Call{[] { return nullptr; }, {use}}; };
     site.language->queue_of(site.queue)->require_running("make a window on");
     site.language->submit(site.queue, {"make a window", make}, {}).task->wait();

@@ -61,6 +61,8 @@ bool Event::query() {
   const bool is_complete = shared_ ? shared_->is_complete() : !last || last->is_done();
   if (!is_complete) {
     give_way_to(context_.device());
+  } else if (last) {
+    last->note_seen();
   }
   context_.check();
   refuse_if_skipped(last);

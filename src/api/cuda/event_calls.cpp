@@ -90,6 +90,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     if (!from->is_done() || !to->is_done()) {
       return cudaErrorNotReady;
     }
+    from->note_seen();
+    to->note_seen();
     elapsed = std::chrono::duration<float, std::milli>(to->time_of(core::Status::done) -
                                                        from->time_of(core::Status::done))
                   .count();

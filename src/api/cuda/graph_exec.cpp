@@ -113,7 +113,7 @@ void GraphExec::launch(Stream& stream) {
   allow_for_larger_allocations();
   std::vector<core::Event*> after =
       memory_.prepare((flags_ & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0);
-  if (last_launch_ && !last_launch_->is_done()) {
+  if (last_launch_ && !last_launch_->is_past()) {
     after.push_back(last_launch_.get());
   }
   last_launch_ = stream.submit(graph_.replay(), after);

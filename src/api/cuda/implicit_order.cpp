@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/config.hpp"
+
 namespace weft::cuda {
 namespace {
 
@@ -18,10 +20,11 @@ void follow(core::Queue& queue, const Tasks& tasks) {
 
 void ImplicitOrder::before_legacy_command() {
   const std::scoped_lock hold(mutex_);
-  if (!listed_.empty()) {
+  if (!listed_.empty() || !orphans_.empty()) {
     ++round_;  // First, so that a command which comes too late to be seen is listed again.
     follow(*legacy_, last_tasks());
     listed_.clear();
+    orphans_.clear();
   }
 }
 
@@ -47,15 +50,30 @@ void ImplicitOrder::after_command(const std::shared_ptr<core::Queue>& blocking, 
   member.round = round_.load();
 }
 
+void ImplicitOrder::retire(core::Queue& blocking, const Member& member) {
+  std::shared_ptr<core::Task> last = config().check.order ? blocking.last() : nullptr;
+  if (!last) {
+    return;
+  }
+  const std::scoped_lock hold(mutex_);
+  if (orphans_.size() == orphans_.capacity()) {
+    std::erase_if(orphans_, [](const auto& task) { return task->is_past(); });
+    orphans_.reserve(2 * orphans_.size());
+  }
+  if (member.round == round_) {
+    orphans_.push_back(std::move(last));
+  }
+}
+
 Tasks ImplicitOrder::unfollowed_work() {
   const std::scoped_lock hold(mutex_);
   Tasks tasks = last_tasks();
-  std::erase_if(tasks, [](const auto& task) { return task->is_done(); });
+  std::erase_if(tasks, [](const auto& task) { return task->is_past(); });
   return tasks;
 }
 
 Tasks ImplicitOrder::last_tasks() const {
-  Tasks tasks;
+  Tasks tasks = orphans_;
   for (const std::weak_ptr<core::Queue>& entry : listed_) {
     const std::shared_ptr<core::Queue> queue = entry.lock();
     if (std::shared_ptr<core::Task> last = queue ? queue->last_to_follow() : nullptr) {

@@ -28,8 +28,10 @@ class ImplicitOrder {
   void after_legacy_command() { ++legacy_commands_; }
   void before_command(core::Queue& blocking, Member& member);
   void after_command(const std::shared_ptr<core::Queue>& blocking, Member& member);
+  /// For a blocking queue that gets no more commands.
+  void retire(core::Queue& blocking, const Member& member);
 
-  /// The blocking queues' unfinished work that the legacy queue does not follow yet.
+  /// The blocking queues' work that the legacy queue does not follow yet, and that is not past.
   Tasks unfollowed_work();
 
  private:
@@ -41,6 +43,8 @@ class ImplicitOrder {
   std::mutex mutex_;
   /// Those used since the last legacy command. A queue lasts for as long as it has work.
   std::vector<std::weak_ptr<core::Queue>> listed_;
+  /// The last tasks of retired ones. They can end, and their queue with them, and not be past.
+  Tasks orphans_;
 };
 
 }  // namespace weft::cuda

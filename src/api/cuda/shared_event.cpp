@@ -71,6 +71,7 @@ bool SharedEvent::is_over(std::uint32_t record) const {
 }
 
 void SharedEvent::wait_for(std::uint32_t record) const {
+  const dump::Waiting waiting("an event of another process");
   constexpr timespec between_checks{.tv_sec = 0, .tv_nsec = 100'000'000};
   std::atomic<std::uint32_t>& reached = counters().reached;
   for (std::uint32_t seen = reached; !is_over(record); seen = reached) {

@@ -37,6 +37,8 @@ std::uint64_t footprint(const core::Command& command) {
   return task_bytes + (copy != nullptr && copy->snapshot ? copy->from.span(copy->extent) : 0);
 }
 
+bool are_done(const Tasks& tasks) { return std::ranges::all_of(tasks, &core::Task::is_done); }
+
 }  // namespace
 
 std::shared_ptr<runtime::SharedQueue> Stream::make_queue() const {
@@ -47,7 +49,8 @@ std::shared_ptr<runtime::SharedQueue> Stream::make_queue() const {
           [&context, own = options_](core::Queue& queue, core::SpreadingFailure& failure) {
             context.record_stop(queue, own, failure);
           },
-      .halted = &context.halted()};
+      .halted = &context.halted(),
+      .noun = options_.is_legacy ? "default stream" : "stream"};
   return std::make_shared<StreamQueue>(context.device(), options, options_.is_legacy,
                                        is_blocking() ? context.legacy_stream().order() : nullptr);
 }
@@ -66,10 +69,12 @@ std::shared_ptr<core::Task> Stream::submit(core::Command&& command, core::Queue:
   return task;
 }
 
-void Stream::run(core::Command&& command) {
+void Stream::run(core::Command&& command, core::Wait kind) {
   follow_implicit_work();
   try {
-    queue_->run(std::move(command));
+    if (!queue_->run(std::move(command), {}, kind)->is_past()) {
+      shared_->after_command();
+    }
   } catch (...) {
     report_failure();  // The failure of a kernel is reported in one way, whoever sees it first.
     throw;
@@ -97,12 +102,12 @@ void Stream::limit_backlog(const std::shared_ptr<core::Task>& task, std::uint64_
     const std::shared_ptr<core::Task> previous = std::exchange(checkpoint_, task);
     hold.unlock();
     if (previous) {
-      previous->wait();
+      previous->wait(core::Wait::hidden);
     }
   }
 }
 
-Tasks Stream::unfinished_work() const {
+Tasks Stream::outstanding_work() const {
   Tasks tasks = options_.is_legacy ? order()->unfollowed_work() : Tasks{};
   if (std::shared_ptr<core::Task> own = last()) {
     tasks.push_back(std::move(own));
@@ -111,16 +116,21 @@ Tasks Stream::unfinished_work() const {
 }
 
 bool Stream::is_clear() const {
-  return unfinished_work().empty() && !(is_blocking() && context_.legacy_stream().last());
+  const auto legacy = is_blocking() ? context_.legacy_stream().last() : nullptr;
+  return are_done(outstanding_work()) && (!legacy || legacy->is_done());
 }
 
 bool Stream::query() {
   capture_.refuse_to("query");
   refuse_if_unsafe_to("query a stream");
-  if (!unfinished_work().empty()) {
+  const Tasks tasks = outstanding_work();
+  if (!are_done(tasks)) {
     queue_->flush();
   }
-  if (unfinished_work().empty()) {
+  if (are_done(tasks)) {
+    for (const std::shared_ptr<core::Task>& task : tasks) {
+      task->note_seen();
+    }
     report_failure();
     return true;
   }
@@ -131,7 +141,7 @@ bool Stream::query() {
 
 void Stream::synchronize() {
   capture_.refuse_to("wait for");
-  for (const std::shared_ptr<core::Task>& task : unfinished_work()) {
+  for (const std::shared_ptr<core::Task>& task : outstanding_work()) {
     task->wait();
   }
   report_failure();

@@ -71,11 +71,11 @@ class Stream {
   std::shared_ptr<core::Task> submit(core::Command&& command, core::Queue::Events after = {},
                                      core::Ordering ordering = {});
   /// Returns once the command has run.
-  void run(core::Command&& command);
+  void run(core::Command&& command, core::Wait kind = core::Wait::promised);
   /// For what takes its place in the stream's order without being a command.
   core::Queue& queue_in_order();
 
-  /// Null if all that was submitted to this very stream has ended.
+  /// Null if all that was submitted to this very stream is past.
   [[nodiscard]] std::shared_ptr<core::Task> last() const { return queue_->last(); }
   /// Whether a new command would start at once.
   [[nodiscard]] bool is_clear() const;
@@ -89,7 +89,8 @@ class Stream {
   [[nodiscard]] std::shared_ptr<runtime::SharedQueue> make_queue() const;
   void follow_implicit_work();
   void limit_backlog(const std::shared_ptr<core::Task>& task, std::uint64_t bytes);
-  [[nodiscard]] Tasks unfinished_work() const;
+  /// What a wait for the stream is a wait for.
+  [[nodiscard]] Tasks outstanding_work() const;
   /// For the end of a wait.
   void report_failure();
 

@@ -17,6 +17,11 @@ class StreamQueue final : public runtime::SharedQueue {
       : SharedQueue(device, std::move(options)),
         is_legacy_(is_legacy),
         order_(is_legacy ? std::make_shared<ImplicitOrder>(core) : std::move(order)) {}
+  ~StreamQueue() override {
+    if (!is_legacy_ && order_) {
+      order_->retire(*core, member_);
+    }
+  }
 
   [[nodiscard]] const std::shared_ptr<ImplicitOrder>& order() const { return order_; }
 

@@ -60,7 +60,7 @@ const std::shared_ptr<core::Event>& Event::end() const {
 }
 
 cl_int Event::status() const {
-  switch (core().status()) {
+  switch (core().query()) {
     case core::Status::queued:
       return CL_QUEUED;
     case core::Status::submitted:
@@ -178,9 +178,12 @@ cl_int clSetEventCallback(cl_event handle, cl_int status,
   return boundary(__func__, handle, [&] {
     const Ref<Event> event(handle);
     require(callback != nullptr, CL_INVALID_VALUE, "the callback is null");
-    event->core().on(status_for_callback(status), [=] {
-      const cl_int reached = event->status();
-      callback(event.handle(), reached < CL_COMPLETE ? reached : status, user_data);
+    const core::Status awaited = status_for_callback(status);
+    event->core().on(awaited, [=] {
+      const core::Event& end = event->core();
+      end.note_seen(awaited);
+      const bool has_failed = end.is_done() && end.outcome() != core::Outcome::succeeded;
+      callback(event.handle(), has_failed ? event->status() : status, user_data);
     });
     event->core().flush();
   });

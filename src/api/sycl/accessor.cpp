@@ -58,7 +58,7 @@ BufferAccessor::~BufferAccessor() {
 void BufferAccessor::take_for_host(Buffer& buffer) {
   require(storage->recordings == 0, errc::invalid,
           "the host cannot access a buffer while commands that use it are being recorded");
-  auto release = std::make_shared<core::UserEvent>();
+  auto release = std::make_shared<core::UserEvent>("a host accessor");
   Users::Use mine = use();
   mine.thread = std::this_thread::get_id();
   Events earlier;

@@ -16,7 +16,7 @@ void Event::wait() const {
 info::event_command_status Event::status() const {
   if (!end) return info::event_command_status::complete;
   end->flush();
-  const core::Status now = end->status();
+  const core::Status now = end->query();
   return now == core::Status::done      ? info::event_command_status::complete
          : now == core::Status::running ? info::event_command_status::running
                                         : info::event_command_status::submitted;

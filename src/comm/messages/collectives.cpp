@@ -82,6 +82,8 @@ class Collectives::Run {
 
   Span values;
 
+  [[nodiscard]] std::string name() const { return describe(signature_); }
+
   auto load() {
     return Step([this](Sequel sequel) {
       if (is_one_host_piece(reduce_.in) && reduce_.in[0].start == values.data()) {
@@ -113,6 +115,8 @@ class Collectives::Run {
       const Join join(std::move(sequel));
       if (received) {
         const auto receive = std::make_shared<Operation>();
+        receive->listing().name_message(
+            [&] { return fmt::format("the part of rank {} in {}", peer, describe(signature_)); });
         // At once, since the send may be waiting for a peer that has not heard of the trouble.
         receive->then([this, branch = join.branch()](const std::exception_ptr& failure) {
           if (failure) {
@@ -185,6 +189,7 @@ Routine Collectives::carry_out(OperationPtr operation, Ticket ticket, Purpose pu
   std::exception_ptr failure;
   try {
     Run run(*this, ticket, purpose, reduce);
+    operation->listing().name_message([&] { return run.name(); });
     co_await run.load();
     if (is_paired && rank_ % 2 == 1) {
       co_await run.exchange(rank_ - 1, run.values, std::nullopt);
@@ -268,6 +273,8 @@ void Collectives::swap(Ticket ticket, std::span<const Letter> letters, const Roo
       const Matcher::Key key{letters[index].peer, ticket};
       const auto probe = std::make_shared<Operation>();
       const auto receive = std::make_shared<Operation>();
+      probe->listing().name_message(
+          [&] { return fmt::format("the part of rank {} in a collective", letters[index].peer); });
       matcher_.probe(probe, key);
       matcher_.receive(receive, key, segments_of(room(index, probe->result().bytes)));
       receive->result();

@@ -8,6 +8,7 @@
 #include "comm/tuning.hpp"
 #include "comm/waiting/sources.hpp"
 #include "core/device.hpp"
+#include "core/dump/listing.hpp"
 #include "core/fork.hpp"
 #include "core/poller.hpp"
 
@@ -281,6 +282,7 @@ bool Progress::poll() {
 bool Progress::wait_until(const std::function<bool()>& is_over, Clock::time_point deadline) {
   require_may_wait();
   replace_unflushed(nullptr);
+  const dump::Waiting waiting("a peer, to open or close something");
   return Pollers::instance().wait_until(is_over, deadline);
 }
 

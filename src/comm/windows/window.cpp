@@ -44,6 +44,7 @@ WindowState::WindowState(std::shared_ptr<Channel> channel,
     }
     throw;
   }
+  listing_.name([&] { return fmt::format("window {}, of {} bytes", number_, own.bytes); });
   channel_->window_post().enrol(number_, own_);
   try {
     circle_ ? exchange_listings_in_circle(own) : exchange_listings(own);
@@ -197,6 +198,8 @@ void WindowState::close(Closing manner) {
   users_.close();
   // A failure has been reported to those operations that it concerns, and the window goes anyway.
   const auto flushed = std::make_shared<Operation>();
+  flushed->listing().name_message(
+      [&] { return fmt::format("the last flush of window {}", number_); });
   flush_all(flushed->ending());
   flushed->wait();
   channel_->window_post().withdraw(number_);

@@ -6,6 +6,7 @@
 
 #include "comm/founding.hpp"
 #include "comm/windows/window_target.hpp"
+#include "core/dump/listing.hpp"
 
 namespace weft::comm {
 
@@ -91,6 +92,7 @@ class WindowState {
 
   std::mutex mutex_;
   std::vector<std::unique_ptr<WindowTarget>> targets_;
+  dump::Listing listing_{dump::Kind::window};
 };
 
 }  // namespace weft::comm

@@ -1,5 +1,7 @@
 #include "gather_scatter/exchange/exchange.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -153,6 +155,8 @@ void Exchange::await(const Route::Link& link, const Landed& landed) {
     }
     landed && !failure ? landed(first, link.room, branch) : branch(failure);
   });
+  wait->listing().name_message(
+      [&] { return fmt::format("the part of rank {} in a gather-scatter", link.peer); });
   window_->notices().wait(wait, link.peer, notice.slot);
 }
 

@@ -100,7 +100,7 @@ Ref<Event> Executable::launch(Queue& queue, Work work) {
   if (!queue.core->options().keeps_times) work.steps.clear();
   work.steps.emplace_back(graph_->replay());
   work.accessors.insert(work.accessors.end(), accessors_.begin(), accessors_.end());
-  if (last_launch_ && !last_launch_->end->is_done()) work.after.push_back(last_launch_);
+  if (last_launch_ && !last_launch_->end->is_past()) work.after.push_back(last_launch_);
   const Launching launching(queue);
   return last_launch_ = queue.enqueue(std::move(work));
 }

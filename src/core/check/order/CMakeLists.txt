@@ -1,1 +1,2 @@
-target_sources(weft_core PRIVATE byte_set.cpp footprint.cpp order.cpp)
+target_sources(weft_core PRIVATE
+  archive.cpp byte_set.cpp command_footprint.cpp footprint.cpp order.cpp record.cpp)

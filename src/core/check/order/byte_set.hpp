@@ -50,7 +50,8 @@ class ByteSet {
     if ((first % word_bits) + (end - first) > word_bits) {
       return set_words(first, end);
     }
-    const std::uint64_t mask = ~std::uint64_t{0} >> (word_bits - (end - first)) << first % word_bits;
+    const std::uint64_t mask = ~std::uint64_t{0} >> (word_bits - (end - first))
+                                                        << first % word_bits;
     std::uint64_t& word = (*bits_)[first / word_bits];
     const bool is_new = (word & mask) != mask;
     word |= mask;

@@ -1,0 +1,1 @@
+target_sources(weft_core PRIVATE census.cpp describe.cpp signal.cpp)

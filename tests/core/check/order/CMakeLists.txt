@@ -1,0 +1,8 @@
+weft_add_test(order_test SOURCES order_test.cpp cuda_test.cpp opencl_test.cpp
+  LIBRARIES weft weft-cuda opencl_fixture)
+
+if(TARGET weftcc AND NOT WEFT_SANITIZE MATCHES fuzzer)
+  weft_add_sycl_program(sycl_order SOURCES sycl_program.cpp)
+  weft_add_command_test(sycl_order COMMAND sycl_order ENVIRONMENT WEFT_CHECK=order
+    PRINTS "^so far in order.weft: unordered use")
+endif()

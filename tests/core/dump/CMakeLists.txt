@@ -1,0 +1,1 @@
+weft_add_test(dump_test SOURCES dump_test.cpp LIBRARIES weft weft-cuda)
