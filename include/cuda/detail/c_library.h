@@ -19,10 +19,11 @@ static __WEFT_DEVICE void* memset(void* to, int byte, __SIZE_TYPE__ bytes) {
 static __WEFT_DEVICE long clock() { return __weft_clock(); }
 __WEFT_DEVICE long long clock64() { return __weft_clock(); }
 
-// What the C library's `assert` expands to.
+// What the C library's `assert` expands to. The last parameter keeps it from clashing with the
+// declaration for host and device that CCCL makes under NDEBUG.
 static __WEFT_DEVICE __attribute__((noreturn)) void __assert_fail(const char* expression,
                                                                   const char* file, unsigned line,
-                                                                  const char* function) {
+                                                                  const char* function, int = 0) {
   __weft_assert_failed(expression, file, static_cast<int>(line), function);
   __weft_trap();
 }

@@ -59,7 +59,7 @@ class Programs(WeftccTest):
         self.assertEqual(self.output_of("a.out"), "right\n")
 
     def test_thrust_agrees_with_the_standard_library(self):
-        self.assert_right("thrust.cu")
+        self.assert_right("thrust.cu", "-DNDEBUG")  # As in the Release builds of CMake.
 
     def test_cubs_collectives_are_right(self):
         self.assert_right("cub.cu", "-arch=sm_80", "-rdc=true")
