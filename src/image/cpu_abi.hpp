@@ -57,6 +57,9 @@ constexpr std::uint32_t site_of(std::uint32_t place, Meeting meeting) {
 }
 constexpr Meeting meeting_at(std::uint32_t site) { return static_cast<Meeting>(site & 0xff); }
 
+struct CheckedKernel;
+struct CheckSite;
+struct CheckState;
 struct CpuLaunch;
 
 /// Where the work-items of a group leave their operands before they meet, and find the results.
@@ -110,6 +113,18 @@ struct CpuServices {
   std::uint32_t (*space_of)(const CpuLaunch*, const std::byte* pointer);
   std::uint32_t (*dynamic_local_bytes)(const CpuLaunch*);
   std::uint64_t (*grid_workspace)(const CpuLaunch*);
+
+  // See check_abi.hpp. Bit n of `lanes` stands for the work-item of rank `item + n` in the group.
+  // What differs between them comes as a series: its first member, and a stride.
+  void (*start_checks)(const CpuLaunch*, const CheckedKernel*);
+  void (*start_group)(const CpuLaunch*, std::uint64_t x, std::uint64_t y, std::uint64_t z);
+  /// `root` is the pointer that the addresses were derived from, or 0. Returns who may go ahead.
+  std::uint64_t (*check_access)(const CpuLaunch*, const CheckSite*, std::uint64_t lanes,
+                                std::uint64_t item, std::uint64_t address,
+                                std::int64_t address_stride, std::uint64_t value,
+                                std::int64_t value_stride, std::uint64_t root, std::uint64_t bytes);
+  void (*check_note)(const CpuLaunch*, const CheckSite*, std::uint64_t lanes, std::uint64_t item,
+                     std::uint64_t word, std::int64_t word_stride);
 };
 
 /// A launch, as one of its threads sees it. Unused dimensions have one group of one work-item.
@@ -123,6 +138,7 @@ struct CpuLaunch {
   std::uint64_t largest_buffer_bytes = 0;
   const CpuServices* services = nullptr;
   CpuExchange* exchange = nullptr;  ///< It needs no initial value.
+  CheckState* checks = nullptr;     ///< Only code with checks reads it.
 };
 
 /// Runs `count` groups, at least one, from number `first`. Groups are numbered with x fastest.

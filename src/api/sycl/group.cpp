@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/sycl/launch.hpp"
+#include "core/check/session.hpp"
 
 namespace weft::sycl {
 
@@ -39,6 +40,7 @@ std::uint64_t Group::reserve_local(std::size_t bytes, std::size_t alignment) {
   alignment = std::max<std::size_t>(alignment, 16);  // Programs read arrays as vectors.
   const std::uint64_t offset = (local_bytes + alignment - 1) / alignment * alignment;
   local_bytes = offset + std::min(bytes, beyond_any_device);
+  if (check::is_on()) local_parts.push_back({offset, bytes});
   return offset;
 }
 

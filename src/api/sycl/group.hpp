@@ -86,6 +86,7 @@ class Group final : public Object {
   Ref<Bundle> bundle;
   abi::Shape shape{};
   std::uint64_t local_bytes = 0;
+  std::vector<core::Range> local_parts;  ///< Only under checks.
   std::vector<Ref<BufferAccessor>> streams;
   std::vector<std::shared_ptr<const void>> scratch;  ///< It must last as long as the launch.
 

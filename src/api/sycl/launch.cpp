@@ -166,6 +166,7 @@ void complete_launch(Group& group) {
   group.work.shape = group.shape;
   group.work.has_fixed_range = !group.scratch.empty() || (!grid && !group.streams.empty());
   launch.dynamic_local_bytes = group.local_bytes;
+  launch.local_parts = group.local_parts;
   if (!grid) {
     group.work.idle_launch = std::make_shared<core::Launch>(std::move(launch));
     return steps.clear();

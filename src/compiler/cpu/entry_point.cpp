@@ -113,11 +113,19 @@ class EntryBuilder {
         Value* fused =
             most_fused ? least(most_fused, builder_.CreateSub(to, x)) : builder_.getInt64(1);
         group_.row_length = builder_.CreateMul(fused, passed(Query::local_size, 0));
+        if (kernel_.checks) announce_group();
         emit_regions();
         return builder_.CreateAdd(x, fused);
       });
       return builder_.CreateAdd(number, length);
     });
+  }
+
+  void announce_group() {
+    spmd::call_service(builder_, entry_->getArg(launch), spmd::service::start_group,
+                       builder_.getVoidTy(),
+                       {entry_->getArg(launch), passed(Query::group_id, 0),
+                        passed(Query::group_id, 1), passed(Query::group_id, 2)});
   }
 
   Value* least(Value* one, Value* other) {

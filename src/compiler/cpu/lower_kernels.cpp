@@ -3,6 +3,11 @@
 #include <llvm/IR/Verifier.h>
 
 #include "base/error.hpp"
+#include "compiler/check/describe.hpp"
+#include "compiler/check/meetings.hpp"
+#include "compiler/check/prepare.hpp"
+#include "compiler/check/shared_memory.hpp"
+#include "compiler/check/variables.hpp"
 #include "compiler/cpu/entry_point.hpp"
 #include "compiler/cpu/fibre_entry_point.hpp"
 #include "compiler/cpu/optimise.hpp"
@@ -10,6 +15,7 @@
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/address_spaces.hpp"
 #include "compiler/spmd/bind_work_item.hpp"
+#include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/collectives.hpp"
 #include "compiler/spmd/cuts.hpp"
 #include "compiler/spmd/delays.hpp"
@@ -36,30 +42,88 @@ namespace {
 
 constexpr unsigned most_lanes = 64;
 
+constexpr bool for_checks = true;
+
+template <class Unit>
 struct Pass {
   std::string_view name;
-  std::function<void(Kernel&)> run;
+  std::function<void(Unit&)> run;
+  bool is_for_checks = false;
 };
 
-using Pipeline = std::vector<Pass>;
+template <class Unit>
+using Pipeline = std::vector<Pass<Unit>>;
 
-Pipeline common_pipeline(Optimiser& optimiser) {
+using llvm::Module;
+
+bool has_kernel_with(llvm::StringRef attribute, const Module& module) {
+  return llvm::any_of(
+      module, [&](const llvm::Function& function) { return function.hasFnAttribute(attribute); });
+}
+
+void recover_all_pointers(Module& module, Optimiser& optimiser) {
+  lower_exits(module);
+  for (llvm::Function* function : functions_with_addresses(module)) {
+    recover_pointers(*function, optimiser);
+    restore_indices(*function);
+  }
+}
+
+Pipeline<Module> inlining_pipeline(Optimiser& optimiser, check::Sites& sites) {
+  return {
+      {"preserve-source", check::preserve_source, for_checks},
+      {"note-retirements", [&](Module& all) { check::note_retirements(all, sites); }, for_checks},
+      {"guard-divisions", ir::guard_divisions},
+      {"inline-calls", [&](Module& all) { inline_calls(all, optimiser); }},
+      // It lets go of the private arrays, which may hold PTX's addresses.
+      {"check-variables", [&](Module& all) { check::check_variables(all, sites, optimiser); },
+       for_checks},
+      {"recover-pointers", [&](Module& all) { recover_all_pointers(all, optimiser); }},
+  };
+}
+
+Pipeline<Module> generic_pointer_pipeline(Optimiser& optimiser) {
+  return {
+      {"mark-implicit-waits",
+       [&](Module& all) {
+         const bool are_warps_in_step = has_kernel_with(ir::warps_attribute, all);
+         mark_implicit_waits(all, are_warps_in_step, optimiser);
+       }},
+      // It skips volatile accesses, so it comes second.
+      {"find-address-spaces", [&](Module& all) { find_address_spaces(all, optimiser); }},
+  };
+}
+
+/// A guard hides an address from the passes before, and its access from the optimiser after.
+Pipeline<Module> checking_pipeline(check::Sites& sites) {
+  return {
+      {"check-shared-memory", [&](Module& all) { check::check_shared_memory(all, sites); },
+       for_checks},
+      {"note-meetings", [&](Module& all) { check::note_meetings(all, sites); }, for_checks},
+  };
+}
+
+Pipeline<Kernel> common_pipeline(Optimiser& optimiser, check::Sites& sites) {
   return {
       {"bind-work-item", bind_work_item},
       {"simplify", [&](Kernel& kernel) { simplify(kernel, optimiser); }},
       {"choose-execution", [&](Kernel& kernel) { choose_execution(kernel, optimiser); }},
+      {"thin-out-notes", [&](Kernel& kernel) { check::thin_out_notes(kernel, sites); }, for_checks},
+      {"describe-checks", [&](Kernel& kernel) { check::describe_checks(kernel, sites); },
+       for_checks},
   };
 }
 
-Pipeline fibre_pipeline() {
+Pipeline<Kernel> fibre_pipeline() {
   return {
       {"write-report", write_report},
       {"lower-collectives", [](Kernel& kernel) { lower_to_suspensions(*kernel.function); }},
       {"build-entry-point", build_fibre_entry_point},
+      {"start-checks", check::start_checks, for_checks},
   };
 }
 
-Pipeline vector_pipeline(Optimiser& optimiser, const Machine& machine, unsigned lanes) {
+Pipeline<Kernel> vector_pipeline(Optimiser& optimiser, const Machine& machine, unsigned lanes) {
   return {
       {"lower-collectives", [](Kernel& kernel) { lower_to_cuts(*kernel.function); }},
       {"overlap-delays", overlap_delays},
@@ -74,13 +138,9 @@ Pipeline vector_pipeline(Optimiser& optimiser, const Machine& machine, unsigned 
       {"write-report", write_report},
       {"widen-regions", [&](Kernel& kernel) { widen_regions(kernel, machine); }},
       {"build-entry-point", build_entry_point},
+      {"start-checks", check::start_checks, for_checks},
       {"inline-bodies", [&](Kernel& kernel) { inline_bodies(kernel, optimiser); }},
   };
-}
-
-bool has_kernel_with(llvm::StringRef attribute, const llvm::Module& module) {
-  return llvm::any_of(
-      module, [&](const llvm::Function& function) { return function.hasFnAttribute(attribute); });
 }
 
 /// Broken IR could be compiled to wrong answers without a word.
@@ -98,7 +158,7 @@ void verify(const llvm::Module& module) {
 
 LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel> kernels,
                              llvm::TargetMachine& machine, image::CpuTarget target, unsigned lanes,
-                             [[maybe_unused]] image::Purpose purpose, PassObserver observer) {
+                             image::Purpose purpose, PassObserver observer) {
   if (lanes > most_lanes || (lanes & (lanes - 1)) != 0) {
     fail(Cause::invalid_value, "cannot compile for {} lanes: choose 1, 2, 4, 8, 16, 32 or 64",
          lanes);
@@ -106,24 +166,22 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
   const auto passed = [&](std::string_view name) {
     if (observer) observer(name);
   };
+  const bool has_checks = purpose == image::Purpose::checking;
+  const auto run_on = [&]<class Unit>(Unit& unit, const Pipeline<Unit>& pipeline) {
+    for (const Pass<Unit>& pass : pipeline) {
+      if (pass.is_for_checks && !has_checks) continue;
+      pass.run(unit);
+      passed(pass.name);
+    }
+  };
   Optimiser optimiser(machine);
-  ir::guard_divisions(module);
-  passed("guard-divisions");
-  inline_calls(module, optimiser);
-  passed("inline-calls");
-  lower_exits(module);
-  for (llvm::Function* function : functions_with_addresses(module)) {
-    recover_pointers(*function, optimiser);
-    restore_indices(*function);
+  check::Sites sites(module);
+  run_on(module, inlining_pipeline(optimiser, sites));
+  if (has_kernel_with(ir::warps_attribute, module) ||
+      has_kernel_with(ir::sub_groups_attribute, module)) {
+    run_on(module, generic_pointer_pipeline(optimiser));
   }
-  passed("recover-pointers");
-  const bool is_cuda = has_kernel_with(ir::warps_attribute, module);
-  if (is_cuda || has_kernel_with(ir::sub_groups_attribute, module)) {
-    mark_implicit_waits(module, /*are_warps_in_step=*/is_cuda, optimiser);
-    passed("mark-implicit-waits");
-    find_address_spaces(module, optimiser);  // It skips volatile accesses, so it comes second.
-    passed("find-address-spaces");
-  }
+  run_on(module, checking_pipeline(sites));
   Callees callees = find_callees(module);
   bind_callees(callees);
   for (llvm::Function* callee : callees.functions) lower_to_suspensions(*callee);
@@ -133,17 +191,13 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
   const Machine vector_unit = machine_for(target);
   for (const image::Kernel& info : kernels) {
     Kernel kernel{.info = info, .callees = callees, .function = module.getFunction(info.name)};
-    const auto run = [&](const Pipeline& pipeline) {
-      for (const Pass& pass : pipeline) {
-        pass.run(kernel);
-        passed(pass.name);
-      }
-    };
-    run(common_pipeline(optimiser));
-    run(kernel.needs_fibres ? fibre_pipeline() : vector_pipeline(optimiser, vector_unit, lanes));
+    run_on(kernel, common_pipeline(optimiser, sites));
+    run_on(kernel,
+           kernel.needs_fibres ? fibre_pipeline() : vector_pipeline(optimiser, vector_unit, lanes));
     lowered.kernels.push_back(describe_entry_point(kernel));
     lowered.report += kernel.report;
   }
+  if (has_checks) lower_checks(module);
   verify(module);
   optimise(module, optimiser);
   passed("optimise");

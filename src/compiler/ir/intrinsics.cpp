@@ -19,7 +19,7 @@ constexpr auto names = std::to_array<llvm::StringRef>(
      "warp_active",    "allocate",      "release",      "clock",
      "pause",          "assert_failed", "trap",         "yield",
      "exit",           "pointer",       "space_of",     "dynamic_local_bytes",
-     "grid_workspace", "architecture",  "specialise"});
+     "grid_workspace", "launch",        "architecture", "specialise"});
 static_assert(names.size() == static_cast<std::size_t>(Intrinsic::specialise) + 1);
 
 std::string symbol_of(Intrinsic intrinsic) {
@@ -69,7 +69,7 @@ llvm::CallInst* call_intrinsic(llvm::IRBuilderBase& builder, Intrinsic intrinsic
   call->setDoesNotThrow();
   if (suspends(intrinsic)) call->setConvergent();
   if (intrinsic <= Intrinsic::dimensions || intrinsic == Intrinsic::pointer ||
-      intrinsic == Intrinsic::space_of) {
+      intrinsic == Intrinsic::space_of || intrinsic == Intrinsic::launch) {
     call->setDoesNotAccessMemory();
     call->addFnAttr(llvm::Attribute::WillReturn);
   }

@@ -109,6 +109,8 @@ enum class Intrinsic : std::uint8_t {
   dynamic_local_bytes,  ///< i32 (): of the local variables that have no size.
   grid_workspace,  ///< i64 (): the address of 8 bytes that start as 0, in a cooperative launch.
 
+  launch,  ///< ptr (): the image::CpuLaunch. Only the CPU's checks use it, and no image holds it.
+
   // No back end sees these two. See specialise.hpp.
   architecture,  ///< i32 (): the compute capability of the target, or 0 for a CPU.
   specialise,  ///< void (ptr key, ptr value, i64 bytes): overwrites the value, if it is given one.

@@ -4,6 +4,7 @@ add_library(weft_compiler_spmd STATIC
   bind_work_item.cpp
   busy_items.cpp
   callees.cpp
+  checks.cpp
   collectives.cpp
   cost.cpp
   crossing_values.cpp
@@ -36,6 +37,7 @@ add_library(weft_compiler_spmd STATIC
   waits.cpp
   widen.cpp
   widen_atomic.cpp
+  widen_checks.cpp
   widen_instruction.cpp
   widen_memory.cpp
 )

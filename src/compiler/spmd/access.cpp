@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/parts.hpp"
 #include "compiler/spmd/widen_atomic.hpp"
 
@@ -52,6 +53,10 @@ Access classify_access(const Instruction& load_or_store, const Shapes& shapes) {
 bool is_serial(const Instruction& instruction, const Shapes& shapes) {
   if (isa<LoadInst, StoreInst>(instruction)) {
     return classify_access(instruction, shapes).kind == Access::Kind::serial;
+  }
+  if (is_check(instruction)) {
+    const std::optional<Guard> guard = Guard::of(instruction);
+    return guard && !shapes.of(guard->bytes).is_uniform();
   }
   if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction))
     return !can_combine(*update, shapes);

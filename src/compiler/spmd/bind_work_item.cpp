@@ -75,6 +75,7 @@ Value* answer(CallInst& call, Query query, const std::optional<image::GroupShape
   IRBuilder<> builder(&call);
   const Function& item = *call.getFunction();
   if (query == Query::dimensions) return item.getArg(parameter::dimensions);
+  if (query == Query::launch) return item.getArg(parameter::launch);
   if (query > Query::dimensions) return serve(call, query);
 
   const auto along = [&](std::uint64_t dimension) -> Value* {
@@ -194,7 +195,7 @@ void bind_callees(Callees& callees) {
 
 void bind_work_item(Kernel& kernel) {
   Function& original = *kernel.function;
-  const SmallVector<GlobalVariable*> variables = variables_of(original, kernel.callees);
+  const auto& variables = kernel.local_variables = variables_of(original, kernel.callees);
   Function& item = with_work_item(original, variables);
   IRBuilder<> builder(&item.getEntryBlock(), item.getEntryBlock().begin());
   for (Argument& argument : original.args()) {

@@ -6,6 +6,7 @@
 
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/access.hpp"
+#include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/parts.hpp"
 
 namespace weft::spmd {
@@ -23,6 +24,7 @@ constexpr double real_division = 12;  // For each 16 bytes.
 constexpr double integer_division = 24;
 constexpr double atomic = 50;
 constexpr double call = 60;
+constexpr double range_check = 8;
 
 // For each lane.
 constexpr double hardware_gather = 3;
@@ -66,6 +68,7 @@ double once(const Instruction& instruction) {
   if (instruction.isIntDivRem())
     return isa<Constant>(instruction.getOperand(1)) ? 4 : integer_division;
   if (is_real_division(instruction)) return real_division;
+  if (is_check(instruction)) return range_check;
   if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction)) return call;
   // These mostly fold into an addressing mode.
   return isa<GetElementPtrInst, SExtInst, ZExtInst, TruncInst>(instruction) ? 0.5 : 1;
@@ -92,6 +95,7 @@ class VectorCost {
     if (shapes_.of(&instruction).is_strided()) return once(instruction);
     if (is_serial(instruction, shapes_)) return lanes_ * (once(instruction) + serial_overhead);
     if (isa<LoadInst, StoreInst>(instruction)) return of_access(instruction, is_masked);
+    if (is_check(instruction) && !shapes_.of(&instruction).is_varying()) return range_check;
 
     const double operations = registers(instruction);
     if (isa<AtomicRMWInst>(instruction))

@@ -1,5 +1,7 @@
 #include "compiler/spmd/guess.hpp"
 
+#include "compiler/spmd/checks.hpp"
+
 namespace weft::spmd {
 
 using namespace llvm;
@@ -22,6 +24,11 @@ class GuessTester : Widening {
   Value* base_of(Value* value, unsigned depth) {
     if (shapes.of(value).is_strided()) return values.base(value);
     auto& instruction = cast<Instruction>(*value);
+    if (const std::optional<Guard> guard = Guard::of(instruction);
+        guard && shapes.of(guard->address).as_guess() == shapes.of(value)) {
+      require(values.verdict(value));
+      return base_of(guard->address, depth);
+    }
     if (depth == deepest_expression || !shapes.inherits_guess(instruction)) return observe(value);
 
     Instruction* copy = instruction.clone();

@@ -66,7 +66,8 @@ struct Kernel {
   /// Set if each work-item has to run on a fibre. The kernel then has no regions.
   std::optional<Reason> needs_fibres;
 
-  std::vector<std::uint64_t> local_offsets;  ///< Of each local variable.
+  llvm::SmallVector<llvm::GlobalVariable*> local_variables;
+  std::vector<std::uint64_t> local_offsets;  ///< Of each of them.
   Layout local;
   std::uint64_t library_local_bytes = 0;
   Layout frame;  ///< Of one work-item.
@@ -81,6 +82,8 @@ struct Kernel {
   llvm::StructType* carried = nullptr;
   /// All work-items are proven to reach the same barriers, so none needs its own resume point.
   bool stays_together = true;
+
+  llvm::Constant* checks = nullptr;  ///< Its image::CheckedKernel, if it has checks.
 
   Assumptions assumptions;
   /// Neighbouring rows of a group probably share cache lines that a long row would evict.

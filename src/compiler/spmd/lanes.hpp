@@ -57,10 +57,15 @@ class WideValues {
   llvm::Value* wide(llvm::Value* scalar) const;
   llvm::Value* in_lane(llvm::Value* scalar, llvm::Value* lane) const;
 
+  /// For a guard that is not uniform: whether all live lanes have kept their addresses.
+  void define_verdict(const llvm::Value* guard, llvm::Value* holds) { verdicts_[guard] = holds; }
+  llvm::Value* verdict(const llvm::Value* guard) const { return verdicts_.at(guard); }
+
  private:
   const Shapes& shapes_;
   WideBuilder& builder_;
   llvm::DenseMap<const llvm::Value*, llvm::Value*> results_;
+  llvm::DenseMap<const llvm::Value*, llvm::Value*> verdicts_;
 };
 
 }  // namespace weft::spmd

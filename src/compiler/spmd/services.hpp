@@ -22,6 +22,10 @@ inline constexpr Service meet{offsetof(image::CpuServices, meet), "meeting"};
 inline constexpr Service run_fibres{offsetof(image::CpuServices, run_fibres), "fibres"};
 inline constexpr Service suspend{offsetof(image::CpuServices, suspend), "wait"};
 inline constexpr Service trap{offsetof(image::CpuServices, trap), "trap"};
+inline constexpr Service start_checks{offsetof(image::CpuServices, start_checks), "check"};
+inline constexpr Service start_group{offsetof(image::CpuServices, start_group), "check"};
+inline constexpr Service check_access{offsetof(image::CpuServices, check_access), "check"};
+inline constexpr Service check_note{offsetof(image::CpuServices, check_note), "check"};
 }  // namespace service
 
 llvm::CallInst* call_service(llvm::IRBuilderBase& builder, llvm::Value* launch, Service service,

@@ -7,6 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
+#include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/services.hpp"
 #include "image/cpu_abi.hpp"
@@ -81,7 +82,7 @@ SmallPtrSet<const Value*, 4> written_buffers(const Function& function) {
     if (!isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) continue;
     const Value* address = instruction.getOperand(isa<StoreInst>(instruction) ? 1 : 0);
     if (address->getType()->getPointerAddressSpace() != ir::local_space)
-      buffers.insert(getUnderlyingObject(address));
+      buffers.insert(getUnderlyingObject(unguarded(address)));
   }
   return buffers;
 }
@@ -137,6 +138,11 @@ Shape Shapes::infer(const Instruction& instruction) const {
   if (const auto* phi = dyn_cast<PHINode>(&instruction)) return infer_phi(*phi);
   if (const auto* load = dyn_cast<LoadInst>(&instruction)) return infer_load(*load);
   if (reads_clock(instruction) && scope_ != Scope::group) return Shape::uniform();
+  if (const std::optional<Guard> guard = Guard::of(instruction)) {
+    if (!of(guard->bytes).is_uniform()) return Shape::varying();
+    const Shape address = of(guard->address);  // Lanes with one address get one verdict.
+    return address.is_uniform() ? address : address.as_guess();
+  }
   if (!depends_only_on_operands(instruction)) return Shape::varying();
 
   Shape operands = Shape::uniform();
@@ -181,7 +187,7 @@ Shape Shapes::infer_load(const LoadInst& load) const {
   // A group's vectors run one after another, so they may see memory change. Programs do poll a
   // plain flag that other groups set, although that is a race.
   if (scope_ == Scope::group && (!load.isSimple() || written_buffers_.contains(getUnderlyingObject(
-                                                         load.getPointerOperand())))) {
+                                                         unguarded(load.getPointerOperand()))))) {
     return Shape::varying();
   }
   const Shape address = of(load.getPointerOperand());

@@ -42,7 +42,7 @@ bool observes_groups(const Kernel& kernel) {
   const auto waits = [](const Instruction& each) {
     return ir::suspends(each) && cut_site(each) != 0;
   };
-  return any_of(seq(3U), places_item) || any_of(item.args(), is_local) ||
+  return kernel.checks || any_of(seq(3U), places_item) || any_of(item.args(), is_local) ||
          any_of(instructions(item), waits);
 }
 

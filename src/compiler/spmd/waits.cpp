@@ -6,6 +6,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/shapes.hpp"
 
 namespace weft::spmd {
@@ -25,7 +26,7 @@ bool only_counts(const AtomicRMWInst& update, const Loop& loop) {
          !any_in(loop, [&](const Instruction& each) {
            const auto* other = dyn_cast<AtomicRMWInst>(&each);
            return other && other != &update &&
-                  other->getPointerOperand() == update.getPointerOperand() &&
+                  unguarded(other->getPointerOperand()) == unguarded(update.getPointerOperand()) &&
                   (other->getOperation() != update.getOperation() ||
                    other->getValOperand() != update.getValOperand());
          });
@@ -61,8 +62,9 @@ bool expects_last_seen(const AtomicCmpXchgInst& swap, const Loop& loop) {
   }
   if (const auto* part = dyn_cast<ExtractValueInst>(value))
     return part->getAggregateOperand() == &swap;
-  return isa<LoadInst>(value) && getLoadStorePointerOperand(value)->stripPointerCasts() ==
-                                     swap.getPointerOperand()->stripPointerCasts();
+  return isa<LoadInst>(value) &&
+         unguarded(getLoadStorePointerOperand(value))->stripPointerCasts() ==
+             unguarded(swap.getPointerOperand())->stripPointerCasts();
 }
 
 /// A swap that each trip tries with the latest value fails only when another one has succeeded.

@@ -7,8 +7,10 @@
 
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/access.hpp"
+#include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/parts.hpp"
 #include "compiler/spmd/widen_atomic.hpp"
+#include "compiler/spmd/widen_checks.hpp"
 
 namespace weft::spmd {
 
@@ -23,6 +25,9 @@ class InstructionWidener : Widening {
 
   Value* emit() {
     if (isa<AssumeInst>(instruction_)) return nullptr;
+    if (is_check(instruction_) && !is_serial(instruction_, shapes)) {
+      return widen_check(*this, instruction_, mask_);
+    }
     if (shapes.of(&instruction_).is_strided()) return base();
     if (is_serial(instruction_, shapes)) return lane_by_lane();
     if (isa<LoadInst, StoreInst>(instruction_)) return widen_access(*this, instruction_, mask_);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "core/check/guarded_memory.hpp"
+#include "core/check/session.hpp"
 #include "devices/cpu/command_jobs.hpp"
 #include "devices/cpu/cpu_kernel.hpp"
 #include "devices/cpu/host_description.hpp"
@@ -48,7 +50,10 @@ class CpuDevice final : public core::Device {
     return *host;
   }
 
-  core::Allocation allocate(std::size_t bytes) override { return core::allocate_on_host(bytes); }
+  core::Allocation allocate(std::size_t bytes) override {
+    return weft::check::is_on() ? weft::check::allocate(weft::check::Storage::scratch, bytes, "")
+                                : core::allocate_on_host(bytes);
+  }
 
   void aim(image::Request& request) const override {
     request.target = target_;

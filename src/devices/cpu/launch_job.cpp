@@ -81,6 +81,7 @@ class LaunchJob final : public Job {
     Call call{*this,
               first,
               Turn(running_, workspace, *new (scratch) image::CpuExchange,
+                   {scratch + arguments_start, launch_.arguments.size()},
                    {scratch + local_start, local_bytes_}, {scratch + frame_start, frame_bytes}),
               scratch + arguments_start,
               scratch + local_start,

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/demangle.hpp"
+#include "devices/cpu/check/services.hpp"
 #include "devices/cpu/kernel_call.hpp"
 #include "devices/cpu/stack_switch.hpp"
 #include "image/print.hpp"
@@ -18,15 +19,10 @@ struct Services {
   /// A shorter sleep would overrun by more than its length.
   static constexpr std::chrono::microseconds shortest_sleep{100};
 
-  /// Generated code only reads a launch, but the rest of the turn is the device's to change.
-  static Turn& turn_of(const CpuLaunch* launch) {
-    return *static_cast<Turn*>(const_cast<CpuLaunch*>(launch));  // NOLINT(*-const-cast)
-  }
-
   /// Goes through the application's own stdout, so it keeps its order with the host's output.
   static int print(const CpuLaunch* launch, const char* format, const std::byte* arguments,
                    std::uint32_t argument_bytes) {
-    turn_of(launch).running_.has_printed.store(true, std::memory_order_relaxed);
+    Turn::of(launch).running_.has_printed.store(true, std::memory_order_relaxed);
     try {
       const std::string text = image::format_print(format, {arguments, argument_bytes});
       return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() ? 0 : -1;
@@ -36,11 +32,14 @@ struct Services {
   }
 
   static void* allocate(const CpuLaunch* launch, std::uint64_t bytes) {
-    return turn_of(launch).running_.kernel.heap().allocate(bytes);
+    return Turn::of(launch).running_.kernel.heap().allocate(bytes);
   }
 
   static void release(const CpuLaunch* launch, void* address) {
-    Turn& turn = turn_of(launch);
+    Turn& turn = Turn::of(launch);
+    if (turn.checker_) {
+      turn.checker_->forget_allocations();
+    }
     if (address != nullptr && !turn.running_.kernel.heap().release(address)) {
       turn.record_failure(Cause::trapped,
                           "freed memory that no kernel has allocated, or freed it twice");
@@ -54,7 +53,7 @@ struct Services {
 
   /// A group's work-items take turns, so each gets its share of the time.
   static void pause(const CpuLaunch* launch, std::uint32_t nanoseconds) {
-    const Turn& turn = turn_of(launch);
+    const Turn& turn = Turn::of(launch);
     turn.give_up_after_failure();
     const std::chrono::nanoseconds share(nanoseconds / turn.running_.launch.grid.group_items());
     if (share >= shortest_sleep) {
@@ -73,20 +72,20 @@ struct Services {
                  "%s:%u: %s: block: [%lu,%lu,%lu], thread: [%lu,%lu,%lu] Assertion `%s` failed.\n",
                  file, line, function, x / width, y / height, z / depth, x % width, y % height,
                  z % depth, expression);
-    turn_of(launch).record_failure(Cause::failed_assertion, "failed an assertion");
+    Turn::of(launch).record_failure(Cause::failed_assertion, "failed an assertion");
   }
 
   static void trap(const CpuLaunch* launch) {
-    turn_of(launch).record_failure(Cause::trapped, "trapped");
+    Turn::of(launch).record_failure(Cause::trapped, "trapped");
     abandon_kernel();
   }
 
   static std::uint32_t is_cooperative(const CpuLaunch* launch) {
-    return turn_of(launch).running_.grid != nullptr ? 1 : 0;
+    return Turn::of(launch).running_.grid != nullptr ? 1 : 0;
   }
 
   static void meet(const CpuLaunch* launch, std::uint32_t site) {
-    Turn& turn = turn_of(launch);
+    Turn& turn = Turn::of(launch);
     if (image::meeting_at(site) == image::Meeting::grid_barrier) {
       turn.await_grid();
     } else {
@@ -96,7 +95,7 @@ struct Services {
 
   static void run_fibres(const CpuLaunch* launch, image::CpuFibre fibre, const std::byte* arguments,
                          std::byte* local, std::uint64_t first, std::uint64_t count) {
-    Turn& turn = turn_of(launch);
+    Turn& turn = Turn::of(launch);
     image::CpuExchange& exchange = *turn.exchange;
     exchange.launch = launch;
     exchange.arguments = arguments;
@@ -105,6 +104,9 @@ struct Services {
     try {
       for (std::uint64_t group = first; group < first + count; ++group) {
         exchange.group_id = {group % across, group / across % down, group / across / down};
+        if (turn.checker_) {
+          turn.checker_->start_group(exchange.group_id);
+        }
         turn.run_on_fibres(fibre);
       }
       return;
@@ -116,15 +118,15 @@ struct Services {
   }
 
   static std::uint32_t space_of(const CpuLaunch* launch, const std::byte* pointer) {
-    return static_cast<std::uint32_t>(turn_of(launch).space_of(pointer));
+    return static_cast<std::uint32_t>(Turn::of(launch).space_of(pointer));
   }
 
   static std::uint32_t dynamic_local_bytes(const CpuLaunch* launch) {
-    return turn_of(launch).running_.launch.dynamic_local_bytes;
+    return Turn::of(launch).running_.launch.dynamic_local_bytes;
   }
 
   static std::uint64_t grid_workspace(const CpuLaunch* launch) {
-    RunningLaunch& running = turn_of(launch).running_;
+    RunningLaunch& running = Turn::of(launch).running_;
     return running.grid != nullptr ? reinterpret_cast<std::uint64_t>(&running.grid_workspace) : 0;
   }
 
@@ -141,11 +143,16 @@ struct Services {
                                             weft_swap_stacks,
                                             space_of,
                                             dynamic_local_bytes,
-                                            grid_workspace};
+                                            grid_workspace,
+                                            CheckServices::start_checks,
+                                            CheckServices::start_group,
+                                            CheckServices::check_access,
+                                            CheckServices::check_note};
 };
 
 Turn::Turn(RunningLaunch& running, Workspace& workspace, image::CpuExchange& exchange,
-           std::span<const std::byte> local, std::span<const std::byte> frame)
+           std::span<const std::byte> arguments, std::span<const std::byte> local,
+           std::span<const std::byte> frame)
     : CpuLaunch{.global_offset = running.launch.grid.offset,
                 .group_count = running.launch.grid.group_count,
                 .group_shape = running.launch.grid.group_shape,
@@ -155,6 +162,7 @@ Turn::Turn(RunningLaunch& running, Workspace& workspace, image::CpuExchange& exc
                 .exchange = &exchange},
       running_(running),
       workspace_(workspace),
+      arguments_(arguments),
       local_(local),
       frame_(frame) {
   for (const core::Launch::Binding& binding : running.launch.bindings) {
@@ -166,6 +174,10 @@ void Turn::conclude(const std::optional<Fault>& fault) {
   if (fault) {
     record_failure(*fault);
   }
+  if (checker_) {
+    std::exchange(checker_, nullptr)
+        ->finish(running_.task, /*is_complete=*/!running_.has_failed && !running_.task.is_halted());
+  }
   if (failure_) {
     std::rethrow_exception(failure_);
   }
@@ -175,15 +187,21 @@ void Turn::conclude(const std::optional<Fault>& fault) {
 }
 
 void Turn::record_failure(const Fault& fault) {
+  const auto crash = [&](Cause cause, std::string what) {
+    if (!checker_) {
+      what += ". Run the program with `weft check` to find the line";
+    }
+    record_failure(cause, what);
+  };
   if (fault.signal != SIGSEGV && fault.signal != SIGBUS) {
-    record_failure(Cause::trapped, "trapped, or reached code whose behaviour is undefined");
+    crash(Cause::trapped, "trapped, or reached code whose behaviour is undefined");
   } else if (!fault.address) {
-    record_failure(Cause::illegal_address, "used an address that is invalid or misaligned");
+    crash(Cause::illegal_address, "used an address that is invalid or misaligned");
   } else if (workspace_.is_beyond_a_stack(*fault.address)) {
     record_failure(Cause::illegal_address, "ran out of stack");
   } else {
-    record_failure(Cause::illegal_address,
-                   fmt::format("touched address {}, which is not mapped for that", *fault.address));
+    crash(Cause::illegal_address,
+          fmt::format("touched address {}, which is not mapped for that", *fault.address));
   }
 }
 
@@ -198,6 +216,15 @@ void Turn::record_failure(Cause cause, std::string_view what) noexcept {
   }
 }
 
+std::span<const std::byte> Turn::stack_in_use() const {
+  // They are above this call, on whichever stack it runs.
+  const auto* here = static_cast<const std::byte*>(__builtin_frame_address(0));
+  const std::span<std::byte> stack = workspace_.stack_around(here);
+  const std::byte* top =
+      stack.empty() ? reinterpret_cast<const std::byte*>(this) : stack.data() + stack.size();
+  return {here, std::max(here, top)};
+}
+
 image::MemorySpace Turn::space_of(const std::byte* pointer) const {
   const auto is_in = [&](std::span<const std::byte> memory) {
     return pointer >= memory.data() && pointer < memory.data() + memory.size();
@@ -205,12 +232,7 @@ image::MemorySpace Turn::space_of(const std::byte* pointer) const {
   if (is_in(local_)) {
     return image::MemorySpace::local;
   }
-  // The kernel's variables are above this call, on whichever stack it runs.
-  const auto* here = static_cast<const std::byte*>(__builtin_frame_address(0));
-  const std::span<std::byte> stack = workspace_.stack_around(here);
-  const std::byte* top =
-      stack.empty() ? reinterpret_cast<const std::byte*>(this) : stack.data() + stack.size();
-  const bool is_private = is_in(frame_) || (pointer >= here && pointer < top);
+  const bool is_private = is_in(frame_) || is_in(stack_in_use());
   return is_private ? image::MemorySpace::private_ : image::MemorySpace::global;
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "core/task.hpp"
+#include "devices/cpu/check/checker.hpp"
 #include "devices/cpu/cpu_kernel.hpp"
 #include "devices/cpu/fault_handler.hpp"
 #include "devices/cpu/fibres.hpp"
@@ -34,17 +35,26 @@ struct RunningLaunch {
 class Turn : public image::CpuLaunch {
  public:
   Turn(RunningLaunch& running, Workspace& workspace, image::CpuExchange& exchange,
-       std::span<const std::byte> local, std::span<const std::byte> frame);
+       std::span<const std::byte> arguments, std::span<const std::byte> local,
+       std::span<const std::byte> frame);
 
   /// Throws what went wrong in the kernel, if anything did.
   void conclude(const std::optional<Fault>& fault);
 
  private:
   friend struct Services;
+  friend struct CheckServices;
+
+  /// Generated code only reads a launch, but the rest of the turn is the device's to change.
+  static Turn& of(const image::CpuLaunch* launch) {
+    return *static_cast<Turn*>(const_cast<image::CpuLaunch*>(launch));  // NOLINT(*-const-cast)
+  }
 
   /// Only the launch's first failure counts, since it may have caused the rest.
   void record_failure(Cause cause, std::string_view what) noexcept;
   void record_failure(const Fault& fault);
+  /// The part of the stack that holds the variables of the kernel that has called a service.
+  [[nodiscard]] std::span<const std::byte> stack_in_use() const;
   [[nodiscard]] image::MemorySpace space_of(const std::byte* pointer) const;
   /// For a thread that waits for others, which will never come after a failure.
   void give_up_after_failure() const;
@@ -55,9 +65,11 @@ class Turn : public image::CpuLaunch {
 
   RunningLaunch& running_;
   Workspace& workspace_;
+  std::span<const std::byte> arguments_;
   std::span<const std::byte> local_;
   std::span<const std::byte> frame_;
   // What outlives a service lies here and not on the stack, which a fault abandons.
+  std::unique_ptr<check::Checker> checker_;
   std::optional<Fibres> fibres_;
   std::optional<std::future<void>> later_groups_;
   std::exception_ptr failure_;

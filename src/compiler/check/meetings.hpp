@@ -1,0 +1,23 @@
+#pragma once
+
+#include "compiler/check/sites.hpp"
+#include "compiler/spmd/kernel.hpp"
+
+namespace weft::check {
+
+/// Notes each `return` of a CUDA function that waits for other threads.
+///
+/// In:  kernel IR as Clang left it.
+/// Why: GPUs do not wait for a thread that has left, and programs count on that. Once the control
+///      flow is tidied, such a return looks the same as a barrier under an `if`, which is a fault.
+void note_retirements(llvm::Module& module, Sites& sites);
+
+/// Notes each barrier, warp function, fence and `free`, once inlining has given it its place in the
+/// kernel.
+void note_meetings(llvm::Module& module, Sites& sites);
+
+/// Drops the notes whose conditions have folded. Where the whole group surely comes to a barrier,
+/// its first work-item speaks for all, so that those with nothing to do can still be skipped.
+void thin_out_notes(spmd::Kernel& kernel, Sites& sites);
+
+}  // namespace weft::check

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace weft::check {
+
+/// Keeps what the checks need to know of the source from being lost as calls are inlined.
+///
+/// In:  kernel IR as Clang left it.
+/// Out: accesses that say whether the source has them and whether they are volatile, private arrays
+///      that stay whole until `release_arrays`, and functions whose loads are not speculated.
+/// Why: LLVM deletes an access that it can prove is out of bounds, and adds loads of its own, of a
+///      struct's padding for one.
+void preserve_source(llvm::Module& module);
+void release_arrays(llvm::Module& module);
+
+bool is_in_source(const llvm::Instruction& access);
+bool was_volatile(const llvm::Instruction& access);
+
+}  // namespace weft::check

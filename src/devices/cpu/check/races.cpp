@@ -1,0 +1,172 @@
+#include "devices/cpu/check/races.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace weft::cpu::check {
+namespace {
+
+using image::CheckSite;
+
+/// Only so much of a longer copy is looked at.
+constexpr std::uint64_t longest_access = 4096;
+/// As the order of a stretch: all its cells are one work-item's.
+constexpr unsigned one_item = 31;
+
+constexpr History::Mark rank_of(History::Mark mark) { return mark % History::ranks; }
+
+constexpr bool is_stranger(History::Mark other, History::Mark own) {
+  return other != 0 && rank_of(other) != rank_of(own);
+}
+
+const void* pointer_to(std::uintptr_t address) { return reinterpret_cast<const void*>(address); }
+
+}  // namespace
+
+Races::Races(unsigned items, Reporter& reporter) : reporter_(reporter), clocks_(items) {}
+
+void Races::check(const Access& access, LaneSet lanes, const Object& object) {
+  history_.make_room();
+  reported_ = 0;
+  const Mark mark = history_.mark_for({&access.site, clocks_.now(), access.bytes});
+  if (access.addresses.stride == 0 && !access.writes()) {
+    // Whoever has written the cell, one of these two is somebody else.
+    lanes = (lanes & -lanes) | std::bit_floor(lanes);
+  }
+  if (access.is_contiguous() && std::has_single_bit(access.bytes) &&
+      access.bytes <= longest_access) {
+    for_each_run(lanes,
+                 [&](unsigned lane, unsigned count) { visit(access, object, mark, lane, count); });
+  } else {
+    for_each_bit(lanes, [&](unsigned lane) { visit(access, object, mark, lane, 1); });
+  }
+}
+
+inline bool Races::has_strangers(const Stretch& cells, bool writes) {
+  unsigned strangers = 0;
+  for (unsigned cell = 0; cell < cells.count; ++cell) {
+    strangers |= static_cast<unsigned>(is_stranger(cells.writers[cell], cells.mark_of(cell)));
+  }
+  for (unsigned cell = 0; writes && cell < cells.count; ++cell) {
+    strangers |=
+        static_cast<unsigned>(is_stranger(cells.first_readers[cell], cells.mark_of(cell))) |
+        cells.other_readers[cell];
+  }
+  return strangers != 0;
+}
+
+inline void Races::record_reads(const Stretch& cells) {
+  Mark* __restrict const firsts = cells.first_readers;
+  Mark* __restrict const others = cells.other_readers;
+  for (unsigned cell = 0; cell < cells.count; ++cell) {
+    const Mark own = cells.mark_of(cell);
+    const bool is_other = is_stranger(firsts[cell], own);
+    others[cell] = is_other ? own : others[cell];
+    firsts[cell] = is_other ? firsts[cell] : own;
+  }
+}
+
+inline void Races::visit(const Access& access, const Object& object, Mark mark, unsigned lane,
+                         unsigned lanes) {
+  const std::uintptr_t start = access.addresses[lane];
+  const std::uintptr_t end = start + (lanes * std::min(access.bytes, longest_access));
+  const bool needs_bytes = (start | access.bytes) % 4 != 0;
+  for (std::uintptr_t at = start; at < end;) {
+    const History::Page& page = history_.page_of(at, needs_bytes);
+    const unsigned within = at % History::Page::bytes;
+    const unsigned bytes = std::min<std::uint64_t>(History::Page::bytes - within, end - at);
+    const unsigned first = within >> page.cell_order;
+    const Stretch cells{
+        .writers = page.writers() + first,
+        .first_readers = page.first_readers() + first,
+        .other_readers = page.other_readers() + first,
+        .count = bytes >> page.cell_order,
+        .mark = mark + access.first_item + lane,
+        .first = static_cast<unsigned>(at - start) >> page.cell_order,
+        .order = lanes == 1 ? one_item : std::countr_zero(access.bytes) - page.cell_order};
+    if (has_strangers(cells, access.writes())) {
+      for (unsigned cell = 0; cell < cells.count; ++cell) {
+        judge(access, object, cells, cell);
+      }
+    } else if (access.writes()) {
+      for (unsigned cell = 0; cell < cells.count; ++cell) {
+        cells.writers[cell] = cells.mark_of(cell);
+      }
+    }
+    if (!access.writes()) {
+      record_reads(cells);
+    }
+    at += bytes;
+  }
+}
+
+bool Races::clashes(const Access& access, Mark earlier, unsigned item) const {
+  if (earlier == 0) {
+    return false;
+  }
+  const History::Occasion& occasion = history_.occasion_of(earlier);
+  if (occasion.site->is(CheckSite::atomic) && access.site.is(CheckSite::atomic)) {
+    return false;
+  }
+  return !clocks_.orders(rank_of(earlier), occasion.time, item);
+}
+
+bool Races::changes_nothing(const Access& access, unsigned lane, Mark writer) const {
+  // The lanes of one vector have yet to write.
+  const unsigned other = rank_of(writer) - access.first_item;
+  const bool is_pending = writer != 0 && other < lane && (access.lanes >> other & 1) != 0 &&
+                          history_.occasion_of(writer).site == &access.site &&
+                          access.addresses[other] == access.addresses[lane];
+  const std::uint64_t value = access.values[lane];
+  if (access.site.is(CheckSite::copies)) {
+    const std::uintptr_t before = is_pending ? access.values[other] : access.addresses[lane];
+    return std::memcmp(pointer_to(value), pointer_to(before), access.bytes) == 0;
+  }
+  if (access.site.value_bytes == 0) {
+    return false;
+  }
+  return is_pending ? value == access.values[other]
+                    : std::memcmp(&value, pointer_to(access.addresses[lane]),
+                                  access.site.value_bytes) == 0;
+}
+
+void Races::judge(const Access& access, const Object& object, const Stretch& cells, unsigned cell) {
+  const unsigned item = rank_of(cells.mark_of(cell));
+  const unsigned lane = item - access.first_item;
+  const Mark writer = cells.writers[cell];
+  const bool meets_writer =
+      clashes(access, writer, item) && (access.writes() || !history_.occasion_of(writer).is_agreed);
+  Mark rival = meets_writer ? writer : 0;
+  if (access.writes()) {
+    for (const Mark reader : {cells.first_readers[cell], cells.other_readers[cell]}) {
+      rival = rival == 0 && clashes(access, reader, item) ? reader : rival;
+    }
+    cells.writers[cell] = cells.mark_of(cell);
+    if (rival != 0 && changes_nothing(access, lane, writer)) {
+      rival = 0;
+      if (meets_writer) {
+        cells.writers[cell] =
+            history_.mark_for({&access.site, clocks_.now(), access.bytes, true}) + item;
+      }
+    }
+  }
+  if (rival == 0 || (reported_ >> lane & 1) != 0) {
+    return;
+  }
+  reported_ |= LaneSet{1} << lane;
+  const bool speaks_for_all = access.addresses.stride == 0 && !access.writes();
+  const unsigned count =
+      speaks_for_all ? std::popcount(access.lanes & ~std::exchange(reported_, ~LaneSet{0})) + 1 : 1;
+  reporter_.report(Fault::race, access.site, count, [&] {
+    const History::Occasion& earlier = history_.occasion_of(rival);
+    const auto offset = static_cast<std::int64_t>(access.addresses[lane] - object.start);
+    return Finding{.deed = reporter_.deed(access.site, item, access.bytes),
+                   .other = reporter_.deed(*earlier.site, rank_of(rival), earlier.bytes),
+                   .allocation = object.describe(),
+                   .detail = describe_place(offset, access.bytes, object.bytes) +
+                             ", with no barrier between the two"};
+  });
+}
+
+}  // namespace weft::cpu::check
