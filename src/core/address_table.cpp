@@ -3,7 +3,28 @@
 #include <mutex>
 #include <vector>
 
+#include "core/check/guarded_memory.hpp"
+
 namespace weft::core {
+namespace {
+
+/// Any other block is in the ledger already, as a whole or in parts.
+void lend_to_kernels(const Block& block) {
+  const auto lend = [&](check::Storage kind) {
+    check::lend(&block, {block.start, block.size}, kind);
+  };
+  if (block.kind == Block::Kind::variable) {
+    lend(check::Storage::variable);
+  } else if (block.kind == Block::Kind::imported) {
+    lend(check::Storage::imported);
+  } else if (block.kind == Block::Kind::registered) {
+    lend(check::Storage::registered);
+  } else if (block.kind == Block::Kind::managed && block.device == nullptr) {
+    lend(check::Storage::managed);
+  }
+}
+
+}  // namespace
 
 AddressTable& AddressTable::instance() {
   static auto* const table = new AddressTable;  // Static destructors free memory too.
@@ -20,6 +41,9 @@ bool AddressTable::add(std::shared_ptr<Block> block) {
     }
   }
   raise_largest_bytes(block->size);
+  if (check::is_on()) {
+    lend_to_kernels(*block);
+  }
   const void* const start = block->start;
   blocks_.emplace_hint(next, start, std::move(block));
   return true;
@@ -53,6 +77,9 @@ bool AddressTable::remove(const Block& block) {
   if (found == blocks_.end() || found->second.get() != &block) {
     return false;
   }
+  if (check::is_on()) {
+    check::recall(&block);
+  }
   removed = std::move(found->second);
   blocks_.erase(found);
   return true;
@@ -67,6 +94,9 @@ void AddressTable::remove_if(const std::function<bool(const Block&)>& is_doomed)
     }
   }
   for (const std::shared_ptr<Block>& block : removed) {
+    if (check::is_on()) {
+      check::recall(block.get());
+    }
     blocks_.erase(block->start);
   }
 }

@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/units.hpp"
+#include "core/memory_tools.hpp"
 #include "image/cpu_abi.hpp"
 
 namespace weft::core {
@@ -49,6 +50,9 @@ std::size_t next_stagger() {
 }
 
 Allocation allocate_on_host(std::size_t bytes) {
+  if (has_memory_tool()) {
+    return allocate_for_memory_tool(bytes, image::memory_alignment);
+  }
   if (bytes >= 2 * huge_page_bytes) {
     return map_huge_pages(bytes);
   }

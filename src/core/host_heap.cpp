@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "base/units.hpp"
 #include "core/device_key.hpp"
+#include "core/memory_tools.hpp"
 
 namespace weft::core {
 namespace {
@@ -122,15 +123,17 @@ class Zones {
 };
 
 /// A block with pages of its own, which go back to the system with it.
-Allocation map_span(std::size_t bytes, std::size_t stagger, HostHeap::Users users) {
+Allocation map_span(std::size_t bytes, std::size_t stagger, HostHeap::Users users,
+                    std::size_t margin = 0) {
+  const std::size_t slack = slack_bytes + round_up(margin, slack_bytes);
   const bool is_huge = bytes >= 2 * huge_page_bytes;
   const std::size_t length =
-      round_up((2 * slack_bytes) + (is_huge ? huge_page_bytes : 0) + stagger + bytes, slack_bytes);
+      round_up((2 * slack) + (is_huge ? huge_page_bytes : 0) + stagger + bytes, slack_bytes);
   std::byte* const span = Zones::instance().take(length);
   if (span == nullptr) {
     fail_to_allocate(bytes);
   }
-  std::byte* start = span + slack_bytes;
+  std::byte* start = span + slack;
   if (is_huge) {
     start = reinterpret_cast<std::byte*>(
         round_up(reinterpret_cast<std::uintptr_t>(start), huge_page_bytes));
@@ -144,6 +147,9 @@ Allocation map_span(std::size_t bytes, std::size_t stagger, HostHeap::Users user
   if (pkey_mprotect(span, length, PROT_READ | PROT_WRITE, key) != 0) {
     fail_to_allocate(bytes);
   }
+  if (margin != 0) {
+    madvise(span, length, MADV_NOHUGEPAGE);  // Some systems would give even a small block one.
+  }
   if (is_huge) {
     madvise(start, stagger + bytes, MADV_HUGEPAGE);
   }
@@ -153,6 +159,9 @@ Allocation map_span(std::size_t bytes, std::size_t stagger, HostHeap::Users user
 }  // namespace
 
 Allocation HostHeap::allocate(std::size_t bytes) {
+  if (has_memory_tool()) {
+    return allocate_for_memory_tool(bytes, granule_);
+  }
   if (bytes > std::size_t{1} << largest_small_order) {
     if (bytes > SIZE_MAX / 2) {
       fail_to_allocate(bytes);
@@ -164,6 +173,10 @@ Allocation HostHeap::allocate(std::size_t bytes) {
             const std::scoped_lock hold(mutex_);
             free_[order].push_back(block);
           }};
+}
+
+Allocation HostHeap::allocate_apart(std::size_t bytes, std::size_t margin) {
+  return map_span(bytes, next_stagger(), users_, margin);
 }
 
 std::byte* HostHeap::take_small(unsigned order) {

@@ -31,6 +31,8 @@ class HostHeap {
 
   /// The heap must outlive the block.
   Allocation allocate(std::size_t bytes);
+  /// The same, with at least `margin` usable bytes on each side, in pages that hold nothing else.
+  Allocation allocate_apart(std::size_t bytes, std::size_t margin);
 
   /// Whether `address` is in the ranges of any heap, in use or not.
   static bool reserves(const void* address);

@@ -4,6 +4,8 @@
 
 #include "base/error.hpp"
 #include "core/address_table.hpp"
+#include "core/check/guarded_memory.hpp"
+#include "core/check/ledger.hpp"
 #include "core/device.hpp"
 #include "core/observer.hpp"
 #include "core/task.hpp"
@@ -26,9 +28,19 @@ Residency::Residency(std::size_t size, std::byte* memory, Place place)
   if (memory != nullptr) {
     storage_.push_back({place, Allocation(memory, [](std::byte*) {}), /*is_borrowed=*/true});
   }
+  if (check::is_on()) {
+    history_ =
+        std::make_shared<check::History>(check::Storage::buffer, size, check::CallSite::here(""));
+    if (memory != nullptr) {
+      check::Ledger::instance().lend(this, {memory, size}, history_);
+    }
+  }
 }
 
 Residency::~Residency() {
+  if (history_) {
+    check::recall(this);
+  }
   for (const Storage& storage : storage_) {
     if (storage.published) {
       AddressTable::instance().remove(*storage.published);
@@ -67,12 +79,19 @@ std::byte* Residency::address_in(Place place) {
   return allocate_once(place);
 }
 
+Allocation Residency::allocate(Place place) const {
+  if (history_) {
+    return check::allocate(history_);
+  }
+  return place == host ? allocate_on_host(size_) : place->allocate(size_);
+}
+
 std::byte* Residency::allocate_once(Place place) {
   if (const auto found = std::ranges::find(storage_, place, &Storage::place);
       found != storage_.end()) {
     return found->allocation.get();
   }
-  storage_.push_back({place, place == host ? allocate_on_host(size_) : place->allocate(size_)});
+  storage_.push_back({place, allocate(place)});
   std::byte* const address = storage_.back().allocation.get();
   if (storage_.size() == 2) {
     segments_ = {{0, {{storage_.front().place, nullptr}}}, {size_, {}}};

@@ -9,6 +9,10 @@
 #include "core/allocation.hpp"
 #include "core/place.hpp"
 
+namespace weft::check {
+class History;
+}
+
 namespace weft::core {
 
 struct Block;
@@ -54,12 +58,14 @@ class Residency {
   /// Each runs from its key to the next. The last starts at the buffer's end.
   using Segments = std::map<std::size_t, Holders>;
 
+  Allocation allocate(Place place) const;
   std::byte* allocate_once(Place place);
   Holder fetch(Place place, Range range, Holders& holders, Departures& departures);
   Segments::iterator split_at(std::size_t offset);
   void merge(Segments::iterator first, Segments::iterator last);
 
   std::size_t size_;
+  std::shared_ptr<check::History> history_;  ///< Only under `weft check`.
   std::atomic<std::byte*> host_address_ = nullptr;
   std::atomic<bool> in_several_places_ = false;  ///< Until then there is nothing to keep track of.
   std::atomic<bool> is_anchored_ = false;

@@ -14,6 +14,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "core/allocation.hpp"
+#include "core/memory_tools.hpp"
 
 namespace weft::core {
 namespace {
@@ -72,6 +73,7 @@ SharedPages::SharedPages(std::byte* start, std::size_t bytes)
       pages_(start - name_.start),
       is_in_place_(true) {
   const std::size_t length = length_of(name_);
+  hide_from_memory_tool({pages_, length});
   const std::size_t step = 64 * page_bytes();
   for (std::size_t done = 0; done < length; done += step) {
     // What was never touched goes on taking no memory.

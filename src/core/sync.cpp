@@ -8,6 +8,8 @@
 #include <csignal>
 #include <ctime>
 
+#include "core/memory_tools.hpp"
+
 namespace weft::core {
 namespace {
 
@@ -63,10 +65,12 @@ void Signal::wake(int threads) {
 
 std::thread start_thread(const char* name, std::function<void()> body) {
   const SignalsBlocked blocked;
-  return std::thread([name, body = std::move(body)] {
+  std::thread thread([name, body = std::move(body)] {
     pthread_setname_np(pthread_self(), name);
     body();
   });
+  announce_thread(thread);
+  return thread;
 }
 
 }  // namespace weft::core

@@ -11,6 +11,7 @@ set_source_files_properties(ranks.cpp PROPERTIES
 set_target_properties(weft_command PROPERTIES
   OUTPUT_NAME weft BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/../lib)
 
+add_subdirectory(check)
 add_subdirectory(trace)
 add_subdirectory(weftcc)
 if(WEFT_HAS_MPI)

@@ -10,6 +10,7 @@
 #include "base/log.hpp"
 #include "base/settings.hpp"
 #include "base/version.hpp"
+#include "tools/check/plan.hpp"
 #include "tools/commands.hpp"
 #include "tools/trace/trace_command.hpp"
 
@@ -20,9 +21,9 @@ constexpr int usage_error = 2;
 
 /// How many of the words are for `weft` itself. Those from a program's name on are not.
 int count_own_words(int argc, char** argv) {
-  constexpr auto take_a_program = std::to_array<std::string_view>({"run", "trace"});
-  constexpr auto take_a_value =
-      std::to_array<std::string_view>({"--device", "--from", "--output", "-o"});
+  constexpr auto take_a_program = std::to_array<std::string_view>({"run", "check", "trace"});
+  constexpr auto take_a_value = std::to_array<std::string_view>(
+      {"--device", "--exit-status", "--from", "--json", "--only", "--output", "-o", "--skip"});
   if (argc < 2 || std::ranges::count(take_a_program, argv[1]) == 0) {
     return argc;
   }
@@ -66,6 +67,37 @@ CLI::App* add_build_command(CLI::App& app, BuildOrder& order) {
   command->allow_extras()->footer(
       "Any other option of clBuildProgram is passed on, such as -cl-std=CL3.0 or -Werror.");
   return command;
+}
+
+CLI::App* add_check_command(CLI::App& app, CheckPlan& plan, std::string& device) {
+  CLI::App* command = app.add_subcommand("check", "Find faults in a program's kernels and memory");
+  const auto add_list = [command](const char* name, const std::string& help) {
+    return command->add_option(name, help)
+        ->type_name("LIST")
+        ->multi_option_policy(CLI::MultiOptionPolicy::Join)
+        ->delimiter(',');
+  };
+  const CLI::Option* only = add_list(
+      "--only", "Of memory, uninitialised, barriers, leaks, races and order (default: all)");
+  const CLI::Option* skip = add_list("--skip", "Checks to leave out");
+  command->add_option("--json", plan.json_file, "Also write JSON, or with - to standard output")
+      ->type_name("FILE");
+  command
+      ->add_option("--exit-status", plan.fault_status,
+                   "If a fault is found. 0 keeps the program's own (default: 1)")
+      ->check(CLI::Range(0, 255))
+      ->type_name("NUMBER");
+  command->add_option("--device", device, "Show it only this CPU device")->type_name("NAME");
+  command->add_flag("--driver", plan.as_driver, "Give it Weft's libcuda.so.1");
+  command->footer("The program and its arguments come last: weft check [OPTION...] PROGRAM...");
+  return command->callback([&plan, only, skip] {
+    try {
+      plan.checks = choose_checks(*only ? only->as<std::string>() : "all",
+                                  *skip ? skip->as<std::string>() : "off");
+    } catch (const Error& error) {
+      throw CLI::ValidationError("--only and --skip", error.what());
+    }
+  });
 }
 
 CLI::App* add_trace_command(CLI::App& app, TraceOrder& order, std::string& device) {
@@ -162,6 +194,9 @@ int dispatch(int argc, char** argv) {
   run_command->footer(
       "The program and its arguments come last: weft run [--device NAME] [--driver] PROGRAM...");
 
+  CheckPlan check_plan;
+  const CLI::App* check_command = add_check_command(app, check_plan, device);
+
   TraceOrder trace_order;
   const CLI::App* trace_command = add_trace_command(app, trace_order, device);
 
@@ -207,6 +242,13 @@ int dispatch(int argc, char** argv) {
   }
   if (*run_command) {
     return run({argv + own_words, argv + argc + 1}, as_driver);
+  }
+  if (*check_command && own_words == argc) {
+    tell_user("name a program to check, as in: weft check ./app");
+    return usage_error;
+  }
+  if (*check_command) {
+    return run_checked({argv + own_words, argv + argc + 1}, check_plan);
   }
   if (*trace_command && trace_order.from.empty() == (own_words == argc)) {
     tell_user("name either a program to trace, as in `weft trace ./app`, or a folder with --from");

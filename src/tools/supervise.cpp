@@ -104,7 +104,8 @@ int imitate(const Ending& ending) {
 
 TemporaryFolder::TemporaryFolder(std::string_view name) {
   const char* const parent = std::getenv("TMPDIR");
-  const auto folder = std::filesystem::absolute(parent != nullptr && *parent != 0 ? parent : "/tmp");
+  const auto folder =
+      std::filesystem::absolute(parent != nullptr && *parent != 0 ? parent : "/tmp");
   std::string pattern = folder / fmt::format("{}-XXXXXX", name);
   if (mkdtemp(pattern.data()) == nullptr) {
     fail_with_errno("make a folder in", folder.string());

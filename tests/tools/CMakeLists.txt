@@ -4,3 +4,4 @@ weft_add_command_test(command_test
 
 add_subdirectory(weftcc)
 add_subdirectory(trace)
+add_subdirectory(check)

@@ -2,6 +2,8 @@
 
 #include "base/units.hpp"
 #include "comm/error.hpp"
+#include "core/check/host_access.hpp"
+#include "core/check/session.hpp"
 
 namespace weft::comm {
 namespace {
@@ -86,6 +88,9 @@ Located locate(const abi::Piece& piece, const Site& site) {
              piece.bytes, static_cast<void*>(located.segment.start), left);
     }
     located.segment.device = place_of(*located.block);
+    if (check::is_on()) {
+      check::open_to_host(located.segment.start);
+    }
   }
   return located;
 }

@@ -51,3 +51,7 @@ set_target_properties(weft-driver PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft/driver)
 
 add_subdirectory(libraries)
+
+# `weft check` names a call from the stack, where a tail call would leave no trace.
+set_source_files_properties(driver/copy_calls.cpp driver/memory_calls.cpp transfer_calls.cpp
+                            PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)

@@ -16,6 +16,8 @@
 #include "base/log.hpp"
 #include "base/units.hpp"
 #include "core/address_table.hpp"
+#include "core/check/guarded_memory.hpp"
+#include "core/check/host_faults.hpp"
 #include "core/host_call.hpp"
 #include "core/spreading_failure.hpp"
 #include "runtime/runtime.hpp"
@@ -69,7 +71,7 @@ void refuse_in_host_function() {
 }
 
 void drop_finished(Tasks& tasks) {
-  std::erase_if(tasks, [](const auto& task) { return task->is_done(); });
+  std::erase_if(tasks, [](const auto& task) { return task->is_past(); });
 }
 
 void wait_for(const Tasks& tasks) {
@@ -241,7 +243,9 @@ core::Allocation Context::allocate(std::size_t bytes) {
             to_string(Size{free_bytes()}), to_string(Size{total_bytes()}));
   }
   try {
-    core::Allocation block = heap_.allocate(bytes);
+    core::Allocation block = check::is_on()
+                                 ? check::allocate(check::Storage::device, bytes, "cudaMalloc")
+                                 : heap_.allocate(bytes);
     block.get_deleter() = [this, bytes, free = std::move(block.get_deleter())](std::byte* start) {
       free(start);
       refund(bytes);
@@ -301,8 +305,12 @@ void Context::reset() {
   if (gpu() == nullptr) {  // A GPU's context outlives the reset, and its heap with it.
     device_.reset_heap(Preferences().limits[cudaLimitMallocHeapSize]);
   }
-  core::AddressTable::instance().remove_if(
-      [this](const core::Block& block) { return block.device == &device_; });
+  core::AddressTable::instance().remove_if([this](const core::Block& block) {
+    if (check::is_on() && block.device == &device_) {
+      check::note_free(block.start, "cudaDeviceReset");
+    }
+    return block.device == &device_;
+  });
 }
 
 std::span<const std::unique_ptr<Context>> contexts() {

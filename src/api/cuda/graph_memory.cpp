@@ -9,6 +9,7 @@
 #include "api/cuda/pool.hpp"
 #include "base/units.hpp"
 #include "core/address_table.hpp"
+#include "core/check/guarded_memory.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -43,6 +44,15 @@ Ledger& ledger_of(const Context& context) {
   return (*ledgers)[context.ordinal()];
 }
 
+core::Allocation storage_for(const Context& context, std::size_t bytes) {
+  if (!check::is_on()) {
+    return reserve_addresses(context, bytes);
+  }
+  core::Allocation storage = check::allocate(check::Storage::graph, bytes, "an allocation node");
+  check::mark_freed(storage.get());
+  return storage;
+}
+
 }  // namespace
 
 /// Addresses that belong to one allocation node, or to several whose lifetimes follow each other.
@@ -71,7 +81,7 @@ class GraphMemory {
   GraphMemory(Context& context, std::size_t bytes)
       : context(context),
         ledger(ledger_of(context)),
-        storage_(reserve_addresses(context, bytes)),
+        storage_(storage_for(context, bytes)),
         block_(std::make_shared<GraphBlock>(core::Block::Kind::pooled, storage_.get(), bytes,
                                             &context.device())) {}
   GraphMemory(const GraphMemory&) = delete;
@@ -124,6 +134,10 @@ namespace {
 std::shared_ptr<GraphMemory> take_spare(core::Graph& graph, Links frontier, const Context& context,
                                         std::size_t bytes) {
   auto& spare = state_of(graph).spare_memory;
+  const auto fits = [&](const GraphMemory& memory) {
+    return &memory.context == &context &&
+           (check::is_on() ? memory.size() == bytes : memory.size() >= bytes);
+  };
   std::unordered_set<core::Graph::Number> seen;
   for (std::size_t index = 0;
        !spare.empty() && index < std::min(frontier.size(), reuse_search_nodes); ++index) {
@@ -131,9 +145,7 @@ std::shared_ptr<GraphMemory> take_spare(core::Graph& graph, Links frontier, cons
     if (number < spare.begin()->first || !seen.insert(number).second) {
       continue;
     }
-    if (const auto found = spare.find(number); found != spare.end() &&
-                                               &found->second->context == &context &&
-                                               found->second->size() >= bytes) {
+    if (const auto found = spare.find(number); found != spare.end() && fits(*found->second)) {
       return std::move(spare.extract(found).mapped());
     }
     std::ranges::copy(graph.at(number).dependencies(), std::back_inserter(frontier));
@@ -148,6 +160,13 @@ void require_outermost(const core::Graph& graph) {
 
 core::Graph::Number add_memory_node(core::Graph& graph,
                                     const std::shared_ptr<NodeOperation>& operation) {
+  if (check::is_on()) {
+    const bool allocates = operation->type() == cudaGraphNodeTypeMemAlloc;
+    operation->command = core::Call{[allocates, start = operation->memory->start()] {
+      allocates ? check::mark_allocated(start) : check::mark_freed(start);
+      return nullptr;
+    }};
+  }
   state_of(graph).has_memory_nodes = true;
   graph.retained.emplace(operation->memory, 1);
   return graph.add(operation);
@@ -248,7 +267,7 @@ std::vector<core::Event*> MemoryUse::prepare(bool frees_first) const {
             "{} is still allocated from the last launch. Free it, or instantiate the graph with "
             "cudaGraphInstantiateFlagAutoFreeOnLaunch",
             start);
-    if (memory->is_in_use()) {
+    if (memory->last_use && !memory->last_use->is_past()) {
       earlier.push_back(memory->last_use.get());
     }
   }
@@ -286,10 +305,12 @@ bool free_graph_memory(void* pointer, Stream* stream) {
           "{} is a graph's memory, but is not an allocation that a launch has left", pointer);
   if (stream != nullptr) {
     std::vector<core::Event*> earlier;
-    if (memory->is_in_use()) {
+    if (memory->last_use && !memory->last_use->is_past()) {
       earlier.push_back(memory->last_use.get());
     }
-    memory->last_use = stream->submit(keeping_alive(memory), earlier);
+    memory->last_use = stream->submit(freeing(pointer, memory), earlier);
+  } else if (check::is_on()) {
+    check::mark_freed(pointer);
   }
   memory->ledger.allocated.erase(memory);
   return true;

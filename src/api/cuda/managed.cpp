@@ -215,8 +215,9 @@ void write_attribute(const Advice& advice, cudaMemRangeAttribute attribute, void
 
 std::shared_ptr<core::Block> allocate_managed(std::size_t bytes, core::Device* device) {
   core::Accelerator* const gpu = selected_context().gpu();
+  const auto kind = device != nullptr ? check::Storage::managed : check::Storage::variable;
   core::Allocation storage = gpu != nullptr ? gpu->allocate_managed(std::max<std::size_t>(bytes, 1))
-                                            : allocate_for_host(bytes);
+                                            : allocate_for_host(bytes, kind, "cudaMallocManaged");
   std::byte* const start = storage.get();
   return add_block(start, bytes, device, std::move(storage));
 }

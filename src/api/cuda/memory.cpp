@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "api/cuda/pool.hpp"
+#include "core/check/host_faults.hpp"
 #include "core/device_key.hpp"
 
 namespace weft::cuda {
@@ -54,7 +55,8 @@ void* allocate_pinned(std::size_t bytes, unsigned flags) {
   }
   refuse_if_unsafe_to("allocate pinned memory");
   core::Allocation storage =
-      gpu != nullptr ? gpu->allocate_pinned(bytes) : allocate_for_host(bytes);
+      gpu != nullptr ? gpu->allocate_pinned(bytes)
+                     : allocate_for_host(bytes, check::Storage::pinned, "cudaMallocHost");
   auto block = std::make_shared<HostBlock>(Kind::pinned, storage.get(), bytes, flags);
   block->storage = std::move(storage);
   return add_to_table(block);
@@ -171,9 +173,26 @@ std::shared_ptr<core::Block> find_block(const void* address) {
   return core::AddressTable::instance().find_allocation(address);
 }
 
-core::Allocation allocate_for_host(std::size_t bytes) {
+core::Allocation allocate_for_host(std::size_t bytes, check::Storage kind, const char* call) {
+  if (check::is_on()) {
+    return check::allocate(kind, bytes, call);
+  }
   static auto* const heap = new core::HostHeap(core::HostHeap::Users::all);
   return heap->allocate(bytes);
+}
+
+void free_and_tell(void* pointer, const char* call, const std::function<void()>& free) {
+  try {
+    free();
+  } catch (const Refusal& refusal) {
+    if (refusal.code() == cudaErrorInvalidValue) {
+      check::report_bad_free(pointer, call, refusal.what());
+    } else {
+      check::note_attempt_to_free(pointer);
+    }
+    throw;
+  }
+  check::note_free(pointer, call);
 }
 
 void release_block(const std::shared_ptr<core::Block>& block) {
@@ -222,7 +241,9 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
 }
 
 cudaError_t cudaFree(void* pointer) {
-  return boundary(__func__, [&] { free_block(pointer, Kind::device, Kind::managed); });
+  return boundary(__func__, [&] {
+    watch_free(pointer, "cudaFree", [&] { free_block(pointer, Kind::device, Kind::managed); });
+  });
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
@@ -257,7 +278,9 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
-  return boundary(__func__, [&] { free_block(pointer, Kind::pinned, Kind::pinned); });
+  return boundary(__func__, [&] {
+    watch_free(pointer, "cudaFreeHost", [&] { free_block(pointer, Kind::pinned, Kind::pinned); });
+  });
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {

@@ -7,6 +7,7 @@
 
 #include "api/cuda/context.hpp"
 #include "core/address_table.hpp"
+#include "core/check/guarded_memory.hpp"
 #include "core/shared_pages.hpp"
 
 namespace weft::cuda {
@@ -31,7 +32,19 @@ struct DeviceBlock final : core::Block {
 std::shared_ptr<core::Block> find_block(const void* address);
 
 /// A CPU's storage for pinned and managed blocks.
-core::Allocation allocate_for_host(std::size_t bytes);
+core::Allocation allocate_for_host(std::size_t bytes, check::Storage kind, const char* call);
+
+/// Calls `free`, and tells `weft check` what comes of it.
+void free_and_tell(void* pointer, const char* call, const std::function<void()>& free);
+
+template <class Free>
+void watch_free(void* pointer, const char* call, Free free) {
+  if (check::is_on() && pointer != nullptr) {
+    free_and_tell(pointer, call, free);
+  } else {
+    free();
+  }
+}
 
 /// These add the block to the address table. A block with no device lasts as long as its program.
 std::shared_ptr<core::Block> allocate_managed(std::size_t bytes, core::Device* device);

@@ -8,6 +8,7 @@
 #include "api/cuda/handle.hpp"
 #include "api/cuda/memory.hpp"
 #include "base/error.hpp"
+#include "core/memory_tools.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -27,6 +28,33 @@ struct Slab final : core::Block {
   core::Allocation storage;
   std::weak_ptr<MemoryPool> pool;
 };
+
+/// `weft check` and other tools need each allocation apart from the rest. So the program gets one
+/// of these, and the pool's own part, which is never touched, only keeps the accounts.
+struct StandIn final : core::Block {
+  StandIn(core::Allocation memory, std::size_t bytes, MemoryPool& pool, const void* part)
+      : Block(Kind::pooled, memory.get(), bytes, &pool.context().device()),
+        storage(std::move(memory)),
+        pool(pool.weak_from_this()),
+        part(part) {}
+
+  core::Allocation storage;
+  std::weak_ptr<MemoryPool> pool;
+  const void* part;
+};
+
+void* stand_in_for(const void* part, std::size_t bytes, MemoryPool& pool) try {
+  constexpr std::size_t alignment = core::Pool::alignment;
+  const auto block = std::make_shared<StandIn>(
+      check::is_on() ? check::allocate(check::Storage::device, bytes, "cudaMallocAsync", alignment)
+                     : core::allocate_for_memory_tool(bytes, alignment),
+      bytes, pool, part);
+  core::AddressTable::instance().add(block);
+  return block->start;
+} catch (...) {
+  pool.core().free(part);
+  throw;
+}
 
 class DeviceSource final : public core::Pool::Source {
  public:
@@ -92,10 +120,26 @@ std::shared_ptr<MemoryPool> pool_of(const core::Block* block) {
   return slab != nullptr ? slab->pool.lock() : nullptr;
 }
 
-/// False if the address is not in a pool.
-bool free_in_any_pool(void* pointer, core::Queue::Position when) {
-  const std::shared_ptr<MemoryPool> pool =
-      pool_of(core::AddressTable::instance().find(pointer).get());
+void free_stand_in(const std::shared_ptr<StandIn>& block, void* pointer, Stream* stream,
+                   core::Queue::Position when) {
+  require(block->start == pointer && core::AddressTable::instance().remove(*block),
+          cudaErrorInvalidValue, "{} is not the start of an allocation", pointer);
+  if (const std::shared_ptr<MemoryPool> pool = block->pool.lock()) {
+    pool->core().free(block->part, std::move(when));
+  }
+  if (stream != nullptr) {
+    stream->submit(freeing(pointer, block));
+  }
+}
+
+/// False if the address is not in a pool. With no stream, it is freed at once.
+bool free_in_any_pool(void* pointer, Stream* stream, core::Queue::Position when) {
+  const std::shared_ptr<core::Block> block = core::AddressTable::instance().find(pointer);
+  if (const auto stand_in = std::dynamic_pointer_cast<StandIn>(block)) {
+    free_stand_in(stand_in, pointer, stream, std::move(when));
+    return true;
+  }
+  const std::shared_ptr<MemoryPool> pool = pool_of(block.get());
   require(!pool || pool->core().free(pointer, std::move(when)), cudaErrorInvalidValue,
           "{} has been freed already, or is not the start of an allocation", pointer);
   return pool != nullptr;
@@ -106,7 +150,7 @@ void free_plain_memory(void* pointer, Stream& stream) {
   require(block && block->kind == core::Block::Kind::device && block->start == pointer &&
               core::AddressTable::instance().remove(*block),
           cudaErrorInvalidValue, "{} is not the start of an allocation of device memory", pointer);
-  stream.submit(keeping_alive(block));
+  stream.submit(freeing(pointer, block));
 }
 
 }  // namespace
@@ -193,6 +237,9 @@ void* MemoryPool::allocate(std::size_t bytes, Stream& stream) {
   if (grant.after) {
     stream.submit(core::Marker{}, std::array<core::Event*, 1>{grant.after.get()});
   }
+  if ((check::is_on() || core::has_memory_tool()) && context_.gpu() == nullptr) [[unlikely]] {
+    return stand_in_for(grant.address, bytes, *this);
+  }
   return grant.address;
 }
 
@@ -217,14 +264,16 @@ void free_async(void* pointer, Stream& stream) {
   }
   // The likeliest pool is tried first, which saves the look in the address table.
   const core::Queue::Position when = stream.queue_in_order().position();
-  if (!MemoryPool::current_of(stream.context()).core().free(pointer, when) &&
-      !free_in_any_pool(pointer, when) && !free_graph_memory(pointer, &stream)) {
-    free_plain_memory(pointer, stream);
-  }
+  watch_free(pointer, "cudaFreeAsync", [&] {
+    if (!MemoryPool::current_of(stream.context()).core().free(pointer, when) &&
+        !free_in_any_pool(pointer, &stream, when) && !free_graph_memory(pointer, &stream)) {
+      free_plain_memory(pointer, stream);
+    }
+  });
 }
 
 bool free_if_stream_ordered(void* pointer) {
-  return free_in_any_pool(pointer, {}) || free_graph_memory(pointer, nullptr);
+  return free_in_any_pool(pointer, nullptr, {}) || free_graph_memory(pointer, nullptr);
 }
 
 void settle_pools() {
@@ -296,8 +345,13 @@ void discard_pages(const Context& context, std::span<std::byte> range) {
   }
 }
 
-core::Call keeping_alive(std::shared_ptr<const void> object) {
-  return {[object = std::move(object)] { return nullptr; }};
+core::Call freeing(const void* start, std::shared_ptr<const void> owner) {
+  return {[start, owner = std::move(owner)] {
+    if (check::is_on()) {
+      check::mark_freed(start);
+    }
+    return nullptr;
+  }};
 }
 
 }  // namespace weft::cuda

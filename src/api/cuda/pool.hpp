@@ -75,7 +75,7 @@ core::Allocation reserve_addresses(const Context& context, std::size_t bytes);
 /// On a CPU, gives the system back the pages that lie wholly in `range`.
 void discard_pages(const Context& context, std::span<std::byte> range);
 
-/// A command that only holds on to `object` until its turn.
-core::Call keeping_alive(std::shared_ptr<const void> object);
+/// A command that holds on to the `owner` of the memory at `start` until its turn.
+core::Call freeing(const void* start, std::shared_ptr<const void> owner);
 
 }  // namespace weft::cuda

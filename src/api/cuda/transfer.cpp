@@ -6,6 +6,7 @@
 #include "api/cuda/memory.hpp"
 #include "api/cuda/registry.hpp"
 #include "api/cuda/virtual_memory.hpp"
+#include "core/check/host_faults.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -38,6 +39,9 @@ std::size_t saturated(std::size_t a, std::size_t b, std::size_t c) {
 
 Memory memory_of(const void* start, std::size_t span, bool must_be_known, Role role) {
   const char* const name = name_of(role);
+  if (check::is_on()) {
+    check::inspect_transfer(start, span, name);
+  }
   const std::shared_ptr<core::Block> block = find_block(start);
   if (!block || block->kind == core::Block::Kind::mapped) {
     check_mappings(start, span, role == Role::destination, name);
@@ -90,6 +94,9 @@ End check_end(const cudaPitchedPtr& base, const cudaPos& position, const cudaExt
 
 void* symbol_range(const void* symbol, std::size_t offset, std::size_t bytes) {
   const std::span<std::byte> variable = find_variable(current_context(), symbol);
+  if (check::is_on()) {
+    check::inspect_transfer(variable.data(), saturated(1, offset, bytes), "range");
+  }
   require(offset <= variable.size() && bytes <= variable.size() - offset, cudaErrorInvalidValue,
           "the variable has {} bytes, and the copy needs {} from offset {}", variable.size(), bytes,
           offset);
@@ -205,10 +212,12 @@ void transfer_now(Stream& stream, Transfer transfer) {
     return;
   }
   // Within device memory CUDA promises no wait. Many programs count on a short one all the same.
-  if (transfer.from == Memory::device && transfer.to == Memory::device && !stream.is_clear()) {
-    stream.submit(std::move(transfer.command));
-  } else {
+  if (transfer.from != Memory::device || transfer.to != Memory::device) {
     stream.run(std::move(transfer.command));
+  } else if (stream.is_clear()) {
+    stream.run(std::move(transfer.command), core::Wait::hidden);
+  } else {
+    stream.submit(std::move(transfer.command));
   }
 }
 
@@ -233,7 +242,7 @@ void transfer_from_snapshot(Stream& stream, Transfer transfer) {
   }
   const auto [width, height, depth] = copy->extent;
   if (stream.is_clear() || width * height * depth > largest_staged_bytes) {
-    stream.run(std::move(transfer.command));
+    stream.run(std::move(transfer.command), core::Wait::hidden);
   } else {
     stage(*copy);
     stream.submit(std::move(transfer.command));

@@ -14,6 +14,7 @@
 #include "api/cuda/pool.hpp"
 #include "base/units.hpp"
 #include "core/address_table.hpp"
+#include "core/check/guarded_memory.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -97,6 +98,19 @@ struct Reservation final : core::Block {
             "the {} bytes at {} are not one whole mapping, nor several that follow each other",
             bytes, from);
     return {first, last};
+  }
+
+  /// Kernels may run on from one mapping into the next.
+  void lend_mappings() const {
+    check::recall(&mappings);
+    for (auto next = mappings.begin(); next != mappings.end();) {
+      const std::byte* const first = next->first;
+      const std::byte* last = first;
+      for (; next != mappings.end() && next->first == last; ++next) {
+        last = next->second.end();
+      }
+      check::lend(&mappings, {first, last}, check::Storage::mapped);
+    }
   }
 
   Mappings mappings;
@@ -280,6 +294,9 @@ void map_memory(void* start, std::size_t bytes, PhysicalMemory::Handle handle) {
   }
   reservation->mappings.emplace(range.data(), Mapping{range, handle, ledger.next_id++});
   ++uses.mappings;
+  if (check::is_on()) {
+    reservation->lend_mappings();
+  }
 }
 
 void unmap_memory(void* start, std::size_t bytes) {
@@ -296,6 +313,9 @@ void unmap_memory(void* start, std::size_t bytes) {
     ledger.end_if_unused(mapping.handle);
   }
   reservation->mappings.erase(doomed.begin(), doomed.end());
+  if (check::is_on()) {
+    reservation->lend_mappings();
+  }
 }
 
 void set_mapping_access(void* start, std::size_t bytes, std::span<const CUmemAccessDesc> accesses) {

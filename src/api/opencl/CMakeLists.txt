@@ -19,8 +19,13 @@ endif()
 set_target_properties(weft-opencl PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   BUILD_WITH_INSTALL_RPATH ON  # Otherwise CMake adds an empty entry, which is the working directory.
-  INSTALL_RPATH $ORIGIN
+  # In a dlopen, glibc reads 16 bytes after the $, which valgrind reports if the path is shorter.
+  INSTALL_RPATH $ORIGIN//////////
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/weft.icd
      CONTENT "$<TARGET_FILE:weft-opencl>\n")
+
+# `weft check` names a refused call from the stack, where a tail call would leave no trace.
+set_source_files_properties(enqueue_kernel.cpp enqueue_memory.cpp enqueue_rectangle.cpp kernel.cpp
+                            PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)

@@ -6,6 +6,7 @@
 
 #include "api/opencl/memory.hpp"
 #include "base/units.hpp"
+#include "core/check/handles.hpp"
 
 namespace weft::opencl {
 namespace {
@@ -108,11 +109,15 @@ void Kernel::set_argument(cl_uint index, std::size_t size, const void* value) {
     }
     if (handle != nullptr) {
       const Memory* const memory = find<Memory>(handle);
+      if (memory == nullptr && check::is_on()) {
+        check::Handles::instance().report_if_released(handle);
+      }
       require_that(memory != nullptr && &memory->context() == &context(), CL_INVALID_MEM_OBJECT,
                    "needs a live buffer of the kernel's context");
       const bool only_reads = wanted.kind == image::ArgumentKind::constant_pointer ||
                               (memory->flags() & CL_MEM_READ_ONLY) != 0;
       argument.is_buffer = true;
+      argument.handle = handle;
       argument.access = only_reads ? core::Access::read : core::Access::modify;
       argument.buffer = memory->core();
     }
@@ -159,6 +164,11 @@ core::Launch Kernel::launch_on(cl_device_id device, const core::Grid& grid) cons
     require(argument.is_set, CL_INVALID_KERNEL_ARGS, "argument {} of '{}' ({}) has not been set",
             index, signature().name, parameters[index].name);
     if (argument.is_buffer) {
+      if (check::is_on() && find<Memory>(argument.handle) == nullptr) {
+        check::Handles::instance().report_if_released(
+            argument.handle, fmt::format("it is argument {} of '{}' ({})", index, signature().name,
+                                         parameters[index].name));
+      }
       launch.bindings.push_back(
           {argument.buffer.lock(), parameters[index].offset, argument.access});
       require(launch.bindings.back().buffer != nullptr, CL_INVALID_KERNEL_ARGS,

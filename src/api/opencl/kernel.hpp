@@ -50,6 +50,7 @@ class Kernel {
     bool is_set = false;
     bool is_buffer = false;
     core::Access access = core::Access::modify;
+    cl_mem handle = nullptr;
     std::weak_ptr<core::Buffer> buffer;  ///< The specification forbids keeping it alive.
   };
 

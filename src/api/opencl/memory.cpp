@@ -6,6 +6,8 @@
 
 #include "api/opencl/properties.hpp"
 #include "base/units.hpp"
+#include "core/check/guarded_memory.hpp"
+#include "core/check/handles.hpp"
 
 namespace weft::opencl {
 namespace {
@@ -28,6 +30,32 @@ void require_consistent(cl_mem_flags flags) {
           "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
 }
 
+cl_mem tell_of(cl_mem made, const char* call) {
+  if (check::is_on()) {
+    check::Handles::instance().note_made(made, unwrap<Memory>(made).size(), call);
+  }
+  return made;
+}
+
+const void* handle_of(const Memory& memory) {
+  const void* handle = nullptr;
+  Table<Memory>::for_each([&](const Slot<Memory>& slot) {
+    const void* const object = &memory;
+    handle = object >= &slot && object < &slot + 1 ? &slot : handle;
+  });
+  return handle;
+}
+
+/// Comes before the release, after which another thread may be given the same handle.
+void tell_of_release(cl_mem memory, const char* call) {
+  const Slot<Memory>* const slot = find_live_slot<Memory>(memory);
+  if (slot != nullptr && slot->retained != 0) {
+    check::Handles::instance().note_released(memory, call);
+  } else {
+    check::Handles::instance().report_bad_release(memory, call);
+  }
+}
+
 cl_mem create_buffer(cl_context handle, const cl_mem_properties* list, cl_mem_flags flags,
                      std::size_t size, void* host_pointer) {
   Ref<Context> context(handle);
@@ -47,8 +75,9 @@ cl_mem create_buffer(cl_context handle, const cl_mem_properties* list, cl_mem_fl
   const bool needs_pointer = (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
   require(needs_pointer == (host_pointer != nullptr), CL_INVALID_HOST_PTR,
           "host_ptr must be given with CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR, and only then");
-  return create<Memory>(std::move(context), flags == 0 ? CL_MEM_READ_WRITE : flags, size,
-                        host_pointer, std::move(properties));
+  return tell_of(create<Memory>(std::move(context), flags == 0 ? CL_MEM_READ_WRITE : flags, size,
+                                host_pointer, std::move(properties)),
+                 "clCreateBuffer");
 }
 
 /// A sub-buffer may narrow its parent's rights, and inherits what it does not mention.
@@ -79,6 +108,9 @@ Memory::Memory(Ref<Context> context, cl_mem_flags flags, std::size_t size, void*
       core_(std::make_shared<core::Buffer>(size, host_pointer_)) {
   if ((flags & CL_MEM_COPY_HOST_PTR) != 0) {
     std::memcpy(core_->address_in(core::host), host_pointer, size);
+    if (check::is_on()) {
+      check::mark_written(core_->address_in(core::host), size);
+    }
   }
 }
 
@@ -91,8 +123,14 @@ Memory::Memory(Ref<Memory> parent, cl_mem_flags flags, core::Range part)
       core_(std::make_shared<core::Buffer>(parent_->core_, part)) {}
 
 void Memory::require_inside(core::Range range) const {
-  require(range.offset <= size() && range.size <= size() - range.offset, CL_INVALID_VALUE,
-          "{} bytes from offset {} do not fit in a buffer of {}", range.size, range.offset, size());
+  if (range.offset <= size() && range.size <= size() - range.offset) {
+    return;
+  }
+  if (check::is_on()) {
+    check::Handles::instance().report_overrun(handle_of(*this), range.offset, range.size);
+  }
+  refuse(CL_INVALID_VALUE, "{} bytes from offset {} do not fit in a buffer of {}", range.size,
+         range.offset, size());
 }
 
 void Memory::require_host_may_read() const {
@@ -182,16 +220,27 @@ cl_mem clCreateSubBuffer(cl_mem handle, cl_mem_flags flags, cl_buffer_create_typ
       require(origin % alignment == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET,
               "origin {} is not a multiple of {} bytes", origin, alignment);
     }
-    return create<Memory>(std::move(parent), all_flags, core::Range{origin, size});
+    return tell_of(create<Memory>(std::move(parent), all_flags, core::Range{origin, size}),
+                   "clCreateSubBuffer");
   });
 }
 
 cl_int clRetainMemObject(cl_mem memory) {
-  return boundary(__func__, memory, [&] { retain<Memory>(memory); });
+  return boundary(__func__, memory, [&] {
+    retain<Memory>(memory);
+    if (check::is_on()) {
+      check::Handles::instance().note_retained(memory);
+    }
+  });
 }
 
 cl_int clReleaseMemObject(cl_mem memory) {
-  return boundary(__func__, memory, [&] { release<Memory>(memory); });
+  return boundary(__func__, memory, [&] {
+    if (check::is_on()) {
+      tell_of_release(memory, "clReleaseMemObject");
+    }
+    release<Memory>(memory);
+  });
 }
 
 cl_int clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t capacity, void* value,

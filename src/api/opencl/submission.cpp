@@ -1,6 +1,7 @@
 #include "api/opencl/submission.hpp"
 
 #include "api/opencl/event.hpp"
+#include "core/check/handles.hpp"
 
 namespace weft::opencl {
 
@@ -21,6 +22,9 @@ Submission::Submission(cl_command_queue queue, cl_uint wait_count, const cl_even
 }
 
 Memory& Submission::buffer(cl_mem handle) const {
+  if (check::is_on() && find<Memory>(handle) == nullptr) {
+    check::Handles::instance().report_if_released(handle);
+  }
   auto& memory = unwrap<Memory>(handle);
   require_same_context(memory, queue_.context());
   return memory;

@@ -1,6 +1,9 @@
 #include "api/sycl/buffer.hpp"
 
+#include <algorithm>
+
 #include "base/log.hpp"
+#include "core/check/handles.hpp"
 #include "core/sync.hpp"
 
 namespace weft::sycl {
@@ -17,7 +20,9 @@ void drop_without_waiting(Callback& function) {
 }
 
 Buffer::Buffer(std::shared_ptr<Storage> whole)
-    : storage(std::move(whole)), range{0, storage->size}, ending_(std::make_shared<Ending>()) {}
+    : storage(std::move(whole)), range{0, storage->size}, ending_(std::make_shared<Ending>()) {
+  if (check::is_on()) check::Handles::instance().note_made(this, range.size, "sycl::buffer");
+}
 
 Buffer::Buffer(Buffer& parent, bool is_sub_buffer, core::Range part)
     : storage(parent.storage),
@@ -32,13 +37,14 @@ Buffer::Buffer(Buffer& parent, bool is_sub_buffer, core::Range part)
 }
 
 Buffer::~Buffer() {
+  if (check::is_on()) check::Handles::instance().forget(this);
   if (parent_ && !(ending_ && ending_->write)) return;
   Events earlier;
   {
     const auto hold = Users::lock();
     storage->users.find_earlier({range, /*writes=*/true}, earlier);
   }
-  const bool is_busy = !earlier.empty();
+  const bool is_busy = !std::ranges::all_of(earlier, &core::Event::is_done);
   auto finish = [earlier = std::move(earlier), storage = storage, range = range, ending = ending_] {
     try {
       for (const std::shared_ptr<core::Event>& each : earlier) each->wait();

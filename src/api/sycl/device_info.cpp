@@ -8,6 +8,7 @@
 #include "api/sycl/platform.hpp"
 #include "base/version.hpp"
 #include "core/accelerator.hpp"
+#include "core/check/session.hpp"
 
 namespace weft::sycl {
 namespace {
@@ -160,10 +161,11 @@ bool Device::has(aspect wanted) const {
       return false;
     case aspect::cpu:
     case aspect::host_debuggable:
-    case aspect::usm_system_allocations:
     case aspect::ext_oneapi_tangle:  // A GPU does not promise that lanes come together again.
     case aspect::ext_oneapi_tangle_group:
       return gpu == nullptr;
+    case aspect::usm_system_allocations:
+      return gpu == nullptr && !check::is_on();
     case aspect::usm_atomic_host_allocations:
       return gpu == nullptr || gpu->properties().has_host_atomics;
     case aspect::usm_atomic_shared_allocations:

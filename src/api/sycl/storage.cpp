@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/check/guarded_memory.hpp"
 #include "core/task.hpp"
 
 namespace weft::sycl {
@@ -21,7 +22,7 @@ std::unique_lock<std::mutex> Users::lock() {
 
 void Users::find_earlier(const Use& use, Events& earlier) {
   const auto search = [&](std::vector<User>& users) {
-    std::erase_if(users, [](const User& user) { return user.end->is_done(); });
+    std::erase_if(users, [](const User& user) { return user.end->is_past(); });
     for (const User& user : users) {
       if (must_follow(use, user.use) && (earlier.empty() || earlier.back() != user.end)) {
         earlier.push_back(user.end);
@@ -40,7 +41,7 @@ void Users::add(const Use& use, std::shared_ptr<core::Event> end) {
     std::erase_if(writers_, is_superseded);
     std::erase_if(readers_, is_superseded);
   } else if (readers_.size() >= readers_to_prune_at_) {
-    std::erase_if(readers_, [](const User& user) { return user.end->is_done(); });
+    std::erase_if(readers_, [](const User& user) { return user.end->is_past(); });
     readers_to_prune_at_ = 2 * (readers_.size() + 4);
   }
   (use.writes ? writers_ : readers_).push_back({use, std::move(end)});
@@ -81,6 +82,7 @@ std::shared_ptr<core::Buffer> Storage::memory(bool may_borrow) {
       bring(*buffer, core::host, {0, size}, core::Access::overwrite);
       const auto hold = lock_contents();
       std::memcpy(buffer->address_in(core::host), contents_, size);
+      if (check::is_on()) check::mark_written(buffer->address_in(core::host), size);
     }
     memory_ = std::move(buffer);
   });

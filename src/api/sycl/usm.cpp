@@ -7,6 +7,9 @@
 #include "base/log.hpp"
 #include "core/accelerator.hpp"
 #include "core/address_table.hpp"
+#include "core/check/guarded_memory.hpp"
+#include "core/check/host_faults.hpp"
+#include "core/device_key.hpp"
 #include "core/host_heap.hpp"
 #include "core/shared_pages.hpp"
 #include "image/cpu_abi.hpp"
@@ -72,10 +75,25 @@ const core::SharedPages* UsmBlock::share() {
       return task->is_done();
     });
   };
-  return comes_true_within(2s, have_ended) ? &shared.emplace(start, size) : nullptr;
+  if (!comes_true_within(2s, have_ended)) return nullptr;
+  const core::DeviceKey key;
+  return &shared.emplace(start, size);
 }
 
-core::Allocation storage_for(Kind kind, core::Device& device, std::size_t bytes) {
+core::Allocation guarded_storage_for(Kind kind, std::size_t bytes, std::size_t alignment) {
+  using check::Storage;
+  const auto [storage, call] =
+      kind == Kind::device   ? std::pair(Storage::device, "sycl::malloc_device")
+      : kind == Kind::pinned ? std::pair(Storage::pinned, "sycl::malloc_host")
+                             : std::pair(Storage::managed, "sycl::malloc_shared");
+  return check::allocate(storage, bytes, call, alignment);
+}
+
+/// It has room for `bytes` at `alignment`, but may start before them.
+core::Allocation storage_for(Kind kind, core::Device& device, std::size_t bytes,
+                             std::size_t alignment) {
+  if (check::is_on()) return guarded_storage_for(kind, bytes, alignment);
+  if (alignment > image::memory_alignment) bytes += alignment;
   core::Accelerator* const gpu = device.accelerator();
   if (gpu == nullptr && kind == Kind::device) {
     // Each block has its pages to itself, so that it can be shared in place.
@@ -87,9 +105,10 @@ core::Allocation storage_for(Kind kind, core::Device& device, std::size_t bytes)
 }
 
 /// These two give null if there is no room.
-core::Allocation try_storage_for(Kind kind, core::Device& device, std::size_t bytes) {
+core::Allocation try_storage_for(Kind kind, core::Device& device, std::size_t bytes,
+                                 std::size_t alignment) {
   try {
-    return storage_for(kind, device, bytes);
+    return storage_for(kind, device, bytes, alignment);
   } catch (const Error& error) {
     if (error.cause() != Cause::out_of_memory) throw;
     log(LogLevel::warning, "{}", error.what());
@@ -102,15 +121,15 @@ void* allocate(Kind kind, std::size_t bytes, std::size_t alignment, core::Device
   constexpr std::size_t beyond_any_memory = std::size_t{1} << 47;
   const std::size_t most = kind == Kind::device ? device.limits().memory_bytes : beyond_any_memory;
   if (bytes == 0 || bytes > most || alignment > core::huge_page_bytes) return nullptr;
-  std::size_t room = bytes + (alignment > image::memory_alignment ? alignment : 0);
   const bool may_gain_room = !Lingering::are_all_gone();
-  core::Allocation storage = try_storage_for(kind, device, room);
+  core::Allocation storage = try_storage_for(kind, device, bytes, alignment);
   if (!storage && may_gain_room) {
     comes_true_within(10s, Lingering::are_all_gone);
-    storage = try_storage_for(kind, device, room);
+    storage = try_storage_for(kind, device, bytes, alignment);
   }
   if (!storage) return nullptr;
   void* start = storage.get();
+  std::size_t room = bytes + alignment;
   std::align(alignment, bytes, start, room);
   core::AddressTable::instance().add(
       std::make_shared<UsmBlock>(kind, start, bytes, device, context, std::move(storage)));
@@ -135,6 +154,18 @@ void release(void* memory, const Context& context) {
   }
 }
 
+/// The memory counts as freed at once, even for commands that are still to use it.
+void release_and_tell(void* memory, const Context& context) {
+  try {
+    release(memory, context);
+  } catch (const Refusal& refusal) {
+    check::report_bad_free(memory, "sycl::free", refusal.what());
+    throw;
+  }
+  check::note_free(memory, "sycl::free");
+  check::mark_freed(memory);
+}
+
 /// Other languages' memory belongs to every context that has its device.
 std::shared_ptr<core::Block> find_in(const Context& context, const void* memory) {
   std::shared_ptr<core::Block> block = core::AddressTable::instance().find_allocation(memory);
@@ -157,6 +188,7 @@ core::Accelerator* mover_of(Device& device, std::span<const std::byte> range) {
 
 void require_inside_allocation(std::uintptr_t start, std::size_t bytes) {
   const void* const address = reinterpret_cast<const void*>(start);
+  if (check::is_on()) check::inspect_transfer(address, bytes, "range");
   const auto block = core::AddressTable::instance().find_allocation(address);
   if (block && bytes > block->bytes_from(address)) {
     refuse(errc::invalid, "{} bytes at {} run past the end of their allocation, which has {} left",
@@ -212,7 +244,8 @@ abi::Result weft_sycl_allocate(abi::Usm kind, std::size_t bytes, std::size_t ali
 
 abi::Result weft_sycl_free(void* memory, abi::Object* context) noexcept {
   return boundary([&] {
-    if (memory != nullptr) release(memory, unwrap<Context>(context));
+    if (memory != nullptr)
+      (check::is_on() ? release_and_tell : release)(memory, unwrap<Context>(context));
   });
 }
 

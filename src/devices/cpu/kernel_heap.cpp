@@ -1,21 +1,33 @@
 #include "devices/cpu/kernel_heap.hpp"
 
-#include <new>
+#include <exception>
+
+#include "core/check/guarded_memory.hpp"
 
 namespace weft::cpu {
+namespace {
+
+core::Allocation storage_for(std::size_t bytes) {
+  if (check::is_on()) {
+    return check::allocate(std::make_shared<check::History>(check::Storage::kernel_heap, bytes,
+                                                            check::CallSite("malloc in a kernel")));
+  }
+  return {new std::byte[bytes], std::default_delete<std::byte[]>()};
+}
+
+}  // namespace
 
 void* KernelHeap::allocate(std::uint64_t bytes) noexcept try {
   const std::scoped_lock lock(mutex_);
   if (bytes > free_bytes_) {
     return nullptr;
   }
-  // NOLINTNEXTLINE(*-avoid-c-arrays)
-  Block block{std::make_unique_for_overwrite<std::byte[]>(bytes), bytes};
+  Block block{storage_for(bytes), bytes};
   void* const address = block.memory.get();
   blocks_.emplace(address, std::move(block));
   free_bytes_ -= bytes;
   return address;
-} catch (const std::bad_alloc&) {
+} catch (const std::exception&) {
   return nullptr;
 }
 

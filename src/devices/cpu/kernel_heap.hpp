@@ -6,6 +6,8 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "core/allocation.hpp"
+
 namespace weft::cpu {
 
 /// The memory that one device's kernels allocate for themselves. Thread-safe.
@@ -20,7 +22,7 @@ class KernelHeap {
 
  private:
   struct Block {
-    std::unique_ptr<std::byte[]> memory;  // NOLINT(*-avoid-c-arrays): a vector would clear it.
+    core::Allocation memory;
     std::uint64_t bytes = 0;
   };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/check/transfers.hpp"
+
 namespace weft::cpu {
 namespace {
 
@@ -59,6 +61,12 @@ class CopyJob final : public Job {
     }
   }
 
+  void wrap_up() override {
+    if (check::is_on()) {
+      check::note_done(copy_, task().place());
+    }
+  }
+
   const core::Copy& copy_;
 };
 
@@ -90,6 +98,12 @@ class FillJob final : public Job {
       const std::size_t step = std::min({filled, size - filled, longest_step});
       std::memcpy(target + filled, target, step);
       filled += step;
+    }
+  }
+
+  void wrap_up() override {
+    if (check::is_on()) {
+      check::note_done(fill_, task().place());
     }
   }
 

@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/units.hpp"
+#include "core/memory_tools.hpp"
 #include "devices/cpu/kernel_call.hpp"
 #include "devices/cpu/tuning.hpp"
 #include "image/cpu_abi.hpp"
@@ -54,6 +55,7 @@ std::span<std::byte> Workspace::mapped(Mapping& stack) {
     stack = Mapping(image::kernel_stack_bytes + stack_margin);
     // Where huge pages are the default, one would make each thread's first frame cost 2 MiB.
     madvise(stack.bytes().data(), stack.bytes().size(), MADV_NOHUGEPAGE);
+    announced_stacks_.push_back(core::announce_stack(stack.bytes()));
   }
   return stack.bytes();
 }

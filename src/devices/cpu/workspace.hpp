@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/allocation.hpp"
+
 namespace weft::cpu {
 
 /// Address space that takes up memory only where it is touched, with a guard at each end.
@@ -39,11 +41,12 @@ class Workspace {
  private:
   friend class Workspaces;
 
-  static std::span<std::byte> mapped(Mapping& stack);
+  std::span<std::byte> mapped(Mapping& stack);
 
   Mapping stack_;
   Mapping fibre_stack_;
   Mapping scratch_;
+  std::vector<core::Allocation> announced_stacks_;
   bool needed_large_scratch_ = false;
   std::thread::id last_user_;
 };

@@ -87,7 +87,7 @@ int main(int argc, char** argv) try {
   if (job == "routes") {
     write_routes(std::stoi(argv[2]));
   } else if (job == "bench" || job == "ranks") {
-    bench(argv[2], job == "ranks" || launched_rank());
+    bench(argv[2], job == "ranks" || weft::launched_rank());
   } else if (job != "load") {
     throw std::runtime_error("this program is for `weft info` and `weft bench comm` to run");
   }

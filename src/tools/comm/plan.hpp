@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
-#include <optional>
 #include <string>
 #include <vector>
 
 /// What `weft` shares with weft-ranks, the program that does its work among ranks. That is a
 /// program of its own so that `weft` runs where there is no MPI.
+#include "base/launcher.hpp"
+
 namespace weft::tools {
 
 /// The order of `weft bench comm`.
@@ -22,15 +22,5 @@ struct BenchPlan {
   bool echoes = false;
   bool as_json = false;
 };
-
-/// The rank that a launcher gave this process. Empty if none started it.
-inline std::optional<std::string> launched_rank() {
-  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID"}) {
-    if (const char* rank = std::getenv(name)) {
-      return rank;
-    }
-  }
-  return std::nullopt;
-}
 
 }  // namespace weft::tools

@@ -8,6 +8,8 @@
 #include <map>
 #include <mutex>
 
+#include "core/check/guarded_memory.hpp"
+
 namespace weft::cuda::random {
 namespace {
 
@@ -48,9 +50,23 @@ void get_scramble_constants(Word** constants) {
 
 /// A table with the records that lead kernels to it.
 struct Distribution {
-  explicit Distribution(double lambda) : table(lambda) {}
+  explicit Distribution(double lambda) : table(lambda) {
+    if (check::is_on()) {
+      const auto bytes_of = [](const auto& object) { return std::as_bytes(std::span(&object, 1)); };
+      for (const std::span<const std::byte> part :
+           {bytes_of(*this), std::as_bytes(std::span(table.thresholds)),
+            std::as_bytes(std::span(table.aliases))}) {
+        check::lend(this, part, check::Storage::scratch);
+      }
+    }
+  }
   Distribution(const Distribution&) = delete;
   Distribution& operator=(const Distribution&) = delete;
+  ~Distribution() {
+    if (check::is_on()) {
+      check::recall(this);
+    }
+  }
 
   math::random::PoissonTable table;
   curandHistogramM2_st cells{.V = table.thresholds.data(), .K = table.aliases.data()};

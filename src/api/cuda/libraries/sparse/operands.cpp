@@ -82,7 +82,7 @@ void SparseDescriptor::check_once(const Context& context) {
   const math::Time time = time_of(matrix) * matrix.count;
   const auto check_all = [batch = matrix] {
     for (int index = 0; index < batch.count; ++index) {
-      check(batch[index]);
+      math::sparse::check(batch[index]);
     }
   };
   if (catches_up(context.stream)) {

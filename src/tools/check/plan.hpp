@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "base/config.hpp"
+
+namespace weft::tools {
+
+struct CheckPlan {
+  Checks checks;
+  bool as_driver = false;
+  std::string json_file;  ///< Empty for none, and "-" for standard output.
+  int fault_status = 1;   ///< 0 leaves the exit status to the program.
+};
+
+/// Those of the list `only` that are not in the list `skip`. Fails if that leaves none.
+Checks choose_checks(const std::string& only, const std::string& skip);
+
+/// `weft check`. `command` ends with a null pointer, as argv does.
+int run_checked(std::span<char* const> command, const CheckPlan& plan);
+
+}  // namespace weft::tools

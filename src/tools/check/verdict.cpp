@@ -1,0 +1,104 @@
+#include "tools/check/verdict.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <cstring>
+#include <sstream>
+
+#include "base/settings.hpp"
+#include "tools/comm/json.hpp"
+
+namespace weft::tools {
+namespace {
+
+constexpr int json_version = 1;
+
+std::string counted(std::size_t count, std::string_view one, std::string_view several) {
+  return fmt::format("{} {}", count, count == 1 ? one : several);
+}
+
+bool has_protection_keys() {
+  const int key = pkey_alloc(0, 0);
+  return key >= 0 && pkey_free(key) == 0;
+}
+
+Json if_known(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json to_json(const std::optional<check::WorkItem>& item) {
+  return item ? Json{{"global", item->global}, {"local", item->local}, {"group", item->group}}
+              : Json();
+}
+
+Json to_json(const check::Deed& deed) {
+  return {{"operation", if_known(deed.what)},
+          {"kernel", if_known(deed.kernel)},
+          {"function", if_known(deed.function)},
+          {"file", if_known(deed.file)},
+          {"line", deed.line != 0 ? Json(deed.line) : Json()},
+          {"work_item", to_json(deed.item)}};
+}
+
+Json to_json(const check::Finding& finding) {
+  Json json{{"kind", check::name_of(finding.fault)}, {"count", finding.count}};
+  json.update(to_json(finding.deed));
+  json["allocation"] = if_known(finding.allocation);
+  json["detail"] = if_known(finding.detail);
+  json["other"] = finding.other ? to_json(*finding.other) : Json();
+  json["rank"] = finding.rank ? Json(*finding.rank) : Json();
+  return json;
+}
+
+Json to_json(const Checks& checks) {
+  Json names = Json::array();
+  std::istringstream list(to_string(checks));
+  for (std::string name; std::getline(list, name, ',');) {
+    names.push_back(name);
+  }
+  return names;
+}
+
+}  // namespace
+
+std::string summary_of(const Verdict& verdict) {
+  std::string text;
+  if (verdict.processes == 0) {
+    text =
+        "nothing was checked, as no process gave Weft any work. Is the program an OpenCL one, or "
+        "built with weftcc?";
+  } else {
+    const std::size_t faults = verdict.findings.size();
+    text = fmt::format("{} found in {}{}",
+                       faults != 0 ? counted(faults, "fault", "faults") : "no faults",
+                       counted(verdict.processes, "process", "processes"), faults != 0 ? ":" : "");
+  }
+  for (const check::Finding& finding : verdict.findings) {
+    text += fmt::format("\n  {}, {}", check::headline_of(finding),
+                        finding.count == 1 ? "once" : fmt::format("{} times", finding.count));
+  }
+  if (verdict.ending.signal != 0) {
+    text += fmt::format("\n  The program was cut short by signal {} ({}).", verdict.ending.signal,
+                        strsignal(verdict.ending.signal));
+  }
+  if (verdict.processes != 0 && verdict.checks.memory && !has_protection_keys()) {
+    text += "\n  The host's accesses were not checked, as this machine has no protection keys.";
+  }
+  return text;
+}
+
+std::string json_of(const Verdict& verdict) {
+  const Ending& ending = verdict.ending;
+  Json json{{"version", json_version},
+            {"command", verdict.command},
+            {"checks", to_json(verdict.checks)},
+            {"processes", verdict.processes},
+            {"exit_status", ending.signal == 0 ? Json(ending.exit_status) : Json()},
+            {"signal", ending.signal != 0 ? Json(ending.signal) : Json()},
+            {"faults", Json::array()}};
+  for (const check::Finding& finding : verdict.findings) {
+    json["faults"].push_back(to_json(finding));
+  }
+  return to_text(json) + '\n';
+}
+
+}  // namespace weft::tools
