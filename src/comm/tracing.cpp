@@ -40,16 +40,18 @@ trace::MessageBegan facts_of(const TracedMessage& message) {
           .role = message.channel.is_connection() ? Role::other : role};
 }
 
-void emit_whole(std::string_view kind, trace::MessageBegan facts, trace::Time start) {
+void emit_whole(std::string_view kind, trace::MessageBegan facts, trace::Time start,
+                trace::Time end) {
   facts.id = reinterpret_cast<std::uintptr_t>(&facts);
   trace::emit({start, facts, kind});
-  trace::emit({trace::now(), trace::MessageEnded{.id = facts.id}});
+  trace::emit({end, trace::MessageEnded{.id = facts.id}});
 }
 
 void emit_arrival(std::string_view kind, const TracedMessage& sent) {
   trace::MessageBegan facts = facts_of(sent);
   facts.role = facts.role == Role::sends ? Role::receives : Role::other;
-  emit_whole(kind, facts, trace::now());
+  const trace::Time moment = trace::now();
+  emit_whole(kind, facts, moment, moment);
 }
 
 }  // namespace
@@ -69,7 +71,7 @@ void trace_end(const void* subject, bool has_failed, const Status& result) {
 }
 
 void trace_whole(const TracedMessage& message, trace::Time start) {
-  emit_whole(name_of(message.action), facts_of(message), start);
+  emit_whole(name_of(message.action), facts_of(message), start, trace::now());
 }
 
 void trace_active_arrival(const Channel& channel, int source, std::int64_t handler,
@@ -81,7 +83,7 @@ void trace_active_arrival(const Channel& channel, int source, std::int64_t handl
 void trace_slab_sent(const WindowState& window, int peer, std::size_t bytes, trace::Time start) {
   emit_whole("gather-scatter put",
              facts_of({Action::notified_put, window.channel(), &window, peer, any_tag, bytes}),
-             start);
+             start, trace::now());
 }
 
 void trace_slab_arrival(const WindowState& window, int source) {

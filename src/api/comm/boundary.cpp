@@ -19,20 +19,20 @@ abi::Result report(const std::exception_ptr& exception) noexcept {
   return &failure;
 }
 
-void close_quietly(std::function<void()> close) noexcept {
-  const abi::Result failure = boundary([&] {
+void close_quietly(std::function<void()> close, const char* entry) noexcept {
+  const auto attempt = [&] {
     if (Progress::is_inherited() || are_channels_forsaken()) {
       return;
     }
     if (Progress::is_polling()) {
-      core::start_thread("weft-close", [close = std::move(close)] {
-        close_quietly(close);
+      core::start_thread("weft-close", [close = std::move(close), entry] {
+        close_quietly(close, entry);
       }).detach();
     } else {
       close();
     }
-  });
-  if (failure != nullptr) {
+  };
+  if (const abi::Result failure = boundary(attempt, entry)) {
     tell_user(failure->message);
   }
 }

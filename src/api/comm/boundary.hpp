@@ -35,6 +35,6 @@ T& live(T* handle, const char* noun) {
 
 /// For a destructor, which has nobody to throw to. In a handler, which must not wait, `close` gets
 /// a thread of its own. A forked child, or a process that is failing, leaves all as it is.
-void close_quietly(std::function<void()> close) noexcept;
+void close_quietly(std::function<void()> close, const char* entry = __builtin_FUNCTION()) noexcept;
 
 }  // namespace weft::comm

@@ -82,7 +82,7 @@ void PerfettoWriter::add(const Slice& slice) {
   } else if (slice.flow != 0 && message->role == MessageBegan::Role::sends) {
     write_flow("s", "message", slice.flow, track, start + 1);
   } else if (slice.flow != 0) {
-    write_flow("f", "message", slice.flow, track, end - 1);
+    write_arrival(slice.flow, track, start, end);
   }
   if (text_.size() >= bytes_between_writes) {
     output_({text_.data(), text_.size()});
@@ -164,6 +164,18 @@ void PerfettoWriter::write_arguments(const Slice& slice) {
   if (has_any) {
     text_.push_back('}');
   }
+}
+
+/// Perfetto points an arrow at whichever slice starts later, and a receive often starts before its
+/// send. So the arrow goes to a mark at the receive's end.
+void PerfettoWriter::write_arrival(std::uint64_t flow, Track track, Time start, Time end) {
+  if (end - start > shortest_slice) {
+    begin_event("X", track);
+    write_time("ts", end - shortest_slice + shift_);
+    write_time("dur", shortest_slice);
+    fmt::format_to(fmt::appender(text_), R"(,"cat":"flow","name":"arrival"}})");
+  }
+  write_flow("f", "message", flow, track, end - 1);
 }
 
 void PerfettoWriter::write_flow(std::string_view phase, std::string_view name, std::uint64_t id,

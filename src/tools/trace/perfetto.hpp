@@ -50,6 +50,7 @@ class PerfettoWriter {
   const std::string& quoted_name(std::string_view symbol);
 
   void write_arguments(const Slice& slice);
+  void write_arrival(std::uint64_t flow, Track track, Time start, Time end);
   void write_flow(std::string_view phase, std::string_view name, std::uint64_t id, Track track,
                   Time time);
   void begin_event(std::string_view phase, Track track);

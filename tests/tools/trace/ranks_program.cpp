@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
+#include <thread>
 #include <vector>
 #include <weft/comm.hpp>
 #include <weft/gather_scatter.hpp>
@@ -21,6 +23,13 @@ int main(int argc, char** /*argv*/) {
     Event received = world.receive(in, any_source, any_tag);
     world.send(std::span(out).first(bytes), next, 5).wait();
     received.wait();
+  }
+
+  std::atomic<bool> has_heard = false;
+  world.set_handler(4, [&](Message& /*message*/) { has_heard = true; });
+  world.send_active(4, {}, std::span(out).first(10), next).wait();
+  while (!has_heard) {
+    std::this_thread::yield();
   }
 
   auto window = Window<char>::allocate(world, 64);

@@ -22,6 +22,7 @@ class Ranks(TraceTest):
         expected: Counter[tuple[str, str, int, int]] = Counter()
         for rank, after in ((0, 1), (1, 2), (2, 0)):
             expected["send", "receive", rank, after] = 2
+            expected["active message", "active message arrives", rank, after] = 1
             expected["notified put", "wait", rank, after] = 1
             expected["gather-scatter put", "gather-scatter put arrives", rank, after] = 1
             expected["gather-scatter put", "gather-scatter put arrives", after, rank] = 1

@@ -51,13 +51,15 @@ class Timeline:
 
         starts = {each["id"]: each for each in events if each["ph"] == "s"}
         ends = [(starts[each["id"]], each) for each in events if each["ph"] == "f"]
-        assert all(start["ts"] < end["ts"] for start, end in ends), "an arrow goes back in time"
-        self.arrows = [(self.holder_of(start), self.holder_of(end)) for start, end in ends]
+        self.arrows = []
+        for start, end in ends:
+            sources, targets = self.holders_of(start), self.holders_of(end)
+            assert sources[-1].start < targets[-1].start, "Perfetto would turn this arrow round"
+            self.arrows.append((sources[0], targets[0]))
 
-    def holder_of(self, event: dict[str, Any]) -> Slice:
-        return [each for each in self.tracks[event["tid"]] if each.start < event["ts"] < each.end][
-            -1
-        ]
+    def holders_of(self, event: dict[str, Any]) -> list[Slice]:
+        """The outermost first."""
+        return [each for each in self.tracks[event["tid"]] if each.start < event["ts"] < each.end]
 
     def named(self, name: str) -> list[Slice]:
         return [each for each in self.slices if each.name == name]
