@@ -11,7 +11,7 @@ int print_cache() {
   const runtime::KernelCache cache(config());
   const auto [entries, size] = cache.usage();
   fmt::print("Folder    {}\n",
-             cache.folder().empty() ? "none: set HOME or WEFT_CACHE_DIR" : cache.folder());
+             cache.path().empty() ? "none: set HOME or WEFT_CACHE_DIR" : cache.path());
   fmt::print("Programs  {}\n", entries);
   fmt::print("Size      {}\n", to_string(size));
   fmt::print("Limit     {}\n", to_string(cache.limit()));

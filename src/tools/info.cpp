@@ -19,7 +19,7 @@ Json describe_paths() {
   return {{"library", here.opencl_library},
           {"icd", here.icd_file},
           {"compiler", runtime::CompilerClient(config()).program()},
-          {"cache", runtime::KernelCache(config()).folder()}};
+          {"cache", runtime::KernelCache(config()).path()}};
 }
 
 Json describe_device(const core::Device& device) {

@@ -224,7 +224,7 @@ TEST_F(Caching, FailuresAndProgramsThatReadTheClockAreNotKept) {
 
 TEST_F(Caching, ADamagedEntryIsRebuiltAndMended) {
   EXPECT_TRUE(rebuilds_after(request(""), [&] {
-    for (const auto& file : fs::directory_iterator(KernelCache(config).folder())) {
+    for (const auto& file : fs::directory_iterator(KernelCache(config).path())) {
       fs::resize_file(file, file.file_size() - 1);
     }
   }));

@@ -28,7 +28,7 @@ class Cache : public testing::Test {
     return KernelCache({.cache_dir = root / "deep/down", .cache_size = size});
   }
   [[nodiscard]] fs::path entry(int number) const {
-    return cache.folder() + '/' + key(number) + ".entry";
+    return cache.path() + '/' + key(number) + ".entry";
   }
   void store(int number) const { cache.store(key(number), reply(number)); }
   [[nodiscard]] bool holds(int number) const { return cache.find(key(number)).has_value(); }
@@ -67,7 +67,7 @@ TEST_F(Cache, ScansItsFolderOnlyWhenTheTallyIsFullOrLost) {
   store(1);
   EXPECT_TRUE(fs::exists(entry(99)));
 
-  fs::remove(cache.folder() + "/tally");
+  fs::remove(cache.path() + "/tally");
   store(2);
   EXPECT_FALSE(fs::exists(entry(99)));
 }
@@ -107,7 +107,7 @@ TEST_F(Cache, LoadsNothingThatOthersCouldHaveWritten) {
   EXPECT_FALSE(holds(0));
   EXPECT_TRUE(holds(1));
 
-  fs::permissions(cache.folder(), fs::perms::others_write, fs::perm_options::add);
+  fs::permissions(cache.path(), fs::perms::others_write, fs::perm_options::add);
   EXPECT_FALSE(holds(1));
   EXPECT_THAT([&] { return cache.usage(); },
               test::fails_with(Cause::system, "another user can write to"));
@@ -122,14 +122,27 @@ TEST_F(Cache, AnEntryUnderAnotherNameOrAFifoIsAMiss) {
   EXPECT_FALSE(holds(1));
 }
 
+TEST_F(Cache, CodeAndSourcesShareTheLimit) {
+  for (int number = 0; number < 20; ++number) {
+    cache.write(key(number) + ".so", std::string(6000, 'x'));
+    cache.write(key(number) + ".source/program.cl", std::string(6000, 'y'));
+    EXPECT_LE(cache.usage().size, kibibytes(80));
+  }
+  EXPECT_GE(cache.usage().size, kibibytes(40));
+
+  cache.clear();
+
+  EXPECT_TRUE(fs::is_empty(cache.path()));
+}
+
 TEST_F(Cache, ClearingSparesFilesThatAreNotItsOwn) {
   store(0);
-  replace_file(cache.folder() + "/notes.txt", "mine");
+  replace_file(cache.path() + "/notes.txt", "mine");
 
   cache.clear();
 
   EXPECT_EQ(cache.usage().entries, 0);
-  EXPECT_EQ(read_file(cache.folder() + "/notes.txt"), "mine");
+  EXPECT_EQ(read_file(cache.path() + "/notes.txt"), "mine");
 }
 
 TEST_F(Cache, ManyProcessesGetTheRightEntryOrNone) {

@@ -3,6 +3,8 @@
 #include <array>
 #include <map>
 
+#include "runtime/debugger.hpp"
+
 namespace weft::cuda {
 namespace {
 
@@ -167,11 +169,13 @@ using namespace weft::cuda;
 WEFT_CUDA_EXPORT void** __cudaRegisterFatBinary(const void* wrapped_image) noexcept {
   const auto* const wrapper = static_cast<const Wrapper*>(wrapped_image);
   Registry& registry = Registry::instance();
-  const std::scoped_lock hold(registry.mutex);
+  std::unique_lock hold(registry.mutex);
   Registration& registration = registry.registrations[wrapper];
   if (registration.count++ == 0) {
     registration.wrapper = wrapper;
     registration.module = std::make_shared<Module>(wrapper->image);
+    hold.unlock();
+    weft::runtime::show_lines_to_debugger(wrapper->image);
   }
   return reinterpret_cast<void**>(&registration);
 }

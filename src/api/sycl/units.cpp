@@ -6,6 +6,7 @@
 
 #include "base/demangle.hpp"
 #include "image/encoding.hpp"
+#include "runtime/debugger.hpp"
 #include "runtime/runtime.hpp"
 
 namespace weft::sycl {
@@ -223,7 +224,10 @@ std::vector<KernelId*> all_kernels() {
 
 extern "C" {
 
-void weft_sycl_add_unit(const abi::Unit* unit) noexcept { Registry::instance().add(*unit); }
+void weft_sycl_add_unit(const abi::Unit* unit) noexcept {
+  Registry::instance().add(*unit);
+  if (unit->image_count != 0) runtime::show_lines_to_debugger(unit + 1);
+}
 
 void weft_sycl_remove_unit(const abi::Unit* unit) noexcept { Registry::instance().remove(unit); }
 

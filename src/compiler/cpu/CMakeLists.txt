@@ -13,11 +13,11 @@ add_library(weft_compiler_cpu STATIC
   sweep.cpp
 )
 weft_use_llvm(weft_compiler_cpu)
-target_link_libraries(weft_compiler_cpu PUBLIC weft_compiler_spmd)
+target_link_libraries(weft_compiler_cpu PUBLIC weft_compiler_check weft_compiler_spmd)
 
 # What follows lowering: from optimised IR to a shared object.
 weft_add_layer(weft_compiler_native
   SOURCES bind_math.cpp directed_fma.cpp flush_denormals.cpp inline_math.cpp libm.cpp
           native_code.cpp shared_object.cpp sleef.cpp variables.cpp
-  USES weft_compiler_cpu weft_compiler_ptx_reader)
+  USES weft_compiler_cpu weft_compiler_debug weft_compiler_ptx_reader)
 weft_use_llvm(weft_compiler_native)

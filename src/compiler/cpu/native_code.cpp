@@ -19,10 +19,14 @@
 #include "compiler/cpu/shared_object.hpp"
 #include "compiler/cpu/stack_bound.hpp"
 #include "compiler/cpu/variables.hpp"
+#include "compiler/debug/frames.hpp"
+#include "compiler/debug/lower_kernels.hpp"
 #include "compiler/frontend/ptx/read_assembly.hpp"
 #include "compiler/ir/bitcode.hpp"
+#include "compiler/ir/flags.hpp"
 #include "compiler/ir/line_tables.hpp"
 #include "compiler/ir/prune.hpp"
+#include "compiler/ir/sources.hpp"
 #include "compiler/ir/specialise.hpp"
 #include "compiler/spmd/inline_calls.hpp"
 #include "image/cpu_abi.hpp"
@@ -71,27 +75,50 @@ bool takes_function_addresses(const llvm::Module& module) {
   return any_of(module, [](const llvm::Function& function) { return function.hasAddressTaken(); });
 }
 
+/// Profilers demangle a symbol only if it is nothing but a mangled name.
+void name_for_profilers(llvm::Module& module, Batch& batch) {
+  for (auto [info, kernel] : llvm::zip(batch.kernels, batch.lowered.kernels)) {
+    if (!info.name.starts_with("_Z") || module.getNamedValue(info.name) != nullptr) continue;
+    module.getFunction(kernel.symbol)->setName(info.name);
+    kernel.symbol = info.name;
+  }
+}
+
+void read_assembly(llvm::Module& module, bool is_for_debugger) {
+  if (!frontend::ptx::has_assembly(module)) return;
+  spmd::Optimiser optimiser;
+  (is_for_debugger ? debug::inline_calls : spmd::inline_calls)(module, optimiser);
+  frontend::ptx::read_assembly(module);
+}
+
 void compile(Batch& batch, llvm::Module& module, const image::Request& request) {
   const auto machine = make_target_machine(request.target);
   ir::specialise(module, /*architecture=*/0, request.constants);
   expand_computed_gotos(module);
-  if (frontend::ptx::has_assembly(module)) {
-    spmd::Optimiser optimiser;
-    spmd::inline_calls(module, optimiser);
-    frontend::ptx::read_assembly(module);
-  }
+  const bool is_for_debugger = debug::is_wanted(module, request.purpose);
+  (is_for_debugger ? debug::prepare : ir::forget_variables)(module);
+  read_assembly(module, is_for_debugger);
   retarget(module, *machine);
   choose_scopes(module);
   export_variables(module);
-  batch.lowered = lower_kernels(module, batch.kernels, *machine, request.target, request.lanes,
-                                request.purpose);
+  batch.lowered = is_for_debugger ? debug::lower_kernels(module, batch.kernels, *machine)
+                                  : lower_kernels(module, batch.kernels, *machine, request.target,
+                                                  request.lanes, request.purpose);
   bind_math(module, request.target);
   for (image::NativeKernel& kernel : batch.lowered.kernels) {
     llvm::Function& entry = *module.getFunction(kernel.symbol);
     flush_denormals_if_allowed(entry);
     kernel.stack_bytes = stack_bound(entry);
   }
-  ir::finish_line_tables(module, llvm::DICompileUnit::LineTablesOnly);
+  if (!is_for_debugger) {
+    name_for_profilers(module, batch);
+    ir::finish_line_tables(module, llvm::DICompileUnit::LineTablesOnly);
+  }
+  if (!module.debug_compile_units().empty()) {
+    ir::export_sources(module);
+    // valgrind 3.19 gives up on a program if any part of it has Clang's DWARF 5.
+    module.setModuleFlag(llvm::Module::Max, "Dwarf Version", 4U);
+  }
   batch.listing = listing_of(module, *machine, request.listing);
   batch.object = emit(module, *machine, llvm::CodeGenFileType::ObjectFile);
 }

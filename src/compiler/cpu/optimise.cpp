@@ -39,8 +39,8 @@ void split_long_blocks(Function& function) {
   for (Instruction* cut : reverse(cuts)) BlockAddress::get(cut->getParent()->splitBasicBlock(cut));
 }
 
-/// A buffer may be the application's own memory, which is seldom aligned for a float8, and a vector
-/// access that tolerates that is no slower.
+}  // namespace
+
 void distrust_alignment(Function& function) {
   const auto capped = [](const Value* address, Align alignment) {
     const unsigned space = address->getType()->getPointerAddressSpace();
@@ -59,8 +59,6 @@ void distrust_alignment(Function& function) {
     }
   }
 }
-
-}  // namespace
 
 void inline_bodies(spmd::Kernel& kernel, spmd::Optimiser& optimiser) {
   for (spmd::Region& region : kernel.regions) {

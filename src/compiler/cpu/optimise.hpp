@@ -14,4 +14,8 @@ void inline_bodies(spmd::Kernel& kernel, spmd::Optimiser& optimiser);
 /// -O2, most of which would find nothing left to do.
 void optimise(llvm::Module& module, spmd::Optimiser& optimiser);
 
+/// A buffer may be the application's own memory, which is seldom aligned for a float8, and a vector
+/// access that tolerates that is no slower.
+void distrust_alignment(llvm::Function& function);
+
 }  // namespace weft::cpu

@@ -77,17 +77,10 @@ std::string link_shared_object(std::span<const std::string> objects, image::CpuT
   std::ranges::transform(inputs, std::back_inserter(paths), path_of);
 
   // Binding at load time keeps the loader's resolver off the kernels' stacks and vector registers.
-  std::vector<const char*> arguments = {"ld.lld",
-                                        "--shared",
-                                        "--threads=1",
-                                        "-Bsymbolic",
-                                        "--hash-style=gnu",
-                                        "--eh-frame-hdr",
-                                        "-znow",
-                                        "-znorelro",
-                                        "-znoexecstack",
-                                        "-o",
-                                        "-"};
+  std::vector<const char*> arguments = {
+      "ld.lld",           "--shared",       "--threads=1", "-Bsymbolic",
+      "--hash-style=gnu", "--eh-frame-hdr", "--build-id",  "-znow",
+      "-znorelro",        "-znoexecstack",  "-o",          "-"};
   for (const std::string& path : paths) arguments.push_back(path.c_str());
 
   const Descriptor output = capture_output([&] {

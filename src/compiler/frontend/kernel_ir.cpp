@@ -27,10 +27,28 @@ void adopt(llvm::Function& function) {
   }
 }
 
+/// Reports of faults name private arrays and structs. Other names would only cost time and room.
+void drop_names(llvm::Function& function) {
+  for (llvm::Argument& argument : function.args()) argument.setName("");
+  for (llvm::BasicBlock& block : function) {
+    block.setName("");
+    for (llvm::Instruction& instruction : block) {
+      const auto* variable = dyn_cast<llvm::AllocaInst>(&instruction);
+      // Clang's own temporaries have a dot in their names, or hold the result.
+      const bool is_kept = variable && variable->getAllocatedType()->isAggregateType() &&
+                           !variable->getName().contains('.') && variable->getName() != "retval";
+      if (!is_kept) instruction.setName("");
+    }
+  }
+}
+
 }  // namespace
 
 void make_kernel_ir(llvm::Module& module) {
-  for (llvm::Function& function : module) adopt(function);
+  for (llvm::Function& function : module) {
+    adopt(function);
+    drop_names(function);
+  }
   return_in_memory(module);
   pack_printf(module);
 }

@@ -38,13 +38,17 @@ std::vector<std::string> clang_arguments(const std::string& source_path, bool ha
       "-fdeclare-opencl-builtins", "-include", base_header_path,
       "-nostdsysteminc", "-nobuiltininc",
       // IR that is fit to optimise, but not yet optimised.
-      "-O2", "-disable-llvm-passes", "-disable-llvm-verifier", "-discard-value-names",
+      "-O2", "-disable-llvm-passes", "-disable-llvm-verifier",
       "-ffp-contract=on", "-cl-kernel-arg-info", "-cl-uniform-work-group-size",
       "-debug-info-kind=line-tables-only", "-dwarf-version=5", "-fdebug-compilation-dir=.",
       "-main-file-name", llvm::sys::path::filename(source_path).str(),
       "-ferror-limit", "50", "-disable-free",
   };
   // clang-format on
+  if (options.describes_variables) {
+    // The ends of lifetimes would be extra stops for a step.
+    arguments.insert(arguments.end(), {"-debug-info-kind=standalone", "-disable-lifetime-markers"});
+  }
   if (!llvm::is_contained(options.clang_arguments, "-Werror")) {
     // Programs were written for compilers that only warned of these.
     arguments.insert(arguments.end(),

@@ -141,7 +141,9 @@ Options parse_options(std::string_view text) {
     } else if (*word == "-cl-fp32-correctly-rounded-divide-sqrt") {
       rounds_correctly = true;
     } else if (*word == "-g") {
-      options.debug_info = true;
+      options.keeps_lines = options.describes_variables = options.is_for_debugger = true;
+    } else if (*word == "-gline-tables-only") {
+      options.keeps_lines = true;
     } else if (*word == "-cl-denorms-are-zero") {
       options.flush_denormals = true;
     } else if (*word == "-cl-strict-aliasing") {

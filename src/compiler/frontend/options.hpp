@@ -11,7 +11,9 @@ struct Options {
   std::string standard = "CL1.2";
   std::vector<std::string> clang_arguments;
   std::vector<std::string> gpu_options;  ///< See image/gpu_options.hpp.
-  bool debug_info = false;
+  bool keeps_lines = false;
+  bool describes_variables = false;
+  bool is_for_debugger = false;
   bool flush_denormals = false;
   bool strict_aliasing = false;
   bool create_library = false;

@@ -6,6 +6,7 @@ add_library(weft_compiler_ir STATIC
   link_needed.cpp
   managed_variables.cpp
   prune.cpp
+  sources.cpp
   specialise.cpp
 )
 weft_use_llvm(weft_compiler_ir)

@@ -6,8 +6,11 @@
 /// What kernel IR remembers of a build's options. As in intrinsics.hpp, a name keeps its meaning.
 namespace weft::ir {
 
-/// The module flag of a program that was built with -g.
+/// The module flag of a program whose code keeps its source lines.
 inline constexpr llvm::StringLiteral keep_lines_flag = "weft-keep-lines";
+
+/// The module flag of a program whose code for a CPU is for a debugger, and so is not optimised.
+inline constexpr llvm::StringLiteral for_debugger_flag = "weft-for-debugger";
 
 /// The module flag of a program that was built with -cl-denorms-are-zero.
 inline constexpr llvm::StringLiteral flush_denormals_flag = "weft-flush-denormals";

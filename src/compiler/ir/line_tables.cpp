@@ -11,6 +11,12 @@
 
 namespace weft::ir {
 
+void forget_variables(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : instructions(function)) instruction.dropDbgRecords();
+  }
+}
+
 void finish_line_tables(llvm::Module& module, llvm::DICompileUnit::DebugEmissionKind kind) {
   std::vector<std::pair<llvm::Instruction*, llvm::DILocation*>> lines;
   if (has_flag(module, keep_lines_flag)) {
@@ -25,7 +31,7 @@ void finish_line_tables(llvm::Module& module, llvm::DICompileUnit::DebugEmission
 
   llvm::DIBuilder builder(module);
   llvm::DICompileUnit* unit =
-      builder.createCompileUnit(llvm::dwarf::DW_LANG_OpenCL, lines[0].second->getFile(), "Weft",
+      builder.createCompileUnit(llvm::dwarf::DW_LANG_C99, lines[0].second->getFile(), "Weft",
                                 /*isOptimized=*/true, "", 0, "", kind);
   for (const auto& [instruction, line] : lines) {
     llvm::Function& function = *instruction->getFunction();

@@ -5,6 +5,9 @@
 
 namespace weft::ir {
 
+/// Keeps declarations of variables from slowing the passes of code that will be optimised.
+void forget_variables(llvm::Module& module);
+
 /// Settles what debuggers and profilers will know of the generated code.
 ///
 /// In:  lowered kernels, whose instructions still name the functions that they came from.

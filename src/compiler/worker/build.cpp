@@ -18,7 +18,9 @@
 #include "compiler/frontend/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
 #include "compiler/ir/flags.hpp"
+#include "compiler/ir/line_tables.hpp"
 #include "compiler/ir/prune.hpp"
+#include "compiler/ir/sources.hpp"
 #include "compiler/ptx/gpu_code.hpp"
 #include "image/gpu_options.hpp"
 
@@ -48,6 +50,7 @@ class ErrorLogger : public llvm::DiagnosticHandler {
 
 frontend::Options options_of(const image::Request& request) {
   frontend::Options options = frontend::parse_options(request.options);
+  options.describes_variables |= request.purpose == image::Purpose::debugging;
   if (options.create_library && request.source) {
     fail(Cause::invalid_value, "option '-create-library' is only for linking");
   }
@@ -80,6 +83,17 @@ void limit_registers(llvm::Module& program, const frontend::Options& options) {
   }
 }
 
+void note_debugging(llvm::Module& source, const image::Request& request,
+                    const frontend::Options& options) {
+  if (options.keeps_lines) source.addModuleFlag(llvm::Module::Max, ir::keep_lines_flag, 1);
+  if (options.is_for_debugger) source.addModuleFlag(llvm::Module::Max, ir::for_debugger_flag, 1);
+  if (!options.keeps_lines && !options.describes_variables) return;
+  std::vector<image::SourceFile> given = request.headers;
+  if (request.source) given.push_back(*request.source);
+  if (request.ptx) given.push_back(*request.ptx);
+  ir::locate_sources(source, given);
+}
+
 /// The source and the inputs as one module, or null after an error.
 std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
                                              const frontend::Options& options,
@@ -100,12 +114,12 @@ std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
     program = frontend::ptx::read_unit(*request.ptx, context, reply.log);
     if (!program) return nullptr;
   }
+  // No later pass needs its values to have names, unless it is to report them.
+  if (request.source) context.setDiscardValueNames(request.purpose != image::Purpose::checking);
   const bool wants_all = request.only_kernel.empty();
   const auto is_wanted = [&](llvm::StringRef name) { return name == request.only_kernel; };
   if (program && !wants_all) ir::keep_kernels(*program, is_wanted);
-  if (program && options.debug_info) {
-    program->addModuleFlag(llvm::Module::Max, ir::keep_lines_flag, 1);
-  }
+  if (program) note_debugging(*program, request, options);
   for (const image::Image& input : request.inputs) {
     const std::string& bitcode = ir_for(request, input);
     auto module = wants_all ? ir::read_bitcode(bitcode, context)
@@ -157,6 +171,7 @@ bool try_build(const image::Request& request, llvm::LLVMContext& context, image:
 
   const bool needs_code = image.stage == Stage::executable && !(request.sycl && program->empty());
   if (needs_code && request.gpu) {
+    ir::forget_variables(*program);
     ptx::generate_gpu_code(*program, request, reply);
   } else if (needs_code) {
     cpu::generate_native_code(*program, request, reply);

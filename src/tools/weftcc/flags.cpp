@@ -242,7 +242,7 @@ Passes passes_for(Session& session, const std::string& source, const std::string
   append(passes.host, {"--cuda-host-only", "-fwrapv", "-fno-addrsig", "-ffp-contract=on"});
   if (call.is_shared) passes.host.emplace_back("-fPIC");
   if (uses_openmp(call)) passes.host.emplace_back("-includedetail/host_openmp.h");
-  append(passes.host, host_flags);
+  append(passes.host, host_line_options() + host_flags);
 
   append(passes.device, part_for_device(host_flags));
   if (uses_openmp(call)) passes.device.emplace_back("-D_OPENMP=201511");
@@ -251,7 +251,7 @@ Passes passes_for(Session& session, const std::string& source, const std::string
       "--cuda-device-only", "-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", call.compute_capability()),
       // IR that is fit to optimise, but not yet optimised, with the lines that errors need.
       "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-debug-info-kind=line-tables-only",
-      "-Xclang", "-dwarf-version=5", "-fdebug-compilation-dir=.",
+      "-Xclang", "-dwarf-version=5", "-fdebug-compilation-dir=.", "-fno-discard-value-names",
       // Fusing only within an expression gives every vector width the same bits.
       call.contracts ? "-ffp-contract=on" : "-ffp-contract=off",
       // The standard library's math then calls Weft's functions, not LLVM's intrinsics.
@@ -265,7 +265,7 @@ Passes passes_for(Session& session, const std::string& source, const std::string
   } else {
     passes.device.emplace_back("-w");  // The host pass would repeat every warning.
   }
-  append(passes.device, gpu_options(call));
+  append(passes.device, debug_options(call) + gpu_options(call));
   const Words cccl = cccl_flags_for_clang(session);
   for (Words* pass : {&passes.device, &passes.host}) {
     append(*pass, cccl);
@@ -288,6 +288,17 @@ Words host_command_for(const Session& session, const Input& source) {
   append(command, cccl_flags(session));
   command.push_back(source.text);
   return command;
+}
+
+// `weft check` gives the lines of the host's faults too. valgrind 3.19 cannot read DWARF 5.
+Words host_line_options() { return {"-gline-tables-only", "-fdebug-default-version=4"}; }
+
+Words debug_options(const Invocation& call) {
+  Words flags;
+  if (call.describes_variables) append(flags, {"-Xclang", "-debug-info-kind=standalone"});
+  // The ends of lifetimes would be extra stops for a step.
+  if (call.is_for_debugger) append(flags, {"-Xclang", "-disable-lifetime-markers"});
+  return flags;
 }
 
 bool uses_openmp(const Invocation& call) {

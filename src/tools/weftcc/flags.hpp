@@ -27,6 +27,12 @@ Words host_flags_for_clang(const Session& session, Words flags, std::string_view
 /// such as mpicxx adds others.
 Words headers_of_host_compiler(const Session& session);
 
+/// What Clang's host passes start with, so that the user's own flags overrule it.
+Words host_line_options();
+
+/// Clang's flags that describe device code further than by its lines.
+Words debug_options(const Invocation& call);
+
 /// Clang's flags that give device code the attributes of image/gpu_options.hpp.
 Words gpu_options(const Invocation& call);
 

@@ -125,8 +125,13 @@ void compile_relocatable(Invocation& call, Value) {
   stop_at<Goal::object>(call);
 }
 
+void debug(Invocation& call, Value) {
+  call.host_flags.emplace_back("-g");
+  call.describes_variables = true;
+}
+
 void debug_device(Invocation& call, Value) {
-  call.keeps_lines = true;
+  call.describes_variables = call.is_for_debugger = true;
   call.cuda_macros.emplace_back("__CUDACC_DEBUG__");
 }
 
@@ -187,8 +192,8 @@ constexpr Option table[] = {
     {"Wreorder", "Wreorder", "", for_sources<"-Wreorder">, "Warn of initialisers that are out of order"},
     {"Wno-deprecated-declarations", "Wno-deprecated-declarations", "", for_sources<"-Wno-deprecated-declarations">, "Do not warn of what is deprecated"},
 
-    {"optimize", "O", "0|1|2|3|4|s|g|fast", for_host<"-O">, "Optimise host code. Kernels always are"},
-    {"debug", "g", "", for_host<"-g">, "Debug information for host code"},
+    {"optimize", "O", "0|1|2|3|4|s|g|fast", for_host<"-O">, "Optimise host code. Kernels are anyway, except for a debugger"},
+    {"debug", "g", "", debug, "Debug information. Without -O or -lineinfo, kernels are built for a debugger"},
     {"profile", "pg", "", for_host<"-pg">, "Profile host code with gprof"},
     {"compiler-bindir", "ccbin", "PATH", store<&Invocation::host_compiler>, "The compiler for C and C++ files and for linking, or its folder"},
     {"archiver-binary", "arbin", "PATH", store<&Invocation::archiver>, "The archiver for -lib"},
@@ -202,7 +207,7 @@ constexpr Option table[] = {
     {"gpu-architecture", "arch", "ARCH", name_architecture, "sm_N, compute_N, native or all. The lowest counts, and at least 75. With sm_N, PTX is stored too"},
     {"generate-code", "gencode", "arch=ARCH,code=CODE", add_code, "As -arch=ARCH, but no PTX is stored"},
     {"relocatable-device-code", "rdc", true_or_false, set_to_value<&Invocation::is_relocatable>, "Let device code use other files' symbols"},
-    {"device-debug", "G", "", debug_device, "As -lineinfo, and define __CUDACC_DEBUG__"},
+    {"device-debug", "G", "", debug_device, "Build kernels for a debugger, and define __CUDACC_DEBUG__"},
     {"generate-line-info", "lineinfo", "", set<&Invocation::keeps_lines>, "Keep kernels' source lines for debuggers and profilers"},
     {"use_fast_math", "use_fast_math", "", set<&Invocation::has_fast_math>, "Allow approximate math, and imply -ftz=true -prec-div=false -prec-sqrt=false"},
     {"prec-div", "prec-div", true_or_false, set_to_value<&Invocation::divides_precisely>, "On a GPU, round divisions of floats correctly"},

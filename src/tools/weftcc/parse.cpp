@@ -76,6 +76,10 @@ class Parser {
       if (input.kind > InputKind::object || is_linker_input(input.text)) continue;
       input.kind = call_.language.value_or(input.kind);
     }
+    // A request for speed or for a profile says that -g is not meant to slow the kernels.
+    call_.is_for_debugger |=
+        call_.describes_variables && !call_.keeps_lines && !optimises(call_.host_flags);
+    call_.keeps_lines |= call_.describes_variables;
     return std::move(call_);
   }
 
@@ -162,6 +166,12 @@ Words words_in_file(const std::string& path, const FileReader& read, int& files_
 
 const Option* option_in(std::string_view word) {
   return word.starts_with('-') ? find_option(word).option : nullptr;
+}
+
+bool optimises(const Words& flags) {
+  const auto last = std::find_if(flags.rbegin(), flags.rend(),
+                                 [](const std::string& flag) { return flag.starts_with("-O"); });
+  return last != flags.rend() && *last != "-O0" && *last != "-Og";
 }
 
 Invocation parse(const Words& arguments, const FileReader& read_options_file) {

@@ -16,6 +16,9 @@ Words words_in_file(const std::string& path, const FileReader& read, int& files_
 /// The option of nvcc's that `word` starts, or null.
 const Option* option_in(std::string_view word);
 
+/// Whether the last -O among `flags` asks for fast code.
+bool optimises(const Words& flags);
+
 /// Reads a command line as nvcc does. Fails with the name of the option at fault.
 /// A file of no known kind becomes an object, which is for the linker to judge.
 Invocation parse(const Words& arguments, const FileReader& read_options_file);

@@ -58,7 +58,9 @@ std::string Session::ask(const Words& command) {
 
 image::Request Session::with_choices(image::Request request) const {
   const bool has_source = request.cuda || request.sycl;
-  if (call.keeps_lines && has_source) request.options += " -g";
+  if (call.keeps_lines && has_source) {
+    request.options += call.is_for_debugger ? " -g" : " -gline-tables-only";
+  }
   if (call.flushes_denormals.value_or(call.has_fast_math) && has_source) {
     request.options += " -cl-denorms-are-zero";
   }

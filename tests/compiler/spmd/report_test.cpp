@@ -10,7 +10,7 @@ using testing::HasSubstr;
 
 image::Reply report_on(const std::string& source, image::CpuTarget target,
                        std::uint32_t lanes = 0) {
-  image::Request request = request_for(source, "-g");
+  image::Request request = request_for(source, "-gline-tables-only");
   request.target = target;
   request.lanes = lanes;
   request.report = true;

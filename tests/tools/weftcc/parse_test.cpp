@@ -67,6 +67,16 @@ TEST(Options, HaveUniqueNamesWhichTheHelpShows) {
   }
 }
 
+TEST(Options, SlowKernelsForADebuggerOnlyIfNothingAsksForSpeed) {
+  for (const char* line : {"-g", "-g -O0", "-G -O3", "-O2 -g -Og"}) {
+    EXPECT_TRUE(parsed(line).is_for_debugger) << line;
+  }
+  for (const char* line : {"-O2 -g", "-g -Xcompiler -O3", "-g -lineinfo", "-lineinfo"}) {
+    EXPECT_TRUE(parsed(line).keeps_lines && !parsed(line).is_for_debugger) << line;
+  }
+  EXPECT_FALSE(parsed("-Xcompiler -g").keeps_lines);
+}
+
 TEST(Options, ThatAreWrongAreNamed) {
   EXPECT_THAT(refusal_of("-fPIC"), HasSubstr("unknown option '-fPIC'"));
   EXPECT_THAT(refusal_of("a.cu -o"), HasSubstr("'-o' needs a value"));

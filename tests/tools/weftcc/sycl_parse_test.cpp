@@ -34,6 +34,16 @@ bool is_clangs(const char* line) {
   return is_in_clangs_style(split_words(line), split_words(line), own_name);
 }
 
+TEST(Debugging, SlowsKernelsOnlyIfNothingAsksForSpeed) {
+  for (const char* line : {"-g", "-ggdb3 -O0", "-O2 -g -Xarch_device -O0"}) {
+    EXPECT_TRUE(parsed(line).call.is_for_debugger) << line;
+  }
+  for (const char* line : {"-O2 -g", "-g1", "-gline-tables-only"}) {
+    EXPECT_TRUE(parsed(line).call.keeps_lines && !parsed(line).call.is_for_debugger) << line;
+  }
+  EXPECT_FALSE(parsed("-g -g0").call.keeps_lines);
+}
+
 TEST(Style, IsClangsWithTheFlagOrWhereNvccWouldRefusePlainCode) {
   for (const char* line : {"-fsycl a.cpp", "a.o @-fsycl", "-fno-sycl a.cpp", "-Wall -c a.cpp",
                            "-std=gnu++17 a.cpp", "-dumpmachine", "-Xlinker -lib -pthread a.o"}) {

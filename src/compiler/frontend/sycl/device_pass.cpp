@@ -26,6 +26,8 @@ constexpr const char* source_path = "/<weft>/device.ii";
 std::vector<const char*> driver_arguments(const image::SyclUnit& unit) {
   std::vector<const char*> arguments = {"clang++", "--target=nvptx64-nvidia-cuda", "-nogpulib",
                                         "--cuda-path=/nonexistent"};
+  // Errors need lines. The unit's flags may ask for more.
+  arguments.insert(arguments.end(), {"-Xclang", "-debug-info-kind=line-tables-only"});
   for (const std::string& flag : unit.flags) arguments.push_back(flag.c_str());
   // clang-format off
   arguments.insert(arguments.end(), {
@@ -33,8 +35,8 @@ std::vector<const char*> driver_arguments(const image::SyclUnit& unit) {
       "-Xclang", "-fsycl-is-device", "-Xclang", "-aux-triple", "-Xclang", LLVM_HOST_TRIPLE,
       // Records must be laid out as on the host, where max_align_t too holds a long double.
       "-Xclang", "-mlong-double-128",
-      // IR that is fit to optimise, but not yet optimised, with the lines that errors need.
-      "-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-debug-info-kind=line-tables-only",
+      // IR that is fit to optimise, but not yet optimised.
+      "-O2", "-Xclang", "-disable-llvm-passes",
       "-Xclang", "-dwarf-version=5", "-fdebug-compilation-dir=.", "-fno-discard-value-names",
       // The standard library's math then calls Weft's functions, not LLVM's intrinsics.
       "-Xclang", "-fmath-errno",

@@ -21,14 +21,6 @@ namespace {
 
 using namespace llvm;
 
-void drop_names(Function& function) {
-  for (Argument& argument : function.args()) argument.setName("");
-  for (BasicBlock& block : function) {
-    block.setName("");
-    for (Instruction& instruction : block) instruction.setName("");
-  }
-}
-
 /// Clang leaves the host's constructors to the host, but for those of inline variables.
 void remove_host_start_up(Module& module) {
   for (const char* name : {"llvm.global_ctors", "llvm.global_dtors"}) {
@@ -51,10 +43,7 @@ void keep_only(Module& module, bool (*is_wanted)(const Function&)) {
 
 /// Returns the errors.
 std::string make_kernel_ir_of_sycl(Module& module) {
-  for (Function& function : module) {
-    restore_scopes(function);
-    drop_names(function);
-  }
+  for (Function& function : module) restore_scopes(function);
   const std::string errors = adopt_kernels(module);
   separate_group_memory(module);
   remove_host_start_up(module);

@@ -95,7 +95,7 @@ Words common_flags(const Session& session, const Command& command, const Input& 
 }  // namespace
 
 Words host_command(const Session& session, const Command& command, const Input& source) {
-  Words flags;
+  Words flags = command.is_sycl && source.kind == InputKind::cxx ? host_line_options() : Words{};
   for (const Flag& flag : command.flags) {
     append(flags, command.stands_in ? without_precompiling(flag) : flag);
   }
@@ -149,7 +149,7 @@ Words kernel_flags(const Command& command) {
   for (const Flag& flag : command.flags) add(flag.front());
   std::ranges::for_each(command.device_flags, add);
   if (!command.call.contracts) flags.emplace_back("-ffp-contract=off");
-  return flags + gpu_options(command.call);
+  return flags + debug_options(command.call) + gpu_options(command.call);
 }
 
 }  // namespace weft::weftcc::sycl

@@ -97,6 +97,7 @@ void note_effect(Invocation& call, const std::string& flag) {
   } else if (flag == "-g" ||
              starts_with_any(flag, {"-g0", "-g1", "-g2", "-g3", "-ggdb", "-gdwarf", "-gline-"})) {
     call.keeps_lines = !flag.ends_with('0');
+    call.describes_variables = call.keeps_lines && !flag.ends_with('1') && !flag.starts_with("-gl");
   }
 }
 
@@ -161,8 +162,11 @@ Command parse(const Words& arguments, const FileReader& read_options_file) {
     }
     words = words.subspan(1);
   }
-  for (const Flag& flag : command.flags) note_effect(command.call, flag.front());
-  for (const std::string& flag : command.device_flags) note_effect(command.call, flag);
+  Words for_device;
+  for (const Flag& flag : command.flags) for_device.push_back(flag.front());
+  append(for_device, command.device_flags);
+  for (const std::string& flag : for_device) note_effect(command.call, flag);
+  command.call.is_for_debugger = command.call.describes_variables && !optimises(for_device);
   add_assembler_flags(command.call, join_words(command.assembler_flags));
   check(command);
   return command;
