@@ -84,11 +84,29 @@ class Gdb(ToolTest):
         script = self.tour("mirror.cpp", "mirror.cpp", "global_id.x == 69", extras)
         self.converse([PROGRAMS / "mirror_sycl"], script)
 
+    def test_nvrtc_from_a_string(self) -> None:
+        source = 'extern "C" __global__ void twice() {\n  int n = 2 * threadIdx.x;\n  ++n;\n}'
+        script = [
+            ("break twice.cu:3 if threadIdx.x == 5", ""),
+            ("run", r"twice.cu:3\n3\t  \+\+n;"),
+            ("print n", "= 10\n"),
+        ]
+        self.converse([PROGRAMS / "nvrtc_host", source], script)
+
     def test_a_line_of_a_kernel_is_not_taken_for_one_of_the_host(self) -> None:
         for file, program in (("mirror.cu", "mirror_cuda"), ("mirror.cpp", "mirror_sycl")):
             line = line_of(file, "before")
             script = [(f"break {file}:{line}", ""), ("run", f"\n{line}\t"), ("print bias", "= 7\n")]
             self.converse([PROGRAMS / program], script)
+
+    def test_a_cuda_kernel_is_found_by_its_name(self) -> None:
+        script = [
+            ("break mirror", ""),
+            ("run", "Breakpoint 2"),  # The host's function of that name, which launches it.
+            ("continue", r"mirror \(values=0x\w+, bias=7\).*int place ="),
+            ("print blockDim.x", "= 64\n"),
+        ]
+        self.converse([PROGRAMS / "mirror_cuda"], script)
 
     def test_the_setting_stands_for_the_option(self) -> None:
         script = [
@@ -135,7 +153,16 @@ class Gdb(ToolTest):
 
 if __name__ == "__main__":
     need("gdb")
-    trial = ["gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-ex", "run", "/bin/true"]
+    trial = [
+        "gdb",
+        "-nx",
+        "-batch",
+        "-iex",
+        "set debuginfod enabled off",
+        "-ex",
+        "run",
+        "/bin/true",
+    ]
     if b"exited normally" not in subprocess.run(trial, capture_output=True, check=False).stdout:
         skip_all("this system does not let gdb trace a process")
     unittest.main()

@@ -22,8 +22,7 @@ __global__ void mirror(int* values, int bias) {
   __syncthreads();
   int other = swap_ends(tile, place);
   int neighbour = __shfl_xor_sync(~0U, place, 1);
-  values[blockIdx.x * blockDim.x + place] =
-      other + pair.y + (neighbour ^ place ^ 1);  // mark: after
+  values[blockIdx.x * blockDim.x + place] = other + pair.y + (neighbour - 4);  // mark: after
 }
 
 int main() {

@@ -153,6 +153,8 @@ cpu::LoweredKernels lower_kernels(Module& module, std::span<const image::Kernel>
     lower_waits(*kernel.function, optimiser);
     kernel.function = call_at_own_depth(*kernel.function);
     cpu::build_fibre_entry_point(kernel);
+    // gdb would take it for a clone of the kernel, and stop in it too.
+    module.getFunction(info.name + ".fibre")->setName("weft_fibre");
     lowered.kernels.push_back(cpu::describe_entry_point(kernel));
     lowered.report += fmt::format("{}: 1 lane\n  on fibres, because it is built for a debugger\n",
                                   weft::demangle(info.name));
