@@ -12,6 +12,8 @@ set(WEFT_PREBUILT_COMPILER "" CACHE FILEPATH "A weft-compiler to use instead of 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS MATCHES "-O")
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Kind of build" FORCE)
 endif()
+# With LTO, linking all that uses libweft.so again after each change to it would take minutes.
+set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(WeftTargets)
