@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/demangle.hpp"
+#include "core/command_name.hpp"
 #include "runtime/trace/trace.hpp"
 
 namespace weft::trace {
@@ -21,7 +22,7 @@ std::string name_of(const image::Request& request, const image::Image& built) {
   std::vector<std::string> kernels;
   for (const image::Kernel& kernel :
        std::span(built.kernels).first(std::min(built.kernels.size(), most_kernels))) {
-    kernels.push_back(demangle(source_name_of(kernel)));
+    kernels.push_back(demangle(core::source_name_of(kernel)));
   }
   return fmt::format("{}{}{}{}", name, name.empty() ? "" : ": ", fmt::join(kernels, ", "),
                      built.kernels.size() > most_kernels ? ", ..." : "");
@@ -42,12 +43,6 @@ void BuildScope::end(Built::Origin origin, const image::Reply& reply) {
     emit({now(), Built{start_, origin, is_built ? Ending::succeeded : Ending::failed},
           name_of(request_, reply.image)});
   }
-}
-
-std::string_view source_name_of(const image::Kernel& kernel) {
-  constexpr std::string_view prefix = "sycl_";
-  const std::string_view name = kernel.name;
-  return kernel.sycl && name.starts_with(prefix) ? name.substr(prefix.size()) : name;
 }
 
 }  // namespace weft::trace

@@ -23,7 +23,4 @@ class BuildScope {
   bool has_ended_ = false;
 };
 
-/// Still mangled, if it is of C++.
-std::string_view source_name_of(const image::Kernel& kernel);
-
 }  // namespace weft::trace

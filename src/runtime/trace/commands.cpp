@@ -1,5 +1,6 @@
 #include "runtime/trace/commands.hpp"
 
+#include "core/command_name.hpp"
 #include "core/observer.hpp"
 #include "core/task.hpp"
 #include "runtime/trace/builds.hpp"
@@ -19,7 +20,7 @@ struct Description {
 std::uint64_t bytes_in(const core::Extent& extent) { return extent[0] * extent[1] * extent[2]; }
 
 Description describe(const core::Launch& launch) {
-  return {Kind::kernel, source_name_of(launch.kernel->signature())};
+  return {Kind::kernel, core::source_name_of(launch.kernel->signature())};
 }
 Description describe(const core::Copy& copy) { return {Kind::copy, "copy", bytes_in(copy.extent)}; }
 Description describe(const core::Fill& fill) { return {Kind::fill, "fill", bytes_in(fill.extent)}; }

@@ -11,21 +11,25 @@
 namespace weft::trace {
 namespace {
 
-/// Looks for the sockets that LTTng 2.13 would: the user's daemon's, and root's.
-bool has_session_daemon() {
-  const auto has_socket = [](const char* folder, std::string_view inside) {
-    return folder != nullptr &&
-           access(fmt::format("{}{}/lttng-ust-sock-8", folder, inside).c_str(), W_OK) == 0;
-  };
-  const char* const home = secure_getenv("LTTNG_HOME");
-  return has_socket(home != nullptr ? home : secure_getenv("HOME"), "/.lttng") ||
-         has_socket("/var/run/lttng", "");
+/// Whether the daemon in that folder takes programs, and has ever been asked to trace any: only
+/// then does it start a consumer. Merely installing LTTng leaves an idle daemon running.
+bool is_in_use(const std::string& folder) {
+  return access((folder + "/lttng-ust-sock-8").c_str(), W_OK) == 0 &&
+         access((folder + "/ustconsumerd64/command").c_str(), F_OK) == 0;
+}
+
+/// The user's daemon, or root's, where LTTng 2.13 has them.
+bool has_daemon_in_use() {
+  const char* home = secure_getenv("LTTNG_HOME");
+  home = home != nullptr ? home : secure_getenv("HOME");
+  return (home != nullptr && is_in_use(fmt::format("{}/.lttng", home))) ||
+         is_in_use("/var/run/lttng");
 }
 
 }  // namespace
 
 const Provider* load_lttng_provider(std::optional<bool> is_wanted) {
-  if (is_wanted ? !*is_wanted : !has_session_daemon()) {
+  if (is_wanted ? !*is_wanted : !has_daemon_in_use()) {
     return nullptr;
   }
   const std::string path = runtime::find_installation().lttng_provider;

@@ -16,7 +16,7 @@ struct Provider {
 };
 
 /// Null unless events should go to LTTng. If `is_wanted` does not say, a session daemon must be
-/// there for the library to be loaded at all, and it must ask for some tracepoint at once.
+/// in use for the library to be loaded at all, and it must ask for some tracepoint at once.
 const Provider* load_lttng_provider(std::optional<bool> is_wanted);
 
 }  // namespace weft::trace

@@ -1,7 +1,5 @@
 #include "tools/trace/journal_reader.hpp"
 
-#include <cstring>
-
 namespace weft::trace {
 namespace {
 
@@ -18,8 +16,7 @@ std::optional<T> take_from(std::string_view& bytes) {
     if (bytes.size() < sizeof value) {
       return std::nullopt;
     }
-    std::memcpy(&value, bytes.data(), sizeof value);
-    bytes.remove_prefix(sizeof value);
+    bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&value), sizeof value));
   }
   return value;
 }

@@ -70,6 +70,7 @@ class Lttng(unittest.TestCase):
 
     def test_a_session_captures_calls_builds_and_commands_with_no_setting(self) -> None:
         self.start_daemon()
+        self.assertFalse(self.loads_lttng(), "an idle daemon should cost nothing")
         self.lttng("create", "weft", "--output", self.home / "capture")
         self.lttng("enable-event", "--userspace", "weft:*")
         self.lttng("add-context", "--userspace", "--type", "vpid")
@@ -79,7 +80,7 @@ class Lttng(unittest.TestCase):
         self.lttng("destroy")
 
         capture = self.output_of("babeltrace2", self.home / "capture")
-        self.assertRegex(capture, r'weft:build: .*twice", origin = "compiler"')
+        self.assertRegex(capture, r'weft:build: .*twice", origin = "cache"')
         [(parent, command)] = re.findall(
             r'weft:command_queued: .*vpid = (\d+).* id = (\w+), kind = "kernel".* name = "twice".*'
             r" groups = \[ \[0\] = 16, ",
