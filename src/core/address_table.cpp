@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/check/guarded_memory.hpp"
+#include "core/check/host_faults.hpp"
 
 namespace weft::core {
 namespace {
@@ -96,6 +97,7 @@ void AddressTable::remove_if(const std::function<bool(const Block&)>& is_doomed)
   for (const std::shared_ptr<Block>& block : removed) {
     if (check::is_on()) {
       check::recall(block.get());
+      check::note_free(block->start, "a reset of the device");
     }
     blocks_.erase(block->start);
   }

@@ -17,7 +17,6 @@
 #include "base/units.hpp"
 #include "core/address_table.hpp"
 #include "core/check/guarded_memory.hpp"
-#include "core/check/host_faults.hpp"
 #include "core/host_call.hpp"
 #include "core/spreading_failure.hpp"
 #include "runtime/runtime.hpp"
@@ -243,9 +242,8 @@ core::Allocation Context::allocate(std::size_t bytes) {
             to_string(Size{free_bytes()}), to_string(Size{total_bytes()}));
   }
   try {
-    core::Allocation block = check::is_on()
-                                 ? check::allocate(check::Storage::device, bytes, "cudaMalloc")
-                                 : heap_.allocate(bytes);
+    auto block = check::is_on() ? check::allocate(check::Storage::device, bytes, "cudaMalloc")
+                                : heap_.allocate(bytes);
     block.get_deleter() = [this, bytes, free = std::move(block.get_deleter())](std::byte* start) {
       free(start);
       refund(bytes);
@@ -305,12 +303,8 @@ void Context::reset() {
   if (gpu() == nullptr) {  // A GPU's context outlives the reset, and its heap with it.
     device_.reset_heap(Preferences().limits[cudaLimitMallocHeapSize]);
   }
-  core::AddressTable::instance().remove_if([this](const core::Block& block) {
-    if (check::is_on() && block.device == &device_) {
-      check::note_free(block.start, "cudaDeviceReset");
-    }
-    return block.device == &device_;
-  });
+  core::AddressTable::instance().remove_if(
+      [this](const core::Block& block) { return block.device == &device_; });
 }
 
 std::span<const std::unique_ptr<Context>> contexts() {

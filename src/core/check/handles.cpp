@@ -29,7 +29,10 @@ void Handles::note_retained(const void* handle) {
 void Handles::note_released(const void* handle, const char* call) {
   const std::scoped_lock hold(mutex_);
   const auto found = held_.find(handle);
-  if (found != held_.end() && found->second.references != 0 && --found->second.references == 0) {
+  if (found == held_.end() || found->second.references == 0) {
+    return;
+  }
+  if (--found->second.references == 0) {
     found->second.history->note_release(CallSite::here(call));
   }
 }

@@ -49,7 +49,7 @@ void inspect_transfer(const void* start, std::size_t bytes, const char* role) {
   }
   report_host_fault(
       is_freed ? Fault::use_after_free : Fault::out_of_bounds, "copy or fill", entry->history.get(),
-      fmt::format("the {} is {} at offset {}", role, count_bytes(bytes), entry->offset_of(start)));
+      fmt::format("{}: {} at offset {}", role, count_bytes(bytes), entry->offset_of(start)));
 }
 
 void report_host_fault(Fault fault, const char* call, const History* history, std::string detail) {

@@ -16,7 +16,8 @@ void report_bad_free(const void* pointer, const char* call, std::string reason);
 /// For one that it refuses for any other reason, so that no leak is reported.
 void note_attempt_to_free(const void* pointer);
 
-/// For one end of a copy or a fill, before the API has judged it. `role` is such as "source".
+/// For an end of a copy or a fill, or a library's operand, before the API has judged it. `role` is
+/// such as "source".
 void inspect_transfer(const void* start, std::size_t bytes, const char* role);
 
 /// A fault of the call that this thread is in, if the check of memory is on.

@@ -3,13 +3,11 @@ if(WEFT_SANITIZE MATCHES fuzzer)
 endif()
 find_package(OpenCL REQUIRED)
 
-set(lines -gline-tables-only -gdwarf-4)  # Debian 12's valgrind cannot read Clang's DWARF 5.
-list(JOIN lines , host_lines)
-weft_add_cuda_program(cuda_scenarios SOURCES cuda_scenarios.cu FLAGS -Xcompiler=${host_lines}
-                      LIBRARIES weft-cuda-driver)
-weft_add_sycl_program(sycl_scenarios SOURCES sycl_scenarios.cpp FLAGS ${lines})
+weft_add_cuda_program(cuda_scenarios SOURCES cuda_scenarios.cu LIBRARIES weft-cuda-driver)
+weft_add_sycl_program(sycl_scenarios SOURCES sycl_scenarios.cpp)
 add_executable(opencl_scenarios opencl_scenarios.cpp)
-target_compile_options(opencl_scenarios PRIVATE -O0 ${lines})
+# Debian 12's valgrind cannot read Clang's DWARF 5.
+target_compile_options(opencl_scenarios PRIVATE -O0 -gdwarf-4)
 target_link_libraries(opencl_scenarios PRIVATE weft_common OpenCL::OpenCL)
 set_target_properties(opencl_scenarios PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})
 

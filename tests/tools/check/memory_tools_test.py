@@ -61,9 +61,9 @@ class AddressSanitizer(unittest.TestCase):
 
     def test_it_sees_the_host_stray(self) -> None:
         for language, scenario, wanted in [
-            ("cuda", "host_overrun", "0 bytes after 400-byte region"),
+            ("cuda", "host_overrun", "heap-buffer-overflow"),
             ("cuda", "host_use_after_free", "heap-use-after-free"),
-            ("sycl", "host_overrun", "0 bytes after 400-byte region"),
+            ("sycl", "host_overrun", "heap-buffer-overflow"),
         ]:
             with self.subTest(f"{language} {scenario}"):
                 done = run(self.folder / language, scenario)

@@ -1,6 +1,7 @@
 #include "api/cuda/libraries/work.hpp"
 
 #include "core/address_table.hpp"
+#include "core/check/host_faults.hpp"
 #include "core/host_heap.hpp"
 #include "runtime/language.hpp"
 
@@ -51,6 +52,10 @@ void require_bytes(const void* start, double bytes, const char* name) {
     return;
   }
   require(start != nullptr, cudaErrorInvalidValue, "{} is null", name);
+  if (weft::check::is_on()) {
+    const auto whole = static_cast<std::size_t>(std::min(bytes, static_cast<double>(SIZE_MAX / 2)));
+    weft::check::inspect_transfer(start, whole, name);
+  }
   if (const auto block = core::AddressTable::instance().find_allocation(start)) {
     require(bytes <= static_cast<double>(block->bytes_from(start)), cudaErrorInvalidValue,
             "{} needs {:.0f} bytes from {}, and its allocation has {} from there", name, bytes,
