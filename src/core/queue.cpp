@@ -41,7 +41,8 @@ Queue::Queue(Device& device, Options options)
 }
 
 std::string Queue::name() const {
-  return fmt::format("{} {} of {}", options_.noun, id_, device_.name());
+  return fmt::format("{}{} {} of {}", options_.in_order ? "" : "out-of-order ", options_.noun, id_,
+                     device_.name());
 }
 
 void Queue::set_priority(Priority priority) {

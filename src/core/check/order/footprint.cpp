@@ -38,7 +38,7 @@ void Footprint::add_to_any_pages(std::uintptr_t address, std::size_t bytes, bool
   while (bytes > 0) {
     const unsigned first = address % ByteSet::page_bytes;
     const unsigned count = std::min<std::size_t>(bytes, ByteSet::page_bytes - first);
-    page_of(key_of(address, is_write)).add(first, first + count, {witness, first});
+    page_of(key_of(address, is_write)).add(first, first + count, witness);
     address += count;
     bytes -= count;
   }

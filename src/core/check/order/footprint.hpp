@@ -37,7 +37,7 @@ class Footprint {
       add_to_any_pages(address, bytes, is_write, witness);
       return;
     }
-    pages_[slot.page].add(first, first + bytes, {witness, first});
+    pages_[slot.page].add(first, first + bytes, witness);
   }
 
   /// Takes over all that `other` has.
@@ -58,9 +58,10 @@ class Footprint {
   };
 
   struct Page {
-    void add(unsigned first, unsigned end, const Sighting& sighting) {
-      if (bytes.add(first, end) && (sighting.witness.site != last_site || first < last_offset)) {
-        note(sighting);
+    void add(unsigned first, unsigned end, const Witness& witness) {
+      if (bytes.add(first, end) && (witness.site != last_site || first < last_offset))
+          [[unlikely]] {
+        note({witness, first});
       }
     }
     void note(Sighting sighting);
