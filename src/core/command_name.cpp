@@ -15,7 +15,7 @@ std::string size_of(const Extent& extent) {
 struct Describe {
   std::string operator()(const Marker&) const { return "a marker"; }
   std::string operator()(const Launch& launch) const {
-    return fmt::format("kernel '{}'", demangle(launch.kernel->signature().name));
+    return fmt::format("kernel '{}'", title_of(*launch.kernel));
   }
   std::string operator()(const Copy& copy) const { return "a copy of " + size_of(copy.extent); }
   std::string operator()(const Fill& fill) const { return "a fill of " + size_of(fill.extent); }
@@ -38,6 +38,14 @@ struct Describe {
 };
 
 }  // namespace
+
+std::string_view source_name_of(const image::Kernel& kernel) {
+  constexpr std::string_view prefix = "sycl_";
+  const std::string_view name = kernel.name;
+  return kernel.sycl && name.starts_with(prefix) ? name.substr(prefix.size()) : name;
+}
+
+std::string title_of(const Kernel& kernel) { return demangle(source_name_of(kernel.signature())); }
 
 std::string describe(const Command& command) { return std::visit(Describe(), command); }
 
