@@ -4,6 +4,8 @@
 
 #include <sys/mman.h>
 
+#include <cerrno>
+
 #include "api/cuda/pool.hpp"
 #include "core/check/host_faults.hpp"
 #include "core/device_key.hpp"
@@ -102,10 +104,12 @@ void free_block(void* pointer, Kind kind, Kind other_kind) {
   release_block(block);
 }
 
+/// msync would tell too, but valgrind takes that for a read of the whole pages.
 bool is_mapped(void* pointer, std::size_t bytes) {
   const std::size_t offset = reinterpret_cast<std::uintptr_t>(pointer) % core::page_bytes();
   return bytes < SIZE_MAX / 2 &&
-         msync(static_cast<std::byte*>(pointer) - offset, offset + bytes, MS_ASYNC) == 0;
+         (madvise(static_cast<std::byte*>(pointer) - offset, offset + bytes, MADV_WILLNEED) == 0 ||
+          errno != ENOMEM);
 }
 
 void register_with_devices(void* pointer, std::size_t bytes, unsigned flags) {

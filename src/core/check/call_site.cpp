@@ -87,7 +87,7 @@ bool is_wrapper(std::string_view symbol) {
 }
 
 bool is_system_header(std::string_view path) {
-  const Words folders{"/usr/include/",  "/include/c++/",  "/include/sycl/", "/include/cuda/",
+  const Words folders{"/usr/include/",  "/include/c++/", "/include/sycl/", "/include/cuda/",
                       "/cuda/include/", "/include/weft", "/include/CL/"};
   return std::ranges::any_of(folders, [&](auto folder) { return path.find(folder) != path.npos; });
 }
