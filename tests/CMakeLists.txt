@@ -33,6 +33,9 @@ if(WEFT_BUILD_EXAMPLES)
     weft_add_command_test(coral_example DEVICE COMMAND coral_example)
   endif()
 endif()
+if(WEFT_BUILD_TOOLS)
+  add_subdirectory(check)  # After the examples, which it runs.
+endif()
 
 # The system's programs cannot load a library that was built with a sanitizer.
 if(NOT WEFT_SANITIZE)
