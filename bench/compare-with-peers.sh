@@ -40,6 +40,8 @@ status=0
 echo
 "$root/bench/gsbench/compare.py" "$weft" ${GSLIB:+--gslib "$GSLIB"} || status=$?
 echo
+"$root/bench/check/compare.py" "$weft" "$clbench" || status=$?
+echo
 "$root/bench/clbench/compare" --bench "$clbench" --rounds 3 --group kernel \
   "direct=$weft/etc/OpenCL/vendors" --driver "$weft/lib/weft/driver" || status=$?
 echo

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "core/callback_thread.hpp"
+#include "core/check/order/footprint.hpp"
 #include "core/plan.hpp"
 #include "core/poller.hpp"
 #include "core/spreading_failure.hpp"
@@ -37,6 +38,7 @@ bool admit(const Command& command, Device& device) {
 Queue::Queue(Device& device, Options options)
     : device_(device), options_(std::move(options)), id_(next_queue_id()) {
   set_priority(options_.priority);
+  check::count_queue();
   listing_.name([this] { return name(); });
 }
 

@@ -21,7 +21,6 @@ enum class CheckKind : std::uint8_t {
   stray_read,     ///< Outside a variable whose size the code knows. The word is the offset.
   stray_write,    ///< Likewise.
   barrier,        ///< The work-items are about to wait at it.
-  whole_barrier,  ///< The group is past one that no work-item can miss.
   warp_function,  ///< The word is its mask.
   retirement,     ///< A CUDA thread returns early, which excuses it from later meetings.
   fence,
@@ -33,10 +32,11 @@ struct CheckSite {
   enum Flag : std::uint8_t {
     atomic = 1,      ///< Or volatile. It races with no other of its kind.
     releases = 2,    ///< An atomic that hands earlier writes on to other work-items.
-    bulk = 4,        ///< Part of a copy of a struct, whose padding may have no value.
+    bulk = 4,        ///< A read that takes in bytes which need have no value, such as padding.
     whole_copy = 8,  ///< A bulk read of a whole struct, not all of which can be padding.
     anchored = 16,   ///< The root is surely the start of what the access is meant for.
     copies = 32,     ///< The value of the write is at the address that it gives as its value.
+    quiet = 64,      ///< It cannot race. It shares its slot only with others such.
   };
 
   const char* file;

@@ -2,6 +2,8 @@ add_library(weft_compiler_check STATIC
   accesses.cpp
   describe.cpp
   meetings.cpp
+  partial_accesses.cpp
+  phases.cpp
   prepare.cpp
   roots.cpp
   shared_memory.cpp

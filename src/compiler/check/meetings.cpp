@@ -2,11 +2,11 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/checks.hpp"
-#include "compiler/spmd/parameters.hpp"
+#include "compiler/spmd/cuts.hpp"
+#include "image/cpu_abi.hpp"
 
 namespace weft::check {
 
@@ -54,24 +54,13 @@ bool ends_in_return_statement(const BasicBlock& block) {
          (block.getSinglePredecessor() && only_returns(*next));
 }
 
-CallInst* barrier_after(Instruction& note) {
+/// Null if it counts votes or waits for the grid.
+Instruction* plain_barrier_after(Instruction& note) {
   for (Instruction& next : make_range(note.getIterator(), note.getParent()->end())) {
-    if (ir::suspends(next)) return cast<CallInst>(&next);
+    if (!ir::suspends(next)) continue;
+    return ir::intrinsic_called(next) == ir::Intrinsic::barrier ? &next : nullptr;
   }
   return nullptr;
-}
-
-void speak_for_group(Instruction& call, spmd::Note note, CallInst& barrier, Sites& sites) {
-  IRBuilder<> builder(barrier.getNextNode());
-  // As a branch on this id, which bounds the part of a row that is busy.
-  Value* is_first_in_row =
-      builder.CreateIsNull(call.getFunction()->getArg(spmd::parameter::local_x));
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_first_in_row, builder.GetInsertPoint(),
-                                                   /*Unreachable=*/false));
-  note.condition = builder.CreateIsNull(note.item);
-  note.site = sites.add(barrier, {.kind = CheckKind::whole_barrier});
-  note.emit(builder);
-  call.eraseFromParent();
 }
 
 }  // namespace
@@ -109,7 +98,7 @@ void note_meetings(Module& module, Sites& sites) {
   }
 }
 
-void thin_out_notes(spmd::Kernel& kernel, Sites& sites) {
+void thin_out_notes(spmd::Kernel& kernel) {
   SmallVector<Instruction*> arrivals;
   for (Instruction& instruction : make_early_inc_range(instructions(*kernel.function))) {
     const std::optional<spmd::Note> note = spmd::Note::of(instruction);
@@ -121,15 +110,15 @@ void thin_out_notes(spmd::Kernel& kernel, Sites& sites) {
     }
   }
   if (arrivals.empty() || kernel.needs_fibres) return;
-  {
-    const spmd::Schedule schedule(*kernel.function);
-    const spmd::Shapes in_group(schedule, spmd::Scope::group);
-    erase_if(arrivals, [&](Instruction* note) {
-      return !in_group.divergence().has_every_lane(*note->getParent()) || !barrier_after(*note);
-    });
-  }
+  const spmd::Schedule schedule(*kernel.function);
+  const spmd::Shapes in_group(schedule, spmd::Scope::group);
   for (Instruction* note : arrivals) {
-    speak_for_group(*note, *spmd::Note::of(*note), *barrier_after(*note), sites);
+    Instruction* barrier = plain_barrier_after(*note);
+    if (!barrier || !in_group.divergence().has_every_lane(*note->getParent())) continue;
+    IRBuilder<> builder(barrier);
+    spmd::emit_cut(builder, image::site_of(0, image::Meeting::barrier));
+    barrier->eraseFromParent();
+    note->eraseFromParent();
   }
 }
 

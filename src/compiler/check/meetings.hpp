@@ -17,7 +17,7 @@ void note_retirements(llvm::Module& module, Sites& sites);
 void note_meetings(llvm::Module& module, Sites& sites);
 
 /// Drops the notes whose conditions have folded. Where the whole group surely comes to a barrier,
-/// its first work-item speaks for all, so that those with nothing to do can still be skipped.
-void thin_out_notes(spmd::Kernel& kernel, Sites& sites);
+/// the device is told once, as of a meeting, so that idle work-items can still be skipped.
+void thin_out_notes(spmd::Kernel& kernel);
 
 }  // namespace weft::check

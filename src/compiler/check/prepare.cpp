@@ -47,7 +47,7 @@ void preserve_source(Module& module) {
   for (Function& function : module) {
     function.addFnAttr(Attribute::SanitizeThread);
     for (Instruction& instruction : instructions(function)) {
-      if (isa<LoadInst>(instruction)) instruction.setMetadata(source_metadata, mark);
+      if (isa<LoadInst>(instruction)) mark_as_in_source(instruction);
       if (instruction.isVolatile()) instruction.setMetadata(volatile_metadata, mark);
       auto* variable = dyn_cast<AllocaInst>(&instruction);
       if (variable && is_worth_holding(variable->getAllocatedType())) hold(*variable);
@@ -58,6 +58,10 @@ void preserve_source(Module& module) {
 void release_arrays(Module& module) {
   Function* hold = module.getFunction(hold_name);
   while (hold && !hold->use_empty()) cast<CallInst>(hold->user_back())->eraseFromParent();
+}
+
+void mark_as_in_source(Instruction& access) {
+  access.setMetadata(source_metadata, MDNode::get(access.getContext(), {}));
 }
 
 bool is_in_source(const Instruction& access) { return access.hasMetadata(source_metadata); }

@@ -14,6 +14,7 @@ namespace weft::check {
 void preserve_source(llvm::Module& module);
 void release_arrays(llvm::Module& module);
 
+void mark_as_in_source(llvm::Instruction& access);
 bool is_in_source(const llvm::Instruction& access);
 bool was_volatile(const llvm::Instruction& access);
 

@@ -1,8 +1,11 @@
 #include "compiler/check/shared_memory.hpp"
 
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/check/accesses.hpp"
+#include "compiler/check/partial_accesses.hpp"
+#include "compiler/check/phases.hpp"
 #include "compiler/check/prepare.hpp"
 #include "compiler/check/roots.hpp"
 #include "compiler/check/variables.hpp"
@@ -31,25 +34,37 @@ bool releases(const Instruction& access) {
          (isa<StoreInst>(access) && (access.isAtomic() || was_volatile(access)));
 }
 
+/// A look at a value that the work-item then swaps or updates, as in `if (*p < x) atomicMax(p, x)`.
+/// It does no harm if that is stale.
+bool is_peek(const Instruction& access, const DominatorTree& dominators) {
+  const auto* load = dyn_cast<LoadInst>(&access);
+  if (!load) return false;
+  return any_of(load->getPointerOperand()->users(), [&](const User* user) {
+    return isa<AtomicRMWInst, AtomicCmpXchgInst>(user) &&
+           cast<Instruction>(user)->getFunction() == load->getFunction() &&
+           dominators.dominates(load, cast<Instruction>(user));
+  });
+}
+
 bool is_anchor(const Value* origin) {
   const auto* argument = dyn_cast<Argument>(origin);
   return argument ? ir::is_kernel(*argument->getParent())
                   : isa<GlobalVariable, GEPOperator>(origin);
 }
 
-std::uint8_t flags_of(const Access& access) {
+std::uint8_t flags_of(const Access& access, bool is_quiet, const DominatorTree& dominators) {
   const Instruction& instruction = access.instruction();
   const auto* copy = dyn_cast<MemTransferInst>(&instruction);
   std::uint8_t flags = 0;
   const auto set = [&](CheckSite::Flag flag, bool holds) { flags |= holds ? flag : 0; };
-  set(CheckSite::atomic, instruction.isAtomic() || was_volatile(instruction));
+  set(CheckSite::atomic,
+      instruction.isAtomic() || was_volatile(instruction) || is_peek(instruction, dominators));
+  set(CheckSite::quiet, is_quiet);
   set(CheckSite::releases, releases(instruction));
   set(CheckSite::anchored, all_of(origins_of(access.address->get()), is_anchor));
   if (access.kind == CheckKind::read) {
-    // A piece of a copy that the kernel computes with is no padding.
-    const bool is_only_moved = isa<LoadInst>(instruction) && !is_in_source(instruction) &&
-                               all_of(instruction.users(), IsaPred<StoreInst, PHINode, SelectInst>);
-    set(CheckSite::bulk, copy || is_only_moved);
+    const auto* load = dyn_cast<LoadInst>(&instruction);
+    set(CheckSite::bulk, copy || (load && may_read_padding(*load)));
     set(CheckSite::whole_copy, copy && !is_within_own_variable(copy->getRawDest()));
   } else {
     set(CheckSite::copies, copy);
@@ -87,20 +102,25 @@ Value* value_of(const Access& access, CheckSite& site, IRBuilderBase& builder) {
 }
 
 void guard_accesses(Function& function, Sites& sites) {
+  const DominatorTree dominators(function);
   Roots roots;
-  DenseMap<const Value*, unsigned> slots;
-  for (const Access& access : accesses_in(function)) {
+  SmallVector<Access, 0> accesses = accesses_in(function);
+  erase_if(accesses,
+           [](const Access& each) { return is_within_own_variable(each.address->get()); });
+  const DenseSet<const Use*> quiet = find_quiet_accesses(function, accesses);
+  std::array<DenseMap<const Value*, unsigned>, 2> slots;
+  for (const Access& access : accesses) {
     Value* address = access.address->get();
-    if (is_within_own_variable(address)) continue;
+    const bool is_quiet = quiet.contains(access.address);
     Value* root = roots.of(address);
-    const auto [slot, is_new] = slots.try_emplace(root->stripPointerCasts());
+    const auto [slot, is_new] = slots.at(is_quiet ? 1 : 0).try_emplace(root->stripPointerCasts());
     if (is_new) slot->second = sites.add_slot();
 
     CheckSite site{.slot = slot->second,
                    .alignment = static_cast<std::uint32_t>(
                        std::min(access.alignment, strictest_alignment).value()),
                    .kind = access.kind,
-                   .flags = flags_of(access)};
+                   .flags = flags_of(access, is_quiet, dominators)};
     std::string title;
     const auto* variable = dyn_cast_or_null<GlobalVariable>(only_origin(address));
     if (variable && !variable->isDeclaration() && !ir::is_local_variable(variable)) {
@@ -131,6 +151,8 @@ void guard_accesses(Function& function, Sites& sites) {
 
 void check_shared_memory(Module& module, Sites& sites) {
   for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    narrow_to_components(function);
     guard_accesses(function, sites);
     spmd::expose_local_variables(function);
   }

@@ -111,7 +111,7 @@ void check_variables(Module& module, Sites& sites, spmd::Optimiser& optimiser) {
   }
   release_arrays(module);
   for (Function& function : module) {
-    if (!function.isDeclaration()) optimiser.run(function, "instsimplify,sroa,adce");
+    if (!function.isDeclaration()) optimiser.run(function, "instsimplify,sroa,early-cse,adce");
   }
 }
 

@@ -108,7 +108,7 @@ Pipeline<Kernel> common_pipeline(Optimiser& optimiser, check::Sites& sites) {
       {"bind-work-item", bind_work_item},
       {"simplify", [&](Kernel& kernel) { simplify(kernel, optimiser); }},
       {"choose-execution", [&](Kernel& kernel) { choose_execution(kernel, optimiser); }},
-      {"thin-out-notes", [&](Kernel& kernel) { check::thin_out_notes(kernel, sites); }, for_checks},
+      {"thin-out-notes", check::thin_out_notes, for_checks},
       {"describe-checks", [&](Kernel& kernel) { check::describe_checks(kernel, sites); },
        for_checks},
   };

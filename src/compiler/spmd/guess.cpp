@@ -26,7 +26,7 @@ class GuessTester : Widening {
     auto& instruction = cast<Instruction>(*value);
     if (const std::optional<Guard> guard = Guard::of(instruction);
         guard && shapes.of(guard->address).as_guess() == shapes.of(value)) {
-      require(values.verdict(value));
+      require(builder.CreateIsNull(values.refused(value)));
       return base_of(guard->address, depth);
     }
     if (depth == deepest_expression || !shapes.inherits_guess(instruction)) return observe(value);

@@ -32,6 +32,7 @@ class WideBuilder : public llvm::IRBuilder<> {
     return is_every_lane(mask) ? condition : CreateLogicalAnd(mask, condition);
   }
   llvm::Value* bits(llvm::Value* mask) { return CreateBitCast(mask, getIntNTy(lanes_)); }
+  llvm::Value* mask_of(llvm::Value* bits) { return CreateBitCast(bits, no_lane()->getType()); }
   llvm::Value* any(llvm::Value* mask) { return CreateIsNotNull(bits(mask)); }
   llvm::Value* all(llvm::Value* mask) { return CreateICmpEQ(bits(mask), bits(every_lane())); }
 
@@ -57,15 +58,15 @@ class WideValues {
   llvm::Value* wide(llvm::Value* scalar) const;
   llvm::Value* in_lane(llvm::Value* scalar, llvm::Value* lane) const;
 
-  /// For a guard that is not uniform: whether all live lanes have kept their addresses.
-  void define_verdict(const llvm::Value* guard, llvm::Value* holds) { verdicts_[guard] = holds; }
-  llvm::Value* verdict(const llvm::Value* guard) const { return verdicts_.at(guard); }
+  /// For a guard that is not uniform: the live lanes that have lost their addresses, as bits.
+  void define_refused(const llvm::Value* guard, llvm::Value* bits) { refused_[guard] = bits; }
+  llvm::Value* refused(const llvm::Value* guard) const { return refused_.at(guard); }
 
  private:
   const Shapes& shapes_;
   WideBuilder& builder_;
   llvm::DenseMap<const llvm::Value*, llvm::Value*> results_;
-  llvm::DenseMap<const llvm::Value*, llvm::Value*> verdicts_;
+  llvm::DenseMap<const llvm::Value*, llvm::Value*> refused_;
 };
 
 }  // namespace weft::spmd

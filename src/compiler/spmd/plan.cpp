@@ -77,10 +77,9 @@ class Planner {
         .fewest_masked_items = std::max(2U, static_cast<unsigned>(std::ceil(masked / scalar))),
         .scalar_cost = scalar,
         .cost = full / native_};
-    const bool is_large = schedule_.function().getInstructionCount() > cheap_to_compile;
     if (plan.fewest_masked_items > native_) {
       plan.masked_lanes = 0;
-    } else if (plan.full_lanes == native_ && is_large && masked < real_gain * full) {
+    } else if (plan.full_lanes == native_ && is_large() && masked < real_gain * full) {
       plan.full_lanes = 0;
     } else if (kernel_.is_tiled() && native_ == 16) {
       plan.masked_lanes = 8;  // The only common tile that is narrower than such a vector.
@@ -89,6 +88,10 @@ class Planner {
   }
 
  private:
+  [[nodiscard]] bool is_large() const {
+    return schedule_.function().getInstructionCount() > cheap_to_compile;
+  }
+
   /// A kernel written for a CPU gives each work-item a range of memory to walk through, or has only
   /// one work-item. Its vectors lie along its loops, where LLVM can find them.
   bool vectorise_own_loops(Optimiser& optimiser) {
@@ -149,6 +152,10 @@ class Planner {
       if (shapes.divergence().diverges(*loop))
         most_lanes = std::min(most_lanes, most_divergent_lanes);
       pressure = std::max(pressure, registers_through(*loop, shapes));
+    }
+    // A check costs the same for any number of lanes.
+    if (kernel_.checks && !is_large() && !is_slow(schedule_.blocks(), shapes)) {
+      return std::clamp(most_lanes / native_, 1U, most_interleaved);
     }
     unsigned count = 1;
     while (pressure > 0 && count < most_interleaved && 2 * count * native_ <= most_lanes &&

@@ -45,15 +45,14 @@ class CheckWidener : Widening {
               lanes, ask_about(builder, shared, lanes, addresses_of(shared),
                                series_of(guard.value, shared.launch, offsetof(CheckState, words))));
         });
-    Value* all_go_ahead = builder.CreateIsNull(refused);
+    refused = builder.CreateTrunc(refused, builder.getIntNTy(builder.lanes()));
     if (shapes.of(&call).is_uniform()) {
-      return builder.CreateSelect(all_go_ahead, values.base(guard.address),
+      return builder.CreateSelect(builder.CreateIsNull(refused), values.base(guard.address),
                                   spare_for(builder, shared));
     }
-    values.define_verdict(&call, all_go_ahead);
-    Value* lanes = builder.CreateTrunc(refused, builder.getIntNTy(builder.lanes()));
-    return builder.blend(builder.CreateBitCast(lanes, mask_->getType()),
-                         builder.splat(spare_for(builder, shared)), values.wide(guard.address));
+    values.define_refused(&call, refused);
+    return builder.blend(builder.mask_of(refused), builder.splat(spare_for(builder, shared)),
+                         values.wide(guard.address));
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "compiler/spmd/access.hpp"
+#include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/frame.hpp"
 #include "compiler/spmd/guess.hpp"
 #include "compiler/spmd/parts.hpp"
@@ -38,8 +39,12 @@ class AccessWidener : Widening {
     if (!how.is_guess) return from(values.base(address_));
 
     const Guess guess = test_guess(*this, address_, mask_);
+    const std::optional<Guard> guard = Guard::of(*address_);
+    const bool stays_in_step =
+        guard && shapes.of(guard->address).is_strided() && machine.can_mask(element_bytes_);
     return builder.usually(
-        guess.holds, [&] { return from(guess.base); }, [&] { return scattered(); });
+        guess.holds, [&] { return from(guess.base); },
+        [&] { return stays_in_step ? without_refused_lanes(guess.base, how.step) : scattered(); });
   }
 
  private:
@@ -74,6 +79,15 @@ class AccessWidener : Widening {
     return builder.usually(
         builder.all(mask_), [&] { return span(base, step, builder.every_lane()); },
         [&] { return can_mask ? span(base, step, mask_) : scattered(); });
+  }
+
+  /// Every access has this way, which next to none ever takes. It is far less code than a gather.
+  Value* without_refused_lanes(Value* base, std::int64_t step) {
+    Value* mask =
+        builder.narrow(mask_, builder.CreateNot(builder.mask_of(values.refused(address_))));
+    Value* result = span(base, step, mask);
+    return store_ ? nullptr
+                  : builder.blend(mask, result, Constant::getNullValue(result->getType()));
   }
 
   Value* in_own_frame(Value* base) {

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/memory_tools.hpp"
 #include "devices/cpu/stack_switch.hpp"
 
 namespace weft::cpu {
@@ -102,6 +103,7 @@ Meeting Fibres::resume(unsigned item) {
     exchange_.local_id = {item % shape_[0], row % shape_[1], row / shape_[1]};
     exchange_.other_stack = suspend_at_start(top_, fibre_);
   } else {
+    core::reopen_stack({top_ - stack.size(), top_});
     exchange_.other_stack = std::copy_backward(stack.begin(), stack.end(), top_);
   }
   weft_swap_stacks(&exchange_);

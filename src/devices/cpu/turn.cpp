@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "base/demangle.hpp"
+#include "core/command_name.hpp"
 #include "devices/cpu/check/services.hpp"
 #include "devices/cpu/kernel_call.hpp"
 #include "devices/cpu/stack_switch.hpp"
@@ -88,6 +88,8 @@ struct Services {
     Turn& turn = Turn::of(launch);
     if (image::meeting_at(site) == image::Meeting::grid_barrier) {
       turn.await_grid();
+    } else if (image::meeting_at(site) == image::Meeting::barrier) {
+      CheckServices::pass_barrier(launch);
     } else {
       meet_at(*turn.exchange, site, turn.running_.launch.grid.group_items());
     }
@@ -176,7 +178,7 @@ void Turn::conclude(const std::optional<Fault>& fault) {
   }
   if (checker_) {
     std::exchange(checker_, nullptr)
-        ->finish(running_.task, /*is_complete=*/!running_.has_failed && !running_.task.is_halted());
+        ->finish(/*is_complete=*/!running_.has_failed && !running_.task.is_halted());
   }
   if (failure_) {
     std::rethrow_exception(failure_);
@@ -210,7 +212,7 @@ void Turn::record_failure(Cause cause, std::string_view what) noexcept {
     return;
   }
   try {
-    fail(cause, "kernel '{}' {}", demangle(running_.kernel.signature().name), what);
+    fail(cause, "kernel '{}' {}", core::title_of(running_.kernel), what);
   } catch (...) {
     failure_ = std::current_exception();
   }

@@ -1,8 +1,5 @@
 # Programs with faults that `weft check` must find, one for each language. No kernel is given -g.
 
-if(WEFT_SANITIZE MATCHES fuzzer)
-  return()
-endif()
 find_package(OpenCL REQUIRED)
 
 add_library(planted_main OBJECT main.cpp)
@@ -11,7 +8,8 @@ target_compile_options(planted_main PRIVATE -O0)
 
 # weftcc gives host code its lines unasked, and other compilers need -g1.
 add_executable(planted_opencl opencl/host.cpp)
-target_compile_definitions(planted_opencl PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/opencl")
+target_compile_definitions(planted_opencl PRIVATE
+                           KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/opencl")
 target_compile_options(planted_opencl PRIVATE -O0 -g1)
 target_link_libraries(planted_opencl PRIVATE weft_common planted_main OpenCL::OpenCL)
 set_target_properties(planted_opencl PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEFT_TEST_PROGRAM_DIR})

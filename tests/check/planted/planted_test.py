@@ -29,7 +29,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-WEFT, PROGRAM, FOLDER = map(Path, sys.argv[1:4])
+WEFT, PROGRAM, FOLDER = (Path(argument).absolute() for argument in sys.argv[1:4])
 Deed = dict[str, Any]
 Place = tuple[str, int]
 

@@ -96,6 +96,12 @@ class Footprint {
   std::vector<Teller> tellers_;
 };
 
+/// Tells the check that the process has made another queue.
+void count_queue();
+/// Whether any command may yet be unordered with `task`, by the queues that there have been so far.
+/// If none can, a part of its footprint will do.
+bool may_have_rivals(const core::Task& task);
+
 /// Adds to what `task` has touched. To be called before it ends.
 void hand_in(const core::Task& task, Footprint&& footprint);
 

@@ -34,6 +34,8 @@ struct Lineage {
 
 namespace {
 
+std::atomic<std::uint64_t> queues_made = 0;
+
 /// For one command. More would only add to a count.
 constexpr std::size_t most_findings = 8;
 
@@ -235,6 +237,13 @@ void start_checking_order() {
 }
 
 bool is_seen(const Lineage& lineage) { return Checker::instance().has_seen(lineage); }
+
+void count_queue() { ++queues_made; }
+
+bool may_have_rivals(const core::Task& task) {
+  const core::Queue* const queue = task.queue();
+  return queues_made > 1 || task.is_in_graph() || queue == nullptr || !queue->options().in_order;
+}
 
 void hand_in(const core::Task& task, Footprint&& footprint) {
   if (task.lineage) {

@@ -57,9 +57,10 @@ Footprint::Teller teller_for(const core::Launch& launch, const image::CheckedKer
 
 }  // namespace
 
-Checker::Checker(const core::Launch& launch, const image::CheckedKernel& kernel,
-                 const Scratch& scratch)
-    : launch_(launch),
+Checker::Checker(const core::Task& task, const core::Launch& launch,
+                 const image::CheckedKernel& kernel, const Scratch& scratch)
+    : task_(task),
+      launch_(launch),
       kernel_(kernel),
       memory_(core::allocate_on_host(sizeof(image::CheckState) +
                                      (kernel.slots * sizeof(image::CheckSlot)))),
@@ -77,6 +78,7 @@ Checker::Checker(const core::Launch& launch, const image::CheckedKernel& kernel,
   std::ranges::uninitialized_value_construct(slots_);
   if (wanted_.order) {
     footprint_.emplace(teller_for(launch, kernel));
+    needs_whole_footprint_ = weft::check::may_have_rivals(task);
   }
 }
 
@@ -192,13 +194,16 @@ bool Checker::may_stray(const Access& access, unsigned lane, const Object* objec
 }
 
 void Checker::watch(const Access& access, LaneSet lanes, Object& object) {
-  if (object.written != nullptr || object.unwritten_local_bytes != 0) {
+  if (!object.has_all_values()) {
     track_values(access, lanes, object);
   }
-  if (races_ && object.kind != Object::Kind::unchecked && object.may_be_written) {
+  const bool may_race = races_ && object.kind != Object::Kind::unchecked && object.may_be_written &&
+                        !access.site.is(CheckSite::quiet);
+  if (may_race) {
     races_->check(access, lanes, object);
   }
-  if (footprint_ && object.kind == Object::Kind::global && !access.site.is(CheckSite::atomic)) {
+  const bool leaves_footprint = footprint_ && object.kind == Object::Kind::global;
+  if (leaves_footprint && !access.site.is(CheckSite::atomic)) {
     const auto site = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(&access.site) -
                                                  reinterpret_cast<std::uintptr_t>(&kernel_));
     access.for_each_range(lanes, [&](unsigned lane, std::uintptr_t start, std::uint64_t bytes) {
@@ -206,7 +211,9 @@ void Checker::watch(const Access& access, LaneSet lanes, Object& object) {
                       {site, access.first_item + lane, group_number_});
     });
   }
-  open_slot(access.site.slot, object);
+  if (!may_race && !(leaves_footprint && needs_whole_footprint_) && object.has_all_values()) {
+    open_slot(access.site.slot, object);
+  }
 }
 
 bool Checker::has_values(const Object& object, std::uintptr_t address, std::uint64_t bytes) const {
@@ -249,14 +256,9 @@ void Checker::track_values(const Access& access, LaneSet lanes, Object& object) 
 }
 
 void Checker::open_slot(unsigned slot, const Object& object) {
-  const bool is_global = object.kind == Object::Kind::global;
-  if (object.written != nullptr || object.unwritten_local_bytes != 0 || (is_global && footprint_)) {
-    return;
-  }
-  const bool may_race = races_ && object.kind != Object::Kind::unchecked && object.may_be_written;
   // The code takes an offset for an address when it tests alignment.
   constexpr std::uintptr_t widest_load = 16;
-  if (may_race || (is_global && !object.is_buffer && object.start % widest_load != 0)) {
+  if (object.kind == Object::Kind::global && !object.is_buffer && object.start % widest_load != 0) {
     return;
   }
   if (object.kind == Object::Kind::local && wanted_.uninitialised &&
@@ -270,8 +272,6 @@ void Checker::note(const Party& party, const Series& words) {
   switch (party.site.kind) {
     case CheckKind::barrier:
       return attendance_.arrive_at_barrier(party);
-    case CheckKind::whole_barrier:
-      return attendance_.pass_barrier();
     case CheckKind::warp_function:
       return attendance_.arrive_at_warp_function(party, words);
     case CheckKind::retirement:
@@ -327,12 +327,12 @@ void Checker::forget_allocations() {
   objects_.forget_found();
 }
 
-void Checker::finish(const core::Task& task, bool is_complete) {
+void Checker::finish(bool is_complete) {
   if (is_complete) {
     attendance_.finish_group();
   }
   if (footprint_) {
-    hand_in(task, std::move(*footprint_));
+    hand_in(task_, std::move(*footprint_));
   }
 }
 

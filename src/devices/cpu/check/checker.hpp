@@ -17,19 +17,22 @@ namespace weft::cpu::check {
 /// Answers the questions of a kernel with checks, for one thread's part in a launch.
 class Checker {
  public:
-  Checker(const core::Launch& launch, const image::CheckedKernel& kernel, const Scratch& scratch);
+  Checker(const core::Task& task, const core::Launch& launch, const image::CheckedKernel& kernel,
+          const Scratch& scratch);
 
   image::CheckState& state() { return state_; }
 
   void start_group(const core::Extent& group);
   /// Returns the lanes that may go ahead.
   LaneSet judge(const Access& access);
+  /// For one that no work-item can miss, and that has no notes.
+  void pass_barrier() { attendance_.pass_barrier(); }
   void note(const Party& party, const Series& words);
 
   /// After the kernel has allocated or freed memory.
   void forget_allocations();
   /// `is_complete` unless the kernel has failed, and so cut its group short.
-  void finish(const core::Task& task, bool is_complete);
+  void finish(bool is_complete);
 
  private:
   /// What a slot was last used for.
@@ -49,6 +52,7 @@ class Checker {
   void report_stray(const Party& party, const Series& offsets);
   void check_release(const Party& party, const Series& pointers);
 
+  const core::Task& task_;
   const core::Launch& launch_;
   const image::CheckedKernel& kernel_;
   const Checks wanted_ = config().check;
@@ -63,6 +67,7 @@ class Checker {
   std::optional<Races> races_;
   Attendance attendance_;
   std::optional<weft::check::Footprint> footprint_;
+  bool needs_whole_footprint_ = false;
   std::uint64_t group_number_ = 0;
   std::uintptr_t host_page_ = 0;  ///< The last that was found to be mapped.
 };

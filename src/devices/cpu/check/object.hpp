@@ -31,6 +31,9 @@ struct Object {
   [[nodiscard]] bool holds(std::uintptr_t address, std::uint64_t length) const {
     return address - start < bytes && length <= bytes - (address - start);
   }
+  [[nodiscard]] bool has_all_values() const {
+    return written == nullptr && unwritten_local_bytes == 0;
+  }
   [[nodiscard]] bool is_freed() const { return entry && entry->is_freed; }
   [[nodiscard]] std::size_t in_entry(std::uintptr_t address) const {
     return address - reinterpret_cast<std::uintptr_t>(entry->memory.data());

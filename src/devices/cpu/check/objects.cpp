@@ -173,8 +173,18 @@ Object* Objects::anchor_of(const Access& access, std::uintptr_t address) {
     return buffer;
   }
   // Any other pointer to the start of a variable may be meant as the end of the one before.
-  const bool is_meant = access.site.is(image::CheckSite::anchored) || address >= access.root;
-  return is_meant ? largest_at(access.root, locals_) : nullptr;
+  const bool is_anchored = access.site.is(image::CheckSite::anchored);
+  if (Object* const local = largest_at(access.root, locals_)) {
+    return is_anchored || address >= access.root ? local : nullptr;
+  }
+  Object* const allocation = is_anchored ? near(access.root) : nullptr;
+  if (allocation == nullptr || allocation->start != access.root || !allocation->entry) {
+    return nullptr;
+  }
+  // Mappings that the program has put side by side are used as one.
+  const std::uintptr_t end = allocation->start + allocation->bytes;
+  const Object* const next = near(end);
+  return next != nullptr && next->holds(end, 1) ? nullptr : allocation;
 }
 
 Object* Objects::near(std::uintptr_t address) {

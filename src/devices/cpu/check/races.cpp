@@ -11,6 +11,7 @@ using image::CheckSite;
 
 /// Only so much of a longer copy is looked at.
 constexpr std::uint64_t longest_access = 4096;
+constexpr std::uint64_t word_bytes = 4;
 /// As the order of a stretch: all its cells are one work-item's.
 constexpr unsigned one_item = 31;
 
@@ -34,16 +35,19 @@ void Races::check(const Access& access, LaneSet lanes, const Object& object) {
     // Whoever has written the cell, one of these two is somebody else.
     lanes = (lanes & -lanes) | std::bit_floor(lanes);
   }
-  if (access.is_contiguous() && std::has_single_bit(access.bytes) &&
-      access.bytes <= longest_access) {
+  const bool is_run = access.is_contiguous() && std::has_single_bit(access.bytes) &&
+                      access.bytes <= longest_access && !std::has_single_bit(lanes);
+  if (is_run) {
     for_each_run(lanes,
                  [&](unsigned lane, unsigned count) { visit(access, object, mark, lane, count); });
+  } else if (access.bytes == word_bytes && access.site.alignment >= word_bytes) {
+    for_each_bit(lanes, [&](unsigned lane) { visit_word(access, object, mark, lane); });
   } else {
     for_each_bit(lanes, [&](unsigned lane) { visit(access, object, mark, lane, 1); });
   }
 }
 
-inline bool Races::has_strangers(const Stretch& cells, bool writes) {
+[[gnu::always_inline]] inline bool Races::has_strangers(const Stretch& cells, bool writes) {
   unsigned strangers = 0;
   for (unsigned cell = 0; cell < cells.count; ++cell) {
     strangers |= static_cast<unsigned>(is_stranger(cells.writers[cell], cells.mark_of(cell)));
@@ -56,7 +60,7 @@ inline bool Races::has_strangers(const Stretch& cells, bool writes) {
   return strangers != 0;
 }
 
-inline void Races::record_reads(const Stretch& cells) {
+[[gnu::always_inline]] inline void Races::record_reads(const Stretch& cells) {
   Mark* __restrict const firsts = cells.first_readers;
   Mark* __restrict const others = cells.other_readers;
   for (unsigned cell = 0; cell < cells.count; ++cell) {
@@ -67,11 +71,11 @@ inline void Races::record_reads(const Stretch& cells) {
   }
 }
 
-inline void Races::visit(const Access& access, const Object& object, Mark mark, unsigned lane,
-                         unsigned lanes) {
+void Races::visit(const Access& access, const Object& object, Mark mark, unsigned lane,
+                  unsigned lanes) {
   const std::uintptr_t start = access.addresses[lane];
   const std::uintptr_t end = start + (lanes * std::min(access.bytes, longest_access));
-  const bool needs_bytes = (start | access.bytes) % 4 != 0;
+  const bool needs_bytes = (start | access.bytes) % word_bytes != 0;
   for (std::uintptr_t at = start; at < end;) {
     const History::Page& page = history_.page_of(at, needs_bytes);
     const unsigned within = at % History::Page::bytes;
@@ -98,6 +102,34 @@ inline void Races::visit(const Access& access, const Object& object, Mark mark, 
       record_reads(cells);
     }
     at += bytes;
+  }
+}
+
+/// The commonest scattered access, with none of the loops.
+inline void Races::visit_word(const Access& access, const Object& object, Mark mark,
+                              unsigned lane) {
+  const std::uintptr_t address = access.addresses[lane];
+  const History::Page& page = history_.page_of(address, /*needs_bytes=*/false);
+  const unsigned cell = address % History::Page::bytes / word_bytes;
+  const Stretch word{page.writers() + cell,
+                     page.first_readers() + cell,
+                     page.other_readers() + cell,
+                     1,
+                     mark + access.first_item + lane,
+                     0,
+                     0};
+  if (page.cell_order == 0 || address % word_bytes != 0) {
+    return visit(access, object, mark, lane, 1);
+  }
+  const bool follows_own_kind = access.site.is(CheckSite::atomic) &&
+                                *word.writers - mark < History::ranks && *word.first_readers == 0;
+  if (!follows_own_kind && has_strangers(word, access.writes())) {
+    judge(access, object, word, 0);
+  } else if (access.writes()) {
+    *word.writers = word.mark;
+  }
+  if (!access.writes()) {
+    record_reads(word);
   }
 }
 
@@ -158,11 +190,15 @@ void Races::judge(const Access& access, const Object& object, const Stretch& cel
   const bool speaks_for_all = access.addresses.stride == 0 && !access.writes();
   const unsigned count =
       speaks_for_all ? std::popcount(access.lanes & ~std::exchange(reported_, ~LaneSet{0})) + 1 : 1;
-  reporter_.report(Fault::race, access.site, count, [&] {
-    const History::Occasion& earlier = history_.occasion_of(rival);
+  // A read and a write may come in either order, and are one fault, at the line of the read.
+  const History::Occasion& earlier = history_.occasion_of(rival);
+  const bool is_rivals = earlier.site->kind == image::CheckKind::read;
+  reporter_.report(Fault::race, is_rivals ? *earlier.site : access.site, count, [&] {
+    const Deed own = reporter_.deed(access.site, item, access.bytes);
+    const Deed rivals = reporter_.deed(*earlier.site, rank_of(rival), earlier.bytes);
     const auto offset = static_cast<std::int64_t>(access.addresses[lane] - object.start);
-    return Finding{.deed = reporter_.deed(access.site, item, access.bytes),
-                   .other = reporter_.deed(*earlier.site, rank_of(rival), earlier.bytes),
+    return Finding{.deed = is_rivals ? rivals : own,
+                   .other = is_rivals ? own : rivals,
                    .allocation = object.describe(),
                    .detail = describe_place(offset, access.bytes, object.bytes) +
                              ", with no barrier between the two"};

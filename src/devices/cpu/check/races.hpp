@@ -41,6 +41,7 @@ class Races {
   static void record_reads(const Stretch& cells);
 
   void visit(const Access& access, const Object& object, Mark mark, unsigned lane, unsigned lanes);
+  void visit_word(const Access& access, const Object& object, Mark mark, unsigned lane);
   void judge(const Access& access, const Object& object, const Stretch& cells, unsigned cell);
   [[nodiscard]] bool clashes(const Access& access, Mark earlier, unsigned item) const;
   [[nodiscard]] bool changes_nothing(const Access& access, unsigned lane, Mark writer) const;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/demangle.hpp"
+#include "core/command_name.hpp"
 
 namespace weft::cpu::check {
 namespace {
@@ -38,7 +38,7 @@ Deed deed_of(const core::Kernel& kernel, const core::Grid& grid, const core::Ext
     item /= side;
   }
   return {.what = action_at(site, bytes),
-          .kernel = demangle(kernel.signature().name),
+          .kernel = core::title_of(kernel),
           .file = site.file,
           .line = site.line,
           .item = who};

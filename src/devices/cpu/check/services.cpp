@@ -23,7 +23,7 @@ void CheckServices::start_checks(const CpuLaunch* launch, const image::CheckedKe
       return;
     }
     turn.checker_ = std::make_unique<check::Checker>(
-        turn.running_.launch, *kernel,
+        turn.running_.task, turn.running_.launch, *kernel,
         check::Scratch{.arguments = turn.arguments_,
                        .local = turn.local_,
                        .frame = turn.frame_,
@@ -62,6 +62,10 @@ void CheckServices::check_note(const CpuLaunch* launch, const image::CheckSite* 
     turn.checker_->note({*site, lanes, static_cast<unsigned>(item)},
                         {word, word_stride, turn.checks->words.data()});
   });
+}
+
+void CheckServices::pass_barrier(const CpuLaunch* launch) {
+  serve(launch, [](Turn& turn) { turn.checker_->pass_barrier(); });
 }
 
 }  // namespace weft::cpu

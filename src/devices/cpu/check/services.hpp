@@ -17,6 +17,8 @@ struct CheckServices {
   static void check_note(const image::CpuLaunch* launch, const image::CheckSite* site,
                          std::uint64_t lanes, std::uint64_t item, std::uint64_t word,
                          std::int64_t word_stride);
+  /// Only code with checks asks `meet` for a plain barrier.
+  static void pass_barrier(const image::CpuLaunch* launch);
 
  private:
   /// No exception can pass through a kernel.

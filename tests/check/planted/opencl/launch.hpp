@@ -28,7 +28,7 @@ inline cl::Kernel find_kernel(const std::string& name) {
 template <class... Arguments>
 cl::Event launch(const std::string& name, const cl::EnqueueArgs& where, Arguments... arguments) {
   return cl::KernelFunctor<std::conditional_t<std::is_integral_v<Arguments>, int, Arguments>...>(
-      find_kernel(name))(where, arguments...);
+      find_kernel(name))(where, std::move(arguments)...);
 }
 
 inline cl::EnqueueArgs items(cl::size_type count, cl::size_type group = 0) {

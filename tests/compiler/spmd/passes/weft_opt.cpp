@@ -18,6 +18,7 @@ using namespace llvm;
 cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<kernel IR>"));
 cl::opt<std::string> after("after", cl::desc("Print the module after this pass, not the report"));
 cl::opt<std::string> target_name("cpu", cl::init("avx512"), cl::desc("The CPU target"));
+cl::opt<bool> checks("checks", cl::desc("Build the checks of `weft check` in"));
 cl::opt<unsigned> lanes("lanes", cl::desc("Force this vector width"));
 
 weft::image::Kernel describe(const Function& function) {
@@ -32,6 +33,7 @@ weft::image::Kernel describe(const Function& function) {
 }
 
 void lower(Module& module) {
+  using weft::image::Purpose;
   const weft::image::CpuTarget target = weft::image::parse_cpu_target(target_name);
   const auto machine = weft::cpu::make_target_machine(target);
   weft::cpu::retarget(module, *machine);
@@ -39,13 +41,13 @@ void lower(Module& module) {
   for (const Function& function : module) {
     if (weft::ir::is_kernel(function)) kernels.push_back(describe(function));
   }
-  const auto lowered =
-      weft::cpu::lower_kernels(module, kernels, *machine, target, lanes,
-                               weft::image::Purpose::speed, [&](std::string_view pass) {
-                                 if (verifyModule(module, &errs()))
-                                   weft::fail(weft::Cause::internal, "{} broke the IR", pass);
-                                 if (pass == after) outs() << module;
-                               });
+  const auto lowered = weft::cpu::lower_kernels(
+      module, kernels, *machine, target, lanes, checks ? Purpose::checking : Purpose::speed,
+      [&](std::string_view pass) {
+        if (verifyModule(module, &errs()))
+          weft::fail(weft::Cause::internal, "{} broke the IR", pass);
+        if (pass == after) outs() << module;
+      });
   if (after.empty()) outs() << lowered.report;
 }
 
