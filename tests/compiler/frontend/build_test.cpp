@@ -68,8 +68,10 @@ TEST(Build, EveryOptionOfTheSpecificationIsAccepted) {
                             "-cl-fp32-correctly-rounded-divide-sqrt -cl-opt-disable "
                             "-cl-strict-aliasing -cl-uniform-work-group-size -cl-no-subgroup-ifp "
                             "-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations "
-                            "-cl-finite-math-only -cl-fast-relaxed-math -cl-kernel-arg-info -g"),
+                            "-cl-finite-math-only -cl-fast-relaxed-math -cl-kernel-arg-info"),
             14);
+  // Such code needs a device's fibres to run.
+  EXPECT_EQ(compile(request_for("kernel void k() {}", "-g")).verdict, image::Verdict::built);
 }
 
 TEST(Build, TheLanguageVersionIs12UnlessChosen) {
