@@ -76,7 +76,8 @@ TEST(Encoding, ARequestComesBackWhole) {
                         SyclUnit{{"c.cpp", "z"}, {"-std=c++20"}, true},
                         {{"width", "8"}},
                         "blur",
-                        SourceFile{"d.ptx", "w"}};
+                        SourceFile{"d.ptx", "w"},
+                        Purpose::checking};
 
   EXPECT_THAT(
       decode_request(encode(request)),
@@ -84,7 +85,8 @@ TEST(Encoding, ARequestComesBackWhole) {
                 ElementsAre(is_sample_image()), "-w", Stage::object, CpuTarget::avx2, 8,
                 Listing::ir, true, Optional(FieldsAre("bc", 80)), Optional(FieldsAre(90, true)),
                 Optional(FieldsAre(FieldsAre("c.cpp", "z"), ElementsAre("-std=c++20"), true)),
-                ElementsAre(FieldsAre("width", "8")), "blur", Optional(FieldsAre("d.ptx", "w"))));
+                ElementsAre(FieldsAre("width", "8")), "blur", Optional(FieldsAre("d.ptx", "w")),
+                Purpose::checking));
 }
 
 TEST(Encoding, AReplyComesBackWhole) {

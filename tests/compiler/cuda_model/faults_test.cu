@@ -61,7 +61,8 @@ std::string expect_failure(cudaError_t error, Launch launch) {
 TEST(Faults, AStoreToUnmappedMemoryNamesItsKernel) {
   WEFT_ONLY_ON_CPU("a GPU does not say which kernel faulted, or where");
   EXPECT_THAT(expect_failure(cudaErrorIllegalAddress, [] { store_at<<<500, 64>>>(nullptr); }),
-              AllOf(HasSubstr("store_at(unsigned int*)"), HasSubstr("touched address")));
+              AllOf(HasSubstr("store_at(unsigned int*)"), HasSubstr("touched address"),
+                    HasSubstr("`weft check`")));
 }
 
 __global__ void store_at_null() { *static_cast<volatile int*>(nullptr) = 1; }
