@@ -22,10 +22,12 @@ install(FILES LICENSE NOTICE README.md DESTINATION share/doc/weft)
 install(DIRECTORY docs DESTINATION share/doc/weft)
 foreach(package IN ITEMS llvm-22-dev libclc-22 libxxhash-dev libfmt-dev libcli11-dev
                          nlohmann-json3-dev opencl-c-headers libopenblas0-pthread liblapacke
-                         libgcc-12-dev valgrind)
+                         libgcc-12-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/weft/licences
           RENAME ${package} OPTIONAL)
 endforeach()
+# Valgrind's header has terms of its own, which its package's file leaves out.
+install(FILES ${VALGRIND_INCLUDE_DIR}/valgrind/valgrind.h DESTINATION share/doc/weft/licences)
 
 foreach(name IN ITEMS weft weft-interop weft-sycl)
   configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)

@@ -270,12 +270,16 @@ void hint_if_misspelt(std::string_view name, ParsedSettings& result) {
   }
 }
 
-Config read_process_settings() {
+ParsedSettings parse_process_settings() {
   // Whoever starts a set-user-ID program must not choose its compiler or its cache.
   if (getauxval(AT_SECURE) != 0 || environ == nullptr) {
     return {};
   }
-  const ParsedSettings parsed = parse_settings(environ);
+  return parse_settings(environ);
+}
+
+Config read_process_settings() {
+  const ParsedSettings parsed = parse_process_settings();
   for (const std::string& message : parsed.bad_values) {
     tell_user(message + ". Using the default.");
   }
@@ -359,6 +363,8 @@ std::vector<SettingDescription> describe_settings(const Config& config) {
   });
   return descriptions;
 }
+
+Config peek_at_settings() { return parse_process_settings().config; }
 
 const Config& config() {
   // Never destroyed, since applications call Weft from their own static destructors.

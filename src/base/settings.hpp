@@ -18,6 +18,10 @@ struct ParsedSettings {
 /// Reads a null-terminated list of NAME=VALUE, such as `environ`.
 ParsedSettings parse_settings(const char* const* environment);
 
+/// What config() would give if it were first called now. It leaves a program that has no runtime
+/// yet free to change its environment, and reports nothing.
+Config peek_at_settings();
+
 /// The transports that a list such as WEFT_COMM_TRANSPORTS allows.
 struct Transports {
   bool shm = false;

@@ -19,13 +19,15 @@ extern "C" {
 namespace weft::core {
 namespace {
 
-bool has_sanitizer() {
-#if __has_feature(address_sanitizer) || defined(__SANITIZE_ADDRESS__)
-  return false;
+#if defined(__SANITIZE_ADDRESS__)
+constexpr bool is_sanitised = true;
+#elif defined(__has_feature)
+constexpr bool is_sanitised = __has_feature(address_sanitizer);
 #else
-  return __asan_poison_memory_region != nullptr;
+constexpr bool is_sanitised = false;
 #endif
-}
+
+bool has_sanitizer() { return !is_sanitised && __asan_poison_memory_region != nullptr; }
 
 }  // namespace
 

@@ -30,8 +30,7 @@ void show_lines_to_debugger(const void* stored_image) noexcept {
     if (!has_debugger) {
       return;
     }
-    // Not config(), since the program may be yet to choose its settings.
-    const Config settings = parse_settings(environ).config;
+    const Config settings = peek_at_settings();
     image::Image image = image::decode_image(image::image_at(stored_image));
     if (settings.debug) {
       const image::Request request = {.inputs = {image},

@@ -25,7 +25,13 @@ struct Child {
   bool has_started = false;
 };
 
-Child start(std::span<char* const> command, const sigset_t& mask) {
+/// A terminal signals the whole group, but tells only a session's leader that it has hung up.
+bool has_reached_child(const siginfo_t& signal) {
+  return signal.si_code == SI_KERNEL && signal.si_signo != SIGALRM &&
+         (signal.si_signo != SIGHUP || getsid(0) != getpid());
+}
+
+Child start(std::span<char* const> command, const sigset_t& mask, bool diverts_output) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) {
     fail_with_errno("run", command[0]);
@@ -39,6 +45,9 @@ Child start(std::span<char* const> command, const sigset_t& mask) {
   if (id == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // The one signal that cannot be relayed.
     sigprocmask(SIG_SETMASK, &mask, nullptr);
+    if (diverts_output) {
+      dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
     const int status = become(command);
     [[maybe_unused]] const auto written = write(writer.get(), "!", 1);
     _exit(status);
@@ -57,7 +66,8 @@ int become(std::span<char* const> command) {
 }
 
 // The signals stay blocked afterwards, so that a late one does not cut the report short.
-Ending supervise(std::span<char* const> command, const std::function<void()>& meanwhile) {
+Ending supervise(std::span<char* const> command, std::string_view report,
+                 const std::function<void()>& meanwhile) {
   sigset_t awaited;
   sigemptyset(&awaited);
   sigaddset(&awaited, SIGCHLD);
@@ -67,15 +77,14 @@ Ending supervise(std::span<char* const> command, const std::function<void()>& me
   sigset_t former;
   sigprocmask(SIG_BLOCK, &awaited, &former);
   std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the status would be lost.
-  const Child child = start(command, former);
+  const Child child = start(command, former, /*diverts_output=*/report == "-");
   std::signal(SIGPIPE, SIG_IGN);
 
   int status = 0;
   while (waitpid(child.id, &status, WNOHANG) == 0) {
     siginfo_t info{};
     const int signal = sigtimedwait(&awaited, &info, meanwhile ? &patience : nullptr);
-    // What comes from the terminal has reached the child already.
-    if (signal > 0 && signal != SIGCHLD && (info.si_code != SI_KERNEL || signal == SIGALRM)) {
+    if (signal > 0 && signal != SIGCHLD && !has_reached_child(info)) {
       kill(child.id, signal);
     }
     if (meanwhile) {

@@ -25,7 +25,9 @@ struct Ending {
 
 /// Runs the program as a child, and calls `meanwhile` many times a second until it ends. Signals
 /// that are sent to this process go on to the child, so this process is left to finish its work.
-Ending supervise(std::span<char* const> command, const std::function<void()>& meanwhile = {});
+/// If the path of the `report` is -, the program's output joins its errors, and leaves that alone.
+Ending supervise(std::span<char* const> command, std::string_view report,
+                 const std::function<void()>& meanwhile = {});
 
 /// Makes this process end as the child did. It returns the exit status, or else dies of the same
 /// signal, without running any destructor.

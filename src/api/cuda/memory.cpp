@@ -9,6 +9,7 @@
 #include "api/cuda/pool.hpp"
 #include "core/check/host_faults.hpp"
 #include "core/device_key.hpp"
+#include "core/memory_tools.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -104,12 +105,16 @@ void free_block(void* pointer, Kind kind, Kind other_kind) {
   release_block(block);
 }
 
-/// msync would tell too, but valgrind takes that for a read of the whole pages.
 bool is_mapped(void* pointer, std::size_t bytes) {
   const std::size_t offset = reinterpret_cast<std::uintptr_t>(pointer) % core::page_bytes();
-  return bytes < SIZE_MAX / 2 &&
-         (madvise(static_cast<std::byte*>(pointer) - offset, offset + bytes, MADV_WILLNEED) == 0 ||
-          errno != ENOMEM);
+  std::byte* const first = static_cast<std::byte*>(pointer) - offset;
+  if (bytes >= SIZE_MAX / 2) {
+    return false;
+  }
+  if (core::is_under_valgrind) {  // It takes msync for a read of the whole pages.
+    return madvise(first, offset + bytes, MADV_WILLNEED) == 0 || errno != ENOMEM;
+  }
+  return msync(first, offset + bytes, MS_ASYNC) == 0;
 }
 
 void register_with_devices(void* pointer, std::size_t bytes, unsigned flags) {

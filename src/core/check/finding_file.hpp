@@ -13,6 +13,8 @@ namespace weft::check {
 
 /// Ends the name of a file that holds one finding.
 inline constexpr std::string_view finding_suffix = ".finding";
+/// Ends the name of an empty file that stands for a finding which could not be written.
+inline constexpr std::string_view unrecorded_suffix = ".unrecorded";
 /// Ends the name of an empty file, which shows that a process has given Weft work.
 inline constexpr std::string_view presence_suffix = ".process";
 

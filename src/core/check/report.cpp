@@ -1,5 +1,6 @@
 // Where findings go: to the folder that `weft check` watches, or else to standard error.
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -66,12 +67,15 @@ class Reporter {
       finding.rank = std::strtoul(rank->c_str(), nullptr, 10);
     }
     if (!config().check_dir.empty()) {
+      const std::string name = fmt::format("{}-{:06}", stem_, tallies_.size());
       try {
-        std::string path = fmt::format("{}-{:06}{}", stem_, tallies_.size(), finding_suffix);
+        std::string path = name + std::string(finding_suffix);
         replace_file(path, encode(finding));
         return path;
       } catch (const Error& error) {
         tell_user(error.what());
+        // This takes neither a descriptor nor a block of the disk, and still fails the run.
+        mknod((name + std::string(unrecorded_suffix)).c_str(), S_IFREG | S_IRUSR, 0);
       }
     }
     tell_user(to_text(finding));

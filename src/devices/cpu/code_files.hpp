@@ -15,7 +15,10 @@ namespace weft::cpu {
 /// A file with some code in it, which nothing else in this process has loaded. The loader takes
 /// one file for one object, and each load of a program needs its own variables.
 struct CodeFile {
-  using Claim = std::unique_ptr<std::atomic_flag, decltype([](auto* flag) { flag->clear(); })>;
+  struct Clear {
+    void operator()(std::atomic_flag* flag) const { flag->clear(); }
+  };
+  using Claim = std::unique_ptr<std::atomic_flag, Clear>;
 
   Claim claim;  ///< It must last for as long as the file is loaded.
   Descriptor descriptor;

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "base/config.hpp"
+#include "base/settings.hpp"
 #include "runtime/trace/commands.hpp"
 #include "runtime/trace/journal.hpp"
 #include "runtime/trace/lttng.hpp"
@@ -37,10 +37,14 @@ void leave_journal_to_parent() {
 
 /// Where events go.
 struct Sinks {
-  std::string folder = config().trace_dir;
-  const Provider* lttng = load_lttng_provider(config().lttng);
+  std::string folder;
+  Size limit;
+  const Provider* lttng;
 
-  Sinks() {
+  explicit Sinks(const Config& settings)
+      : folder(settings.trace_dir),
+        limit(settings.trace_limit),
+        lttng(load_lttng_provider(settings.lttng)) {
     if (!folder.empty()) {
       std::error_code ignored;  // The journal will say what is wrong.
       folder = (std::filesystem::current_path(ignored) / folder).string();
@@ -61,13 +65,13 @@ struct Sinks {
       return *known;
     }
     // A lock might be held across a fork. The loser of a race leaves only an empty file.
-    auto made = std::make_unique<Journal>(folder, config().trace_limit);
+    auto made = std::make_unique<Journal>(folder, limit);
     return journal.compare_exchange_strong(known, made.get()) ? *made.release() : *known;
   }
 };
 
 const Sinks& sinks() {
-  static const auto* const instance = new Sinks;
+  static const auto* const instance = new Sinks(peek_at_settings());
   return *instance;
 }
 

@@ -1,13 +1,16 @@
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/launcher.hpp"
 #include "base/log.hpp"
 #include "base/settings.hpp"
+#include "runtime/trace/job_place.hpp"
 #include "tools/check/gathering.hpp"
 #include "tools/check/plan.hpp"
 #include "tools/check/verdict.hpp"
@@ -17,44 +20,44 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Where the JSON goes. It is settled before the run, so that a bad path wastes no work.
-class JsonOutput {
- public:
-  explicit JsonOutput(const std::string& name) : path_(name) {
-    if (name == "-") {
-      // The program's output joins its errors, and leaves the JSON by itself.
-      stream_ = Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
-      dup2(STDERR_FILENO, STDOUT_FILENO);
-      return;
-    }
-    const bool is_device = fs::exists(path_) && !fs::is_regular_file(path_);
-    if (fs::is_directory(path_)) {
-      fail(Cause::invalid_value, "cannot write '{}': it is a folder", name);
-    }
-    if (const auto rank = launched_rank(); rank && !is_device) {
-      path_.replace_extension(*rank + path_.extension().string());
-    }
-    if (access((is_device ? path_ : fs::absolute(path_).parent_path()).c_str(), W_OK) != 0) {
-      fail_with_errno("write", name);
-    }
+bool is_program(const fs::path& path) {
+  std::array<char, 4> bytes{};
+  std::ifstream(path).read(bytes.data(), bytes.size());
+  const std::string_view start(bytes.data(), bytes.size());
+  return start.starts_with("#!") || start == "\177ELF";
+}
+
+std::optional<std::string> own_rank() {
+  const trace::JobPlace place = trace::find_job_place();
+  return place.ranks > 1 ? std::to_string(place.rank) : launched_rank();
+}
+
+/// It is settled before the run, so that a bad path wastes no work.
+std::string path_of_json(const std::string& name) {
+  if (name.empty() || name == "-") {
+    return name;
   }
-
-  void write(std::string_view json) const {
-    if (path_ == "-") {
-      write_all(stream_.get(), json, "standard output");
-    } else {
-      write_file(path_, json);
-    }
+  fs::path path = name;
+  if (fs::is_directory(path)) {
+    fail(Cause::invalid_value, "cannot write '{}': it is a folder", name);
   }
+  const bool is_device = fs::exists(path) && !fs::is_regular_file(path);
+  if (!is_device && is_program(path)) {
+    fail(Cause::invalid_value, "cannot write '{}': it is a program. Give --json a file's name",
+         name);
+  }
+  if (const auto rank = own_rank(); rank && !is_device) {
+    path.replace_extension(*rank + path.extension().string());
+  }
+  if (access((is_device ? path : fs::absolute(path).parent_path()).c_str(), W_OK) != 0) {
+    fail_with_errno("write", name);
+  }
+  return path.string();
+}
 
- private:
-  fs::path path_;
-  Descriptor stream_;
-};
-
-Verdict watch(std::span<char* const> command, const Checks& checks) {
+Verdict watch(std::span<char* const> command, const CheckPlan& plan) {
   const TemporaryFolder folder("weft-check");
-  setenv("WEFT_CHECK", to_string(checks).c_str(), /*replace=*/1);
+  setenv("WEFT_CHECK", to_string(plan.checks).c_str(), /*replace=*/1);
   setenv("WEFT_CHECK_DIR", folder.path().c_str(), /*replace=*/1);
   Gathering gathering(folder.path());
   const auto show_news = [&gathering] {
@@ -62,13 +65,14 @@ Verdict watch(std::span<char* const> command, const Checks& checks) {
       tell_user(check::to_text(finding));
     }
   };
-  const Ending ending = supervise(command, show_news);
+  const Ending ending = supervise(command, plan.json_file, show_news);
   show_news();
   return {.command = {command.begin(), command.end() - 1},
-          .checks = checks,
+          .checks = plan.checks,
           .processes = gathering.processes(),
           .ending = ending,
-          .findings = gathering.totals()};
+          .findings = gathering.totals(),
+          .unrecorded = gathering.unrecorded()};
 }
 
 }  // namespace
@@ -91,21 +95,19 @@ int run_checked(std::span<char* const> command, const CheckPlan& plan) {
     fail(Cause::unsupported, "kernels are checked only on the CPU, not on '{}'. Use --device cpu",
          device);
   }
-  std::optional<JsonOutput> json;
-  if (!plan.json_file.empty()) {
-    json.emplace(plan.json_file);
-  }
+  const std::string json_path = path_of_json(plan.json_file);
   if (!prepare_environment(plan.as_driver)) {
     return EXIT_FAILURE;
   }
-  const Verdict verdict = watch(command, plan.checks);
-  if (verdict.ending.has_started) {
-    tell_user(summary_of(verdict));
+  const Verdict verdict = watch(command, plan);
+  if (!verdict.ending.has_started) {
+    return verdict.ending.exit_status;
   }
-  if (json) {
-    json->write(json_of(verdict));
+  tell_user(summary_of(verdict));
+  if (!json_path.empty()) {
+    write_file(json_path, json_of(verdict));
   }
-  const bool has_failed = !verdict.findings.empty() && plan.fault_status != 0;
+  const bool has_failed = verdict.faults() != 0 && plan.fault_status != 0;
   // A shell stops its script only if the command itself dies of the interrupt.
   return has_failed && verdict.ending.signal != SIGINT ? plan.fault_status
                                                        : imitate(verdict.ending);

@@ -30,6 +30,8 @@ std::vector<check::Finding> Gathering::take_news() {
   for (const fs::path& path : fs::directory_iterator(folder_)) {
     if (path.extension() == check::presence_suffix) {
       processes_ += seen_.insert(path).second ? 1 : 0;
+    } else if (path.extension() == check::unrecorded_suffix) {
+      unrecorded_ += seen_.insert(path).second ? 1 : 0;
     } else if (path.extension() == check::finding_suffix && seen_.insert(path).second) {
       fresh.push_back(path);
     }

@@ -21,6 +21,8 @@ class Gathering {
 
   /// That have given Weft work.
   [[nodiscard]] std::size_t processes() const { return processes_; }
+  /// Findings that went to standard error, since they could not be written.
+  [[nodiscard]] std::size_t unrecorded() const { return unrecorded_; }
 
  private:
   std::filesystem::path folder_;
@@ -28,6 +30,7 @@ class Gathering {
   std::vector<std::filesystem::path> finding_files_;
   std::set<std::string> keys_;
   std::size_t processes_ = 0;
+  std::size_t unrecorded_ = 0;
 };
 
 }  // namespace weft::tools

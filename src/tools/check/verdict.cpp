@@ -62,12 +62,12 @@ Json to_json(const Checks& checks) {
 
 std::string summary_of(const Verdict& verdict) {
   std::string text;
-  if (verdict.processes == 0) {
+  const std::size_t faults = verdict.faults();
+  if (verdict.processes == 0 && faults == 0) {
     text =
         "nothing was checked, as no process gave Weft any work. Is the program an OpenCL one, or "
         "built with weftcc?";
   } else {
-    const std::size_t faults = verdict.findings.size();
     text = fmt::format("{} found in {}{}",
                        faults != 0 ? counted(faults, "fault", "faults") : "no faults",
                        counted(verdict.processes, "process", "processes"), faults != 0 ? ":" : "");
@@ -75,6 +75,10 @@ std::string summary_of(const Verdict& verdict) {
   for (const check::Finding& finding : verdict.findings) {
     text += fmt::format("\n  {}, {}", check::headline_of(finding),
                         finding.count == 1 ? "once" : fmt::format("{} times", finding.count));
+  }
+  if (verdict.unrecorded != 0) {
+    text += fmt::format("\n  {} could not be recorded, and went to the program's standard error.",
+                        counted(verdict.unrecorded, "fault", "faults"));
   }
   if (verdict.ending.signal != 0) {
     text += fmt::format("\n  The program was cut short by signal {} ({}).", verdict.ending.signal,
@@ -94,6 +98,7 @@ std::string json_of(const Verdict& verdict) {
             {"processes", verdict.processes},
             {"exit_status", ending.signal == 0 ? Json(ending.exit_status) : Json()},
             {"signal", ending.signal != 0 ? Json(ending.signal) : Json()},
+            {"unrecorded_faults", verdict.unrecorded},
             {"faults", Json::array()}};
   for (const check::Finding& finding : verdict.findings) {
     json["faults"].push_back(to_json(finding));

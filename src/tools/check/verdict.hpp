@@ -16,6 +16,9 @@ struct Verdict {
   std::size_t processes = 0;
   Ending ending;
   std::vector<check::Finding> findings;
+  std::size_t unrecorded = 0;  ///< Further findings, of which nothing is known here.
+
+  [[nodiscard]] std::size_t faults() const { return findings.size() + unrecorded; }
 };
 
 /// For people, who have seen each finding already.

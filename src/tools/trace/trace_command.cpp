@@ -44,7 +44,7 @@ int record_trace(const TraceOrder& order, std::span<char* const> command) {
   trace::Meeting meeting(stem_of_folder(order.output), trace::find_job_place());
   setenv("WEFT_TRACE_DIR", meeting.folder().c_str(), /*replace=*/1);
 
-  const Ending ending = supervise(command);
+  const Ending ending = supervise(command, order.output);
   const trace::WallTime end = std::chrono::system_clock::now();
   const bool has_failed = ending.exit_status != 0 || ending.signal != 0;
   std::signal(SIGXFSZ, SIG_IGN);  // The write fails instead, and says why.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import shutil
 import signal
 import subprocess
@@ -86,6 +87,7 @@ class Command(CheckTest):
         report = json.loads((self.folder / "é.json").read_text())
         (fault,) = report.pop("faults")
         wanted = {"version": 1, "command": [CUDA, "double_free"], "checks": ["memory", "leaks"]}
+        self.assertEqual(report.pop("unrecorded_faults"), 0)
         self.assertEqual(report, wanted | {"processes": 1, "exit_status": 0, "signal": None})
         deed = ["operation", "kernel", "function", "file", "line", "work_item"]
         rest = ["allocation", "detail", "other", "rank"]
@@ -116,6 +118,31 @@ class Command(CheckTest):
         self.assertEqual(list(self.folder.iterdir()), [])
         self.assertIn("name a program", self.complaint(status=2))
         self.assertIn("cannot run 'no such'", self.complaint("no such", status=127))
+
+    def test_the_json_replaces_no_program_and_needs_one_that_starts(self) -> None:
+        for text, program, status in [("#!/bin/sh\n", "true", 1), ("precious", "no such", 127)]:
+            (self.folder / "app").write_text(text)
+            self.complaint("--json", "./app", program, status=status)
+            self.assertEqual((self.folder / "app").read_text(), text)
+
+    def test_each_task_of_slurm_has_its_own_json(self) -> None:
+        self.environment |= {"SLURM_PROCID": "1", "SLURM_STEP_NUM_TASKS": "2"}
+        self.complaint("--json", "f.json", "true", status=0)
+        self.assertTrue((self.folder / "f.1.json").exists())
+
+    def test_a_fault_that_cannot_be_recorded_still_fails_the_run(self) -> None:
+        report = self.check("sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$0" double_free', CUDA)
+        self.assertEqual((report["faults"], report["unrecorded_faults"]), ([], 1))
+
+    def test_a_terminal_that_hangs_up_ends_the_program(self) -> None:
+        ours, theirs = pty.openpty()
+        words = ["setsid", "--ctty", WEFT, "check", "sh", "-c", "echo ready; exec sleep 60"]
+        with subprocess.Popen(words, stdin=theirs, stdout=subprocess.PIPE) as run:
+            assert run.stdout
+            run.stdout.readline()
+            os.close(ours)
+        os.close(theirs)
+        self.assertEqual(run.returncode, -signal.SIGHUP)
 
     def test_counts_survive_a_sudden_end(self) -> None:
         for end, number in [("vanish", None), ("crash", signal.SIGSEGV)]:

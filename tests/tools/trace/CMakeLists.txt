@@ -2,6 +2,7 @@ find_package(OpenCL REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
 weft_add_test(trace_merge_test SOURCES merge_test.cpp LIBRARIES weft_timeline)
+weft_add_test(trace_settings_test SOURCES settings_test.cpp LIBRARIES weft-cuda)
 weft_add_fuzzer(trace_journal_fuzzer SOURCES journal_fuzzer.cpp
                 LIBRARIES weft_timeline nlohmann_json::nlohmann_json)
 target_include_directories(trace_journal_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tests)

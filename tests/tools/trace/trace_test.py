@@ -107,7 +107,8 @@ class Output(TraceTest):
     def test_it_goes_to_any_path_or_to_standard_output(self) -> None:
         self.output = self.folder / 'a "b" é.json'
         self.assertTrue(self.trace("-o", self.output.name, "--", OPENCL).named("twice"))
-        done = self.execute(WEFT, "trace", "-o", "-", "sh", "-c", '"$0" >&2', OPENCL)
+        done = self.execute(WEFT, "trace", "-o", "-", OPENCL)
+        self.assertIn("42\n", done.stderr)
         self.assertTrue(Timeline(done.stdout).named("twice"))
 
     def test_a_programs_name_need_not_be_valid_text(self) -> None:
