@@ -1,6 +1,7 @@
 #include "compiler/check/meetings.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/ir/intrinsics.hpp"
@@ -47,11 +48,18 @@ bool only_returns(const BasicBlock& block) {
          });
 }
 
+/// After `if (a || b)`, several tests lead to it. Where an `if` ends, a plain jump does too.
+bool is_conditional(const BasicBlock& block) {
+  return !block.isEntryBlock() && none_of(predecessors(&block), [](const BasicBlock* before) {
+    return before->getSingleSuccessor() != nullptr;
+  });
+}
+
 bool ends_in_return_statement(const BasicBlock& block) {
   const BasicBlock* next = block.getSingleSuccessor();
   if (!next) return false;
   return sets_out_for_return(block.getTerminator()->getPrevNode()) ||
-         (block.getSinglePredecessor() && only_returns(*next));
+         ((block.getSinglePredecessor() || is_conditional(block)) && only_returns(*next));
 }
 
 /// Null if it counts votes or waits for the grid.
@@ -68,6 +76,11 @@ Instruction* plain_barrier_after(Instruction& note) {
 void note_retirements(Module& module, Sites& sites) {
   if (none_of(module, [](Function& each) { return each.hasFnAttribute(ir::warps_attribute); })) {
     return;
+  }
+  if (Function* exit = ir::find_intrinsic(module, ir::Intrinsic::exit)) {
+    for (User* call : exit->users()) {
+      sites.note(*cast<CallInst>(call), {.kind = CheckKind::retirement});
+    }
   }
   for (Function* function : functions_that_wait(module)) {
     // A kernel that was PTX has no statements to go by.

@@ -5,7 +5,7 @@
 
 namespace weft::check {
 
-/// Notes each `return` of a CUDA function that waits for other threads.
+/// Notes each `return` of a CUDA function that waits for other threads, and each of PTX's `exit`.
 ///
 /// In:  kernel IR as Clang left it.
 /// Why: GPUs do not wait for a thread that has left, and programs count on that. Once the control

@@ -20,6 +20,13 @@ StoreInst* written_back(Value& value, const LoadInst& load) {
   return store && store->getPointerOperand() == load.getPointerOperand() ? store : nullptr;
 }
 
+/// Otherwise the store puts back old values, and has to stay whole.
+bool has_no_write_between(const LoadInst& load, const StoreInst& store) {
+  return load.getParent() == store.getParent() &&
+         std::none_of(load.getIterator(), store.getIterator(),
+                      [](const Instruction& each) { return each.mayWriteToMemory(); });
+}
+
 /// The components that `update` puts into the vector of `load`, by their places.
 Components new_components(Instruction& update, const LoadInst& load) {
   std::uint64_t index = 0;
@@ -61,7 +68,8 @@ void narrow(LoadInst& load) {
     user.replaceAllUsesWith(narrowed);
   } else {
     StoreInst* store = written_back(user, load);
-    const auto components = store ? new_components(user, load) : Components();
+    if (!store || !has_no_write_between(load, *store)) return;
+    const Components components = new_components(user, load);
     if (components.empty()) return;
     builder.SetInsertPoint(store);
     for (const auto& [index, value] : components) {

@@ -38,7 +38,7 @@ bool releases(const Instruction& access) {
 /// It does no harm if that is stale.
 bool is_peek(const Instruction& access, const DominatorTree& dominators) {
   const auto* load = dyn_cast<LoadInst>(&access);
-  if (!load) return false;
+  if (!load || !load->getPointerOperand()->hasUseList()) return false;
   return any_of(load->getPointerOperand()->users(), [&](const User* user) {
     return isa<AtomicRMWInst, AtomicCmpXchgInst>(user) &&
            cast<Instruction>(user)->getFunction() == load->getFunction() &&
@@ -108,19 +108,21 @@ void guard_accesses(Function& function, Sites& sites) {
   erase_if(accesses,
            [](const Access& each) { return is_within_own_variable(each.address->get()); });
   const DenseSet<const Use*> quiet = find_quiet_accesses(function, accesses);
-  std::array<DenseMap<const Value*, unsigned>, 2> slots;
+  DenseMap<std::pair<const Value*, unsigned>, unsigned> slots;
   for (const Access& access : accesses) {
     Value* address = access.address->get();
-    const bool is_quiet = quiet.contains(access.address);
+    const std::uint8_t flags = flags_of(access, quiet.contains(access.address), dominators);
     Value* root = roots.of(address);
-    const auto [slot, is_new] = slots.at(is_quiet ? 1 : 0).try_emplace(root->stripPointerCasts());
+    // The device may want to hear of every access of one sort, and of none of another.
+    const unsigned sort = flags & (CheckSite::quiet | CheckSite::atomic);
+    const auto [slot, is_new] = slots.try_emplace({root->stripPointerCasts(), sort});
     if (is_new) slot->second = sites.add_slot();
 
     CheckSite site{.slot = slot->second,
                    .alignment = static_cast<std::uint32_t>(
                        std::min(access.alignment, strictest_alignment).value()),
                    .kind = access.kind,
-                   .flags = flags_of(access, is_quiet, dominators)};
+                   .flags = flags};
     std::string title;
     const auto* variable = dyn_cast_or_null<GlobalVariable>(only_origin(address));
     if (variable && !variable->isDeclaration() && !ir::is_local_variable(variable)) {

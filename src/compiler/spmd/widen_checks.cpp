@@ -37,8 +37,10 @@ class CheckWidener : Widening {
     shared.launch = values.base(guard.launch);
     shared.item = first_item(guard.item);
 
+    // A negative length would wrap round in the tests of a vector.
+    Value* is_sane = builder.CreateIsNotNeg(shared.bytes);
     Value* refused = builder.usually(
-        is_admitted(shared), [&] { return builder.getInt64(0); },
+        builder.CreateAnd(is_admitted(shared), is_sane), [&] { return builder.getInt64(0); },
         [&] {
           Value* lanes = as_set(mask_);
           return builder.CreateXor(

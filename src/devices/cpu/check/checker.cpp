@@ -197,8 +197,8 @@ void Checker::watch(const Access& access, LaneSet lanes, Object& object) {
   if (!object.has_all_values()) {
     track_values(access, lanes, object);
   }
-  const bool may_race = races_ && object.kind != Object::Kind::unchecked && object.may_be_written &&
-                        !access.site.is(CheckSite::quiet);
+  const bool is_contested = races_ && object.may_be_written && !access.site.is(CheckSite::quiet);
+  const bool may_race = is_contested && object.kind != Object::Kind::unchecked;
   if (may_race) {
     races_->check(access, lanes, object);
   }
@@ -211,7 +211,10 @@ void Checker::watch(const Access& access, LaneSet lanes, Object& object) {
                       {site, access.first_item + lane, group_number_});
     });
   }
-  if (!may_race && !(leaves_footprint && needs_whole_footprint_) && object.has_all_values()) {
+  // Barriers for part of a group are made of atomics on Weft's own memory.
+  const bool may_order = is_contested && access.site.is(CheckSite::atomic);
+  if (!may_race && !may_order && !(leaves_footprint && needs_whole_footprint_) &&
+      object.has_all_values()) {
     open_slot(access.site.slot, object);
   }
 }

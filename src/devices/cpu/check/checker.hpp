@@ -29,7 +29,7 @@ class Checker {
   void pass_barrier() { attendance_.pass_barrier(); }
   void note(const Party& party, const Series& words);
 
-  /// After the kernel has allocated or freed memory.
+  /// For when the kernel frees memory.
   void forget_allocations();
   /// `is_complete` unless the kernel has failed, and so cut its group short.
   void finish(bool is_complete);

@@ -24,7 +24,7 @@ struct Object {
   bool is_buffer = false;
   bool may_be_written = true;
 
-  /// Null once every byte has a value, as for local memory.
+  /// Null for local memory, and if every byte had a value when the thread came across it.
   weft::check::WrittenBytes* written = nullptr;
   std::uint64_t unwritten_local_bytes = 0;
 

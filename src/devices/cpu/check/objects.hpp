@@ -32,7 +32,7 @@ class Objects {
   /// For private memory and the program's own. Null for any other.
   Object* unchecked_around(std::uintptr_t address);
 
-  /// After a kernel has allocated or freed memory.
+  /// For when the kernel frees memory.
   void forget_found() { found_.clear(); }
 
   std::span<Object> locals() { return locals_; }

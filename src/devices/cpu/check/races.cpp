@@ -9,8 +9,8 @@ namespace {
 
 using image::CheckSite;
 
-/// Only so much of a longer copy is looked at.
-constexpr std::uint64_t longest_access = 4096;
+/// Only so much of a longer copy is looked at. One whose source was refused has no more to show.
+constexpr std::uint64_t longest_access = image::CheckState::spare_bytes;
 constexpr std::uint64_t word_bytes = 4;
 /// As the order of a stretch: all its cells are one work-item's.
 constexpr unsigned one_item = 31;
@@ -153,7 +153,8 @@ bool Races::changes_nothing(const Access& access, unsigned lane, Mark writer) co
   const std::uint64_t value = access.values[lane];
   if (access.site.is(CheckSite::copies)) {
     const std::uintptr_t before = is_pending ? access.values[other] : access.addresses[lane];
-    return std::memcmp(pointer_to(value), pointer_to(before), access.bytes) == 0;
+    const std::uint64_t bytes = std::min(access.bytes, longest_access);
+    return std::memcmp(pointer_to(value), pointer_to(before), bytes) == 0;
   }
   if (access.site.value_bytes == 0) {
     return false;

@@ -320,3 +320,36 @@ CORRECT(flag_passes_a_message) {
   flag_passes_a_message<<<1, 64>>>(message, flag, out);
   return out.read()[0] == 42;
 }
+
+__global__ void halves_meet_apart(int* out, bool by_number) {
+  __shared__ int shared[128];
+  const int t = threadIdx.x;
+  const auto own_half = cg::tiled_partition<64>(cg::this_thread_block());
+  int sum = 0;
+  for (int step = 0; step < 6; ++step) {
+    if (step % 2 == 0) shared[t] = t + step;
+    if (step % 2 == 1) sum += shared[t ^ 63];
+    if (by_number) asm volatile("bar.sync %0, 64;" : : "r"(1 + t / 64) : "memory");
+    if (!by_number) own_half.sync();
+  }
+  out[t] = sum;
+}
+CORRECT(halves_meet_apart) {
+  Array out(256);
+  halves_meet_apart<<<1, 128>>>(out, false);
+  halves_meet_apart<<<1, 128>>>(out + 128, true);
+  return out.read() == table(256, [](int i) { return 3 * ((i % 128) ^ 63) + 6; });
+}
+
+__global__ void threads_leave_in_other_ways(int* out, unsigned width, unsigned height) {
+  if (threadIdx.x >= width || threadIdx.y >= height) return;
+  __syncthreads();
+  if (threadIdx.y > 0) asm volatile("exit;");
+  __syncthreads();
+  out[threadIdx.x] = 1;
+}
+CORRECT(threads_leave_in_other_ways) {
+  Array out(5);
+  threads_leave_in_other_ways<<<1, dim3(8, 8)>>>(out, 5, 5);
+  return out.read() == same(5, 1);
+}

@@ -161,3 +161,11 @@ kernel void loads_that_a_guard_skips(global const int* in, global const int* abs
   for (int k = i; k < n && in[k] != 0; k += 64) sum += in[k];
   out[i] = sum;
 }
+
+kernel void vector_is_put_back(global int4* data, global int4* alias) {
+  const int i = get_global_id(0);
+  int4 saved = data[i];
+  alias[i] = (int4)(7);
+  saved.x = 1;
+  data[i] = saved;
+}

@@ -135,6 +135,12 @@ CORRECT(loads_that_a_guard_skips) {
   return read(out) == table(64, [](int i) { return i < 6 ? 2 : 1; });
 }
 
+CORRECT(vector_is_put_back) {
+  const cl::Buffer data = buffer(same(32, 0));
+  launch("vector_is_put_back", items(8), data, data);
+  return read(data) == table(32, [](int i) { return i % 4 == 0 ? 1 : 0; });
+}
+
 // lifetimes.cl
 
 FAULTY(released_argument) {
