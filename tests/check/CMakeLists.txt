@@ -24,6 +24,13 @@ foreach(example IN ITEMS wave_example halo_example poisson_example)
   endif()
 endforeach()
 
+# Kernels with checks must still give the right answers. The cases left out misbehave on purpose.
+foreach(suite IN ITEMS cuda_language_test cuda_model_test inline_ptx_test sycl_kernels_test)
+  weft_add_command_test(checked.${suite} LONG ENVIRONMENT WEFT_CPU_DEVICES=2
+    COMMAND ${check} --skip leaks $<TARGET_FILE:${suite}> --gtest_brief=1
+            --gtest_filter=-Faults.*:*FromALaneThatIsElsewhere*:*BarriersInTwoBranches*)
+endforeach()
+
 set(clbench ${CMAKE_CURRENT_BINARY_DIR}/clbench)
 weft_add_command_test(checked.clbench.build LONG
   COMMAND make --silent -C ${PROJECT_SOURCE_DIR}/bench/clbench OUT=${clbench})

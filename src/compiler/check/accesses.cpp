@@ -4,10 +4,26 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/check/prepare.hpp"
+
 namespace weft::check {
 
 using namespace llvm;
 using image::CheckKind;
+
+namespace {
+
+/// A type may ask for more alignment than any device's accesses to it need, and CUB does not give
+/// its types all that they ask for. A piece of a copy stands for the whole.
+Align needed_of(const Access& access) {
+  constexpr std::uint64_t widest_access = 16;
+  const std::uint64_t bytes =
+      is_in_source(access.instruction()) ? cast<ConstantInt>(access.bytes)->getZExtValue() : 0;
+  const std::uint64_t width = bytes == 0 ? widest_access : PowerOf2Ceil(bytes);
+  return std::min(access.alignment, Align(std::min(width, widest_access)));
+}
+
+}  // namespace
 
 SmallVector<Access, 0> accesses_in(Function& function) {
   SmallVector<Access, 0> accesses;
@@ -37,6 +53,7 @@ SmallVector<Access, 0> accesses_in(Function& function) {
                           bulk->getDestAlign().valueOrOne(), CheckKind::write});
     }
   }
+  for (Access& access : accesses) access.alignment = needed_of(access);
   return accesses;
 }
 

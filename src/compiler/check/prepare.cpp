@@ -47,7 +47,7 @@ void preserve_source(Module& module) {
   for (Function& function : module) {
     function.addFnAttr(Attribute::SanitizeThread);
     for (Instruction& instruction : instructions(function)) {
-      if (isa<LoadInst>(instruction)) mark_as_in_source(instruction);
+      if (isa<LoadInst, StoreInst>(instruction)) mark_as_in_source(instruction);
       if (instruction.isVolatile()) instruction.setMetadata(volatile_metadata, mark);
       auto* variable = dyn_cast<AllocaInst>(&instruction);
       if (variable && is_worth_holding(variable->getAllocatedType())) hold(*variable);

@@ -324,3 +324,20 @@ CORRECT(arrays_walked_as_one) {
   arrays_walked_as_one<<<1, 32>>>(reinterpret_cast<Message*>(message + 0), out);
   return out.read() == counting(32, 1);
 }
+
+// As in CUB's scans. No access is wider than an int, so a GPU does not mind.
+struct alignas(32) Overaligned {
+  int total;
+};
+__global__ void type_asks_more_than_access(int* out, int offset) {
+  __shared__ __align__(32) char storage[64];
+  auto* scratch = reinterpret_cast<Overaligned*>(storage + offset);
+  if (threadIdx.x == 0) scratch->total = 7;
+  __syncthreads();
+  out[threadIdx.x] = scratch->total;
+}
+CORRECT(type_asks_more_than_access) {
+  Array out(32);
+  type_asks_more_than_access<<<1, 32>>>(out, 16);
+  return out.read() == same(32, 7);
+}
