@@ -57,6 +57,10 @@ def main() -> None:
     listing = subprocess.check_output([options.clbench, "--list"], text=True).splitlines()
     cases = [line.split("\t")[0] for line in listing if line.endswith("\tkernel")]
 
+    # With a cold cache, the compiler's memory would count.
+    for tool in (plain, [*memory, "--exit-status", "0"]):
+        measure([*tool, options.clbench, "--one-in", options.one_in, *cases])
+
     costs = {}
     for case in cases:
         base, *checked = (
