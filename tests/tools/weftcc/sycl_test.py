@@ -33,7 +33,9 @@ class SyclTest(WeftccTest):
 class Compiling(SyclTest):
     def test_a_file_as_users_save_it_builds_and_runs(self):
         source = self.write("sóme $folder/a b.cpp", "\ufeff" + SQUARES.replace("\n", "\r\n"))
-        done = self.sycl(source, "-o", "an app", "-g1", "-Wall", "-Wextra", "-Wpedantic", "--report")
+        done = self.sycl(
+            source, "-o", "an app", "-g1", "-Wall", "-Wextra", "-Wpedantic", "--report"
+        )
         self.assertEqual(done.stderr, "")
         self.assertIn("lanes", done.stdout)
         self.assertEqual(self.output_of("an app"), "81\n")
