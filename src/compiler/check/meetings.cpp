@@ -73,14 +73,17 @@ Instruction* plain_barrier_after(Instruction& note) {
 
 }  // namespace
 
-void note_retirements(Module& module, Sites& sites) {
-  if (none_of(module, [](Function& each) { return each.hasFnAttribute(ir::warps_attribute); })) {
-    return;
-  }
+void note_exits(Module& module, Sites& sites) {
   if (Function* exit = ir::find_intrinsic(module, ir::Intrinsic::exit)) {
     for (User* call : exit->users()) {
       sites.note(*cast<CallInst>(call), {.kind = CheckKind::retirement});
     }
+  }
+}
+
+void note_returns(Module& module, Sites& sites) {
+  if (none_of(module, [](Function& each) { return each.hasFnAttribute(ir::warps_attribute); })) {
+    return;
   }
   for (Function* function : functions_that_wait(module)) {
     // A kernel that was PTX has no statements to go by.

@@ -5,12 +5,14 @@
 
 namespace weft::check {
 
-/// Notes each `return` of a CUDA function that waits for other threads, and each of PTX's `exit`.
+/// Notes each `return` of a CUDA function that waits for other threads.
 ///
 /// In:  kernel IR as Clang left it.
 /// Why: GPUs do not wait for a thread that has left, and programs count on that. Once the control
 ///      flow is tidied, such a return looks the same as a barrier under an `if`, which is a fault.
-void note_retirements(llvm::Module& module, Sites& sites);
+void note_returns(llvm::Module& module, Sites& sites);
+/// Likewise for PTX's `exit`.
+void note_exits(llvm::Module& module, Sites& sites);
 
 /// Notes each barrier, warp function, fence and `free`, once inlining has given it its place in the
 /// kernel.

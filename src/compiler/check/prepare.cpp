@@ -3,6 +3,8 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/check/meetings.hpp"
+
 namespace weft::check {
 
 using namespace llvm;
@@ -53,6 +55,8 @@ void preserve_source(Module& module) {
       if (variable && is_worth_holding(variable->getAllocatedType())) hold(*variable);
     }
   }
+  Sites sites(module);
+  note_returns(module, sites);
 }
 
 void release_arrays(Module& module) {

@@ -8,7 +8,8 @@ namespace weft::check {
 ///
 /// In:  kernel IR as Clang left it.
 /// Out: accesses that say whether the source has them and whether they are volatile, private arrays
-///      that stay whole until `release_arrays`, and functions whose loads are not speculated.
+///      that stay whole until `release_arrays`, functions whose loads are not speculated, and
+///      the notes of `note_returns`.
 /// Why: LLVM deletes an access that it can prove is out of bounds, and adds loads of its own, of a
 ///      struct's padding for one.
 void preserve_source(llvm::Module& module);

@@ -5,7 +5,6 @@
 #include "base/error.hpp"
 #include "compiler/check/describe.hpp"
 #include "compiler/check/meetings.hpp"
-#include "compiler/check/prepare.hpp"
 #include "compiler/check/shared_memory.hpp"
 #include "compiler/check/variables.hpp"
 #include "compiler/cpu/entry_point.hpp"
@@ -71,8 +70,7 @@ void recover_all_pointers(Module& module, Optimiser& optimiser) {
 
 Pipeline<Module> inlining_pipeline(Optimiser& optimiser, check::Sites& sites) {
   return {
-      {"preserve-source", check::preserve_source, for_checks},
-      {"note-retirements", [&](Module& all) { check::note_retirements(all, sites); }, for_checks},
+      {"note-exits", [&](Module& all) { check::note_exits(all, sites); }, for_checks},
       {"guard-divisions", ir::guard_divisions},
       {"inline-calls", [&](Module& all) { inline_calls(all, optimiser); }},
       // It lets go of the private arrays, which may hold PTX's addresses.

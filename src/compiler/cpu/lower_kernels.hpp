@@ -24,6 +24,7 @@ using PassObserver = llvm::function_ref<void(std::string_view)>;
 ///
 /// In:  linked, unoptimised kernel IR with the triple and data layout of `machine`.
 /// Out: an image::CpuEntry for each of `kernels`. Of Weft's intrinsics only math calls are left.
+/// For Purpose::checking, check::preserve_source must have run.
 /// `lanes` forces a vector width, and 0 leaves it to the cost model.
 LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel> kernels,
                              llvm::TargetMachine& machine, image::CpuTarget target, unsigned lanes,

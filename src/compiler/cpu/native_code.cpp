@@ -10,6 +10,7 @@
 #include <future>
 
 #include "base/error.hpp"
+#include "compiler/check/prepare.hpp"
 #include "compiler/cpu/bind_math.hpp"
 #include "compiler/cpu/computed_gotos.hpp"
 #include "compiler/cpu/flush_denormals.hpp"
@@ -24,6 +25,7 @@
 #include "compiler/frontend/ptx/read_assembly.hpp"
 #include "compiler/ir/bitcode.hpp"
 #include "compiler/ir/flags.hpp"
+#include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/line_tables.hpp"
 #include "compiler/ir/prune.hpp"
 #include "compiler/ir/sources.hpp"
@@ -77,6 +79,12 @@ bool takes_function_addresses(const llvm::Module& module) {
 
 /// Profilers demangle a symbol only if it is nothing but a mangled name.
 void name_for_profilers(llvm::Module& module, Batch& batch) {
+  // A table of its labels can keep another batch's kernel here, under the name that it will take.
+  for (llvm::Function& function : module) {
+    if (ir::is_kernel(function) && !function.isDeclaration()) {
+      function.setLinkage(llvm::GlobalValue::InternalLinkage);
+    }
+  }
   for (auto [info, kernel] : llvm::zip(batch.kernels, batch.lowered.kernels)) {
     if (!info.name.starts_with("_Z") || module.getNamedValue(info.name) != nullptr) continue;
     module.getFunction(kernel.symbol)->setName(info.name);
@@ -97,6 +105,8 @@ void compile(Batch& batch, llvm::Module& module, const image::Request& request) 
   expand_computed_gotos(module);
   const bool is_for_debugger = debug::is_wanted(module, request.purpose);
   (is_for_debugger ? debug::prepare : ir::forget_variables)(module);
+  // Reading assembly inlines and simplifies, so this cannot wait for the other passes.
+  if (request.purpose == image::Purpose::checking) check::preserve_source(module);
   read_assembly(module, is_for_debugger);
   retarget(module, *machine);
   choose_scopes(module);

@@ -7,6 +7,7 @@
 #include <llvm/Support/SourceMgr.h>
 
 #include "base/error.hpp"
+#include "compiler/check/prepare.hpp"
 #include "compiler/cpu/lower_kernels.hpp"
 #include "compiler/cpu/retarget.hpp"
 #include "compiler/ir/intrinsics.hpp"
@@ -37,6 +38,7 @@ void lower(Module& module) {
   const weft::image::CpuTarget target = weft::image::parse_cpu_target(target_name);
   const auto machine = weft::cpu::make_target_machine(target);
   weft::cpu::retarget(module, *machine);
+  if (checks) weft::check::preserve_source(module);
   std::vector<weft::image::Kernel> kernels;
   for (const Function& function : module) {
     if (weft::ir::is_kernel(function)) kernels.push_back(describe(function));
