@@ -56,7 +56,7 @@ struct CheckSite {
 };
 
 struct CheckedVariable {
-  enum class Kind : std::uint64_t { own, dynamic, library };
+  enum class Kind : std::uint8_t { own, dynamic, library };
 
   const char* name;
   std::uint64_t offset;

@@ -77,8 +77,10 @@ void describe_checks(spmd::Kernel& kernel, Sites& sites) {
   for (const auto [variable, offset] : zip(kernel.local_variables, kernel.local_offsets)) {
     const std::uint64_t bytes =
         variable->getDataLayout().getTypeAllocSize(variable->getValueType());
+    Constant* kind =
+        ConstantInt::get(Type::getInt8Ty(context), static_cast<std::uint8_t>(kind_of(*variable)));
     locals.push_back(ConstantStruct::getAnon(
-        {sites.text(title_of(*variable)), word(offset), word(bytes), word(kind_of(*variable))}));
+        {sites.text(title_of(*variable)), word(offset), word(bytes), kind}));
   }
   const auto places = written_arguments(kernel);
   SmallVector<Constant*> written;

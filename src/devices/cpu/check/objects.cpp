@@ -151,8 +151,8 @@ Object Objects::of_entry(std::shared_ptr<Entry> entry) const {
   return object;
 }
 
-Object* Objects::remember(Object object) {
-  return &found_.try_emplace(object.start, std::move(object)).first->second;
+Object* Objects::remember(const Object& object) {
+  return &found_.try_emplace(object.start, object).first->second;
 }
 
 Object* Objects::anchor_of(const Access& access, std::uintptr_t address) {

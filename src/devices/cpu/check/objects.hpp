@@ -40,7 +40,7 @@ class Objects {
  private:
   void add_locals();
   void add_buffers();
-  Object* remember(Object object);
+  Object* remember(const Object& object);
   [[nodiscard]] Object of_entry(std::shared_ptr<weft::check::Entry> entry) const;
   [[nodiscard]] std::uintptr_t word_at(std::uint64_t offset) const;
   [[nodiscard]] bool may_be_written(const weft::check::Entry& entry) const;

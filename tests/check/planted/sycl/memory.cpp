@@ -296,7 +296,7 @@ FAULTY(buffer_never_written) {
 
 FAULTY(halo_never_loaded) {
   const Array out(32);
-  const auto kernel = [=, out = out.data()](auto item, auto tile) {
+  const auto kernel = [=, out = out.data()](auto item, const auto& tile) {
     const int t = item.get_local_id(0);
     tile[t] = 1;
     if (!bug && t == 0) tile[32] = 1;

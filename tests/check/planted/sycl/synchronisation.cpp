@@ -6,7 +6,7 @@ using namespace weft::planted;
 
 FAULTY(broadcast_without_barrier) {
   const Array out(64);
-  const auto kernel = [=, out = out.data()](auto item, auto tile) {
+  const auto kernel = [=, out = out.data()](auto item, const auto& tile) {
     // WITH broadcast_without_barrier
     if (item.get_local_id(0) == 0) tile[0] = 7;
     if (!bug) sycl::group_barrier(item.get_group());
@@ -19,7 +19,7 @@ FAULTY(broadcast_without_barrier) {
 
 FAULTY(tile_reused_too_soon) {
   const Array out(64);
-  const auto kernel = [=, out = out.data()](auto item, auto tile) {
+  const auto kernel = [=, out = out.data()](auto item, const auto& tile) {
     const int t = item.get_local_id(0);
     tile[t] = t;
     sycl::group_barrier(item.get_group());

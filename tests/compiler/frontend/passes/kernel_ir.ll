@@ -9,7 +9,7 @@ define available_externally void @plain_inline() noinline optnone {
 }
 
 ; Each argument is packed after its kind, element size and element count.
-; CHECK: define void @k(<2 x i16> %pair) [[KERNEL:#[0-9]+]]
+; CHECK: define void @k(<2 x i16> %0) [[KERNEL:#[0-9]+]]
 ; CHECK: [[PACKED:%.*]] = alloca [18 x i8]
 ; CHECK: store i8 0
 ; CHECK: store i8 2
