@@ -49,8 +49,7 @@ struct CheckSite {
   std::uint32_t alignment;
   CheckKind kind;
   std::uint8_t flags;
-  /// Of the scalar that it reads or writes first, or 0. A plain write gives that as its value.
-  std::uint8_t value_bytes;
+  std::uint8_t value_bytes;  ///< How much of what it writes a write gives as its value.
 
   [[nodiscard]] bool is(Flag flag) const { return (flags & flag) != 0; }
 };

@@ -83,10 +83,6 @@ Value* value_of(const Access& access, CheckSite& site, IRBuilderBase& builder) {
     }
     site.flags &= ~CheckSite::copies;
   }
-  if (isa<LoadInst>(instruction) && !instruction.getType()->isAggregateType()) {
-    site.value_bytes =
-        instruction.getDataLayout().getTypeStoreSize(instruction.getType()->getScalarType());
-  }
   Value* value = nullptr;
   if (auto* fill = dyn_cast<MemSetInst>(&instruction)) value = fill->getValue();
   if (auto* store = dyn_cast<StoreInst>(&instruction)) value = store->getValueOperand();

@@ -7,6 +7,12 @@
 
 #include "core/check/pages.hpp"
 
+// They are null unless ThreadSanitizer is in the process.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" [[gnu::weak]] void AnnotateIgnoreReadsBegin(const char* file, int line);
+extern "C" [[gnu::weak]] void AnnotateIgnoreReadsEnd(const char* file, int line);
+// NOLINTEND(readability-identifier-naming)
+
 namespace weft::check {
 namespace {
 
@@ -16,6 +22,24 @@ constexpr std::size_t word_bytes = sizeof WrittenBytes::poison;
 constexpr int marked = 0xff;
 /// Smaller writes leave the prefix alone, as all threads read it.
 constexpr std::size_t least_extension = 4096;
+
+/// The threads of a launch set marks and look at them with no lock. A mark is only ever set while
+/// they do, so one that is seen late costs no more than another look. This tells ThreadSanitizer,
+/// which then overlooks writes as well as reads.
+struct HarmlessRace {
+  HarmlessRace() {
+    if (AnnotateIgnoreReadsBegin != nullptr) {
+      AnnotateIgnoreReadsBegin(__FILE__, __LINE__);
+    }
+  }
+  HarmlessRace(const HarmlessRace&) = delete;
+  HarmlessRace& operator=(const HarmlessRace&) = delete;
+  ~HarmlessRace() {
+    if (AnnotateIgnoreReadsEnd != nullptr) {
+      AnnotateIgnoreReadsEnd(__FILE__, __LINE__);
+    }
+  }
+};
 
 /// calloc leaves fresh pages untouched.
 core::Allocation allocate_marks(std::size_t bytes) {
@@ -46,6 +70,7 @@ void WrittenBytes::reset() {
 }
 
 void WrittenBytes::mark_beyond_prefix(std::size_t offset, std::size_t bytes) {
+  const HarmlessRace race;
   const std::size_t known = written_prefix_.load(std::memory_order_relaxed);
   if (offset <= known && (bytes >= least_extension || bytes == memory_.size())) {
     extend_prefix(known, offset + bytes);
@@ -123,6 +148,7 @@ WrittenBytes::Mask WrittenBytes::unwritten_in(std::size_t word) const {
 }
 
 std::size_t WrittenBytes::find(bool is_written, std::size_t offset, std::size_t end) const {
+  const HarmlessRace race;
   if (!is_written && offset < end) {
     offset = std::clamp(written_prefix_.load(std::memory_order_relaxed), offset, end);
     const void* const unmarked = std::memchr(marks_.get() + offset, 0, end - offset);

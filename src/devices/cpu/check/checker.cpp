@@ -232,11 +232,10 @@ void Checker::track_values(const Access& access, LaneSet lanes, Object& object) 
     access.for_each_range(lanes, [&](unsigned, std::uintptr_t start, std::uint64_t bytes) {
       is_sound = is_sound && has_values(object, start, bytes);
     });
-    // A struct never starts with padding, and a kernel may want only part of a vector.
-    const std::uint64_t needed = site.value_bytes != 0 ? site.value_bytes : 1;
     for_each_bit(is_sound ? 0 : lanes, [&](unsigned lane) {
       const std::uintptr_t address = access.addresses[lane];
-      if (has_values(object, address, needed)) {
+      // The rest may be padding: libraries such as CUB move structs as whole words.
+      if (has_values(object, address, 1)) {
         return;
       }
       reporter_.report(Fault::uninitialised, site, 1, [&] {

@@ -341,3 +341,17 @@ CORRECT(type_asks_more_than_access) {
   type_asks_more_than_access<<<1, 32>>>(out, 16);
   return out.read() == same(32, 7);
 }
+
+// As CUB moves a pair whose first member is a bool.
+__global__ void flag_with_its_padding(long* words, int* out) {
+  *reinterpret_cast<volatile char*>(words) = 1;
+  *out = *reinterpret_cast<volatile long*>(words) & 0xff;
+}
+CORRECT(flag_with_its_padding) {
+  Array out(1);
+  long* words = nullptr;
+  cudaMalloc(&words, sizeof *words);
+  flag_with_its_padding<<<1, 1>>>(words, out);
+  cudaFree(words);
+  return out.read() == same(1, 1);
+}
