@@ -263,6 +263,8 @@ class Sycl(CheckTest):
         )
 
     def test_memory_and_buffers_leak(self) -> None:
+        # In a sanitised build, LeakSanitizer would fail the program for these same leaks.
+        self.environment["LSAN_OPTIONS"] = "detect_leaks=0"
         self.expect(SYCL, "leaks", ("leak", "allocation"), ("leak", "buffer"))
 
     @needs_keys
