@@ -1,5 +1,7 @@
 #include "devices/nvidia/gpu_memory.hpp"
 
+#include <unistd.h>
+
 #include "base/error.hpp"
 #include "base/units.hpp"
 #include "core/device.hpp"
@@ -102,6 +104,15 @@ core::Allocation GpuMemory::pin(std::span<std::byte> memory, bool is_read_only) 
 }
 
 core::Allocation GpuMemory::allocate_managed(std::size_t bytes) {
+  // The driver only reserves addresses, so it would promise what can never be touched.
+  std::size_t most = 0;
+  gpu_.driver().cuDeviceTotalMem(&most, gpu_.device());
+  most += sysconf(_SC_PHYS_PAGES) * core::page_bytes();
+  if (bytes > most) {
+    fail(Cause::out_of_memory,
+         "{} of managed memory were asked for, and {} and the host have {} between them",
+         to_string(Size{bytes}), gpu_.name(), to_string(Size{most}));
+  }
   const Current current(gpu_);
   std::byte* start = nullptr;
   gpu_.check(
