@@ -9,10 +9,10 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
-#include <filesystem>
 #include <system_error>
 
 #include "base/error.hpp"
+#include "base/output_file.hpp"
 
 namespace weft {
 
@@ -73,11 +73,14 @@ std::string read_file(const std::string& path) {
   return read_all(file.get(), path);
 }
 
-void replace_file(const std::string& path, std::string_view bytes, mode_t mode, int folder) {
+std::string draft_beside(const std::string& path) {
   // The time tells apart the threads of machines and containers that share a folder.
-  const std::string draft =
-      fmt::format("{}{}{:x}-{:x}", path.substr(0, path.rfind('/') + 1), draft_prefix, gettid(),
-                  std::chrono::system_clock::now().time_since_epoch().count());
+  return fmt::format("{}{}{:x}-{:x}", path.substr(0, path.rfind('/') + 1), draft_prefix, gettid(),
+                     std::chrono::system_clock::now().time_since_epoch().count());
+}
+
+void replace_file(const std::string& path, std::string_view bytes, mode_t mode, int folder) {
+  const std::string draft = draft_beside(path);
   const Descriptor file(
       openat(folder, draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (!file) {
@@ -95,20 +98,9 @@ void replace_file(const std::string& path, std::string_view bytes, mode_t mode, 
 }
 
 void write_file(const std::string& path, std::string_view bytes) {
-  namespace fs = std::filesystem;
-  if (path == "-") {
-    write_all(STDOUT_FILENO, bytes, "standard output");
-  } else if (!fs::exists(path)) {
-    replace_file(path, bytes);
-  } else if (fs::is_regular_file(path)) {
-    replace_file(fs::canonical(path), bytes);  // Through a link, not over it.
-  } else {
-    const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (!device) {
-      fail_with_errno("write", path);
-    }
-    write_all(device.get(), bytes, path);
-  }
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
 }
 
 Descriptor clear_of_standard_streams(Descriptor descriptor) {

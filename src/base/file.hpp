@@ -38,8 +38,9 @@ void write_all(int descriptor, std::string_view bytes, std::string_view name);
 
 std::string read_file(const std::string& path);
 
-/// Starts the name of the file that replace_file is writing.
+/// Starts the name of the file that is being written to take another's place.
 inline constexpr std::string_view draft_prefix = ".weft-draft-";
+std::string draft_beside(const std::string& path);
 
 /// Writes beside `path` and renames, so that a reader or a failure finds the old file or the new.
 /// A relative path starts at `folder`.

@@ -1,9 +1,9 @@
 #include "comm/channel.hpp"
 
+#include "base/launcher.hpp"
 #include "comm/error.hpp"
 #include "comm/tracing.hpp"
 #include "comm/tuning.hpp"
-#include "runtime/trace/job_place.hpp"
 
 namespace weft::comm {
 namespace {
@@ -19,7 +19,7 @@ std::exception_ptr farewell_of(int peer) {
 
 std::shared_ptr<Channel> open_channel(Charter charter) {
   Progress::require_may_wait();
-  dump::start(trace::find_job_place().rank);
+  dump::start(find_job_place().rank);
   const auto channel = std::make_shared<Channel>(std::move(charter));
   try {
     channel->open();

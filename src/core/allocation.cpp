@@ -8,16 +8,13 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
+#include "base/round_up.hpp"
 #include "base/units.hpp"
 #include "core/memory_tools.hpp"
 #include "image/cpu_abi.hpp"
 
 namespace weft::core {
 namespace {
-
-constexpr std::size_t round_up(std::size_t value, std::size_t step) {
-  return (value + step - 1) / step * step;
-}
 
 Allocation map_huge_pages(std::size_t bytes) {
   const std::size_t stagger = next_stagger();

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/round_up.hpp"
 #include "base/units.hpp"
 #include "core/device_key.hpp"
 #include "core/memory_tools.hpp"
@@ -25,10 +26,6 @@ constexpr std::size_t slack_bytes = kibibytes(128).bytes;
 
 /// Twice what a 32-bit index into doubles can reach.
 constexpr std::size_t zone_bytes = gibibytes(64).bytes;
-
-constexpr std::size_t round_up(std::size_t value, std::size_t step) {
-  return (value + step - 1) / step * step;
-}
 
 void* reserve_addresses(void* address, std::size_t bytes) {
   const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (address != nullptr ? MAP_FIXED : 0);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/round_up.hpp"
 #include "base/units.hpp"
 
 namespace weft::core {
@@ -18,9 +19,6 @@ constexpr std::uint64_t anyone = 0;
 
 constexpr std::size_t round_down(std::size_t value, std::size_t step) {
   return value / step * step;
-}
-constexpr std::size_t round_up(std::size_t value, std::size_t step) {
-  return round_down(value + step - 1, step);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/config.hpp"
+#include "base/launcher.hpp"
 #include "base/log.hpp"
 #include "core/check/order/order.hpp"
 #include "core/check/session.hpp"
@@ -10,7 +11,6 @@
 #include "devices/cpu/cpu_device.hpp"
 #include "devices/nvidia/nvidia_device.hpp"
 #include "runtime/node_share.hpp"
-#include "runtime/trace/job_place.hpp"
 
 namespace weft::runtime {
 namespace {
@@ -58,7 +58,7 @@ void deal(Devices& devices, unsigned local_rank) {
 void Runtime::act_as_driver() { is_driver = true; }
 
 Runtime::Runtime() : compiler_(config()) {
-  dump::start(trace::find_job_place().rank);
+  dump::start(find_job_place().rank);
   check::start();
   check::start_checking_order();
   nvidia::Survey gpus = is_driver ? nvidia::Survey{} : survey_gpus(config());

@@ -114,7 +114,7 @@ std::optional<Json> describe_ranks() try {
   return answer.contains("routes") ? with_routes(answer["routes"])
                                    : without_routes(answer["obstacle"].get<std::string>());
 } catch (const Error& error) {
-  if (launched_rank().value_or("0") != "0") {
+  if (find_job_place().rank > 0) {
     return std::nullopt;
   }
   return without_routes(error.what());

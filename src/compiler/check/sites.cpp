@@ -4,6 +4,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 
 #include "base/demangle.hpp"
+#include "base/library_headers.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/checks.hpp"
 #include "image/cpu_abi.hpp"
@@ -15,13 +16,6 @@ using namespace llvm;
 namespace {
 
 constexpr unsigned kind_field = 8;
-
-bool is_library_header(StringRef path) {
-  constexpr auto folders = std::to_array<StringRef>(
-      {"/usr/include/", "/include/c++/", "/include/cccl/", "/include/cub/", "/include/cuda/",
-       "/include/sycl/", "/include/thrust/", "/include/weft/", "/cuda/include/", "/lib/clang/"});
-  return any_of(folders, [&](StringRef folder) { return path.contains(folder); });
-}
 
 /// The innermost line that the user has written, if any call on the way has one.
 const DILocation* line_of(const Instruction& instruction) {

@@ -12,6 +12,7 @@
 #include "compiler/cpu/optimise.hpp"
 #include "compiler/ir/guard_divisions.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/kernels.hpp"
 #include "compiler/spmd/address_spaces.hpp"
 #include "compiler/spmd/bind_work_item.hpp"
 #include "compiler/spmd/checks.hpp"
@@ -55,11 +56,6 @@ using Pipeline = std::vector<Pass<Unit>>;
 
 using llvm::Module;
 
-bool has_kernel_with(llvm::StringRef attribute, const Module& module) {
-  return llvm::any_of(
-      module, [&](const llvm::Function& function) { return function.hasFnAttribute(attribute); });
-}
-
 void recover_all_pointers(Module& module, Optimiser& optimiser) {
   lower_exits(module);
   for (llvm::Function* function : functions_with_addresses(module)) {
@@ -84,7 +80,7 @@ Pipeline<Module> generic_pointer_pipeline(Optimiser& optimiser) {
   return {
       {"mark-implicit-waits",
        [&](Module& all) {
-         const bool are_warps_in_step = has_kernel_with(ir::warps_attribute, all);
+         const bool are_warps_in_step = ir::has_kernel_with(ir::warps_attribute, all);
          mark_implicit_waits(all, are_warps_in_step, optimiser);
        }},
       // It skips volatile accesses, so it comes second.
@@ -175,8 +171,8 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
   Optimiser optimiser(machine);
   check::Sites sites(module);
   run_on(module, inlining_pipeline(optimiser, sites));
-  if (has_kernel_with(ir::warps_attribute, module) ||
-      has_kernel_with(ir::sub_groups_attribute, module)) {
+  if (ir::has_kernel_with(ir::warps_attribute, module) ||
+      ir::has_kernel_with(ir::sub_groups_attribute, module)) {
     run_on(module, generic_pointer_pipeline(optimiser));
   }
   run_on(module, checking_pipeline(sites));

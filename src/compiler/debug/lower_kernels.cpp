@@ -13,6 +13,7 @@
 #include "compiler/debug/waits.hpp"
 #include "compiler/ir/flags.hpp"
 #include "compiler/ir/guard_divisions.hpp"
+#include "compiler/ir/kernels.hpp"
 #include "compiler/spmd/address_spaces.hpp"
 #include "compiler/spmd/bind_work_item.hpp"
 #include "compiler/spmd/collectives.hpp"
@@ -42,10 +43,6 @@ bool fits_stack(const Function& function) {
     }
   }
   return bytes <= most_private_bytes;
-}
-
-bool has_kernel_with(StringRef attribute, const Module& module) {
-  return any_of(module, [&](const Function& each) { return each.hasFnAttribute(attribute); });
 }
 
 void lower_waits(Function& item, spmd::Optimiser& optimiser) {
@@ -127,7 +124,7 @@ void prepare(Module& module) {
 cpu::LoweredKernels lower_kernels(Module& module, std::span<const image::Kernel> kernels,
                                   TargetMachine& machine) {
   spmd::Optimiser optimiser(machine);
-  const bool is_cuda = has_kernel_with(ir::warps_attribute, module);
+  const bool is_cuda = ir::has_kernel_with(ir::warps_attribute, module);
   ir::guard_divisions(module);
   inline_calls(module, optimiser);
   const Declarations declarations(module, is_cuda);
@@ -135,7 +132,7 @@ cpu::LoweredKernels lower_kernels(Module& module, std::span<const image::Kernel>
   for (Function* function : spmd::functions_with_addresses(module)) {
     declarations.keep_in_memory(*function, [&] { spmd::recover_pointers(*function, optimiser); });
   }
-  if (is_cuda || has_kernel_with(ir::sub_groups_attribute, module)) {
+  if (is_cuda || ir::has_kernel_with(ir::sub_groups_attribute, module)) {
     for (Function& function : module) mark_implicit_waits(function, is_cuda, optimiser);
     spmd::find_address_spaces(module, optimiser);
   }

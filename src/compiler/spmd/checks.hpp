@@ -18,7 +18,7 @@ struct Guard {
   llvm::Value* value;  ///< i32 or i64
   llvm::Value* launch;
   llvm::Value* item;  ///< i64: the work-item's rank in its group.
-  llvm::Value* site;  ///< An image::CheckSite. The rest are copies from it, which fold.
+  llvm::Value* site;  ///< An image::CheckSite. The rest are copies, for passes to read.
   unsigned slot;
   unsigned alignment;
   bool writes;

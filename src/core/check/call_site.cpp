@@ -12,6 +12,7 @@
 #include WEFT_BACKTRACE_HEADER
 
 #include "base/demangle.hpp"
+#include "base/library_headers.hpp"
 
 namespace weft::check {
 namespace {
@@ -86,12 +87,6 @@ bool is_wrapper(std::string_view symbol) {
                                   "15cudaMallocPitch", "15cudaMallocAsync", "17cudaMallocManaged"});
 }
 
-bool is_system_header(std::string_view path) {
-  const Words folders{"/usr/include/",  "/include/c++/", "/include/sycl/", "/include/cuda/",
-                      "/cuda/include/", "/include/weft", "/include/CL/"};
-  return std::ranges::any_of(folders, [&](auto folder) { return path.find(folder) != path.npos; });
-}
-
 void ignore_error(void* /*data*/, const char* /*message*/, int /*number*/) {}
 
 backtrace_state* symbols() {
@@ -131,7 +126,7 @@ bool locate(std::uintptr_t address, const Code& code, Deed& deed) {
     }
     has_lines = true;
     const std::string_view function = name != nullptr ? name : "";
-    if (is_system_header(file) || is_wrapper(function)) {
+    if (is_library_header(file) || is_wrapper(function)) {
       return 0;
     }
     deed.file = file;

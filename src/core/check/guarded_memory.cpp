@@ -5,6 +5,7 @@
 
 #include "base/config.hpp"
 #include "base/error.hpp"
+#include "base/round_up.hpp"
 #include "core/check/finding_file.hpp"
 #include "core/check/host_access.hpp"
 #include "core/check/leaks.hpp"
@@ -80,10 +81,6 @@ class Quarantine {
   std::deque<std::shared_ptr<Guarded>> blocks_;
   std::size_t bytes_ = 0;
 };
-
-constexpr std::size_t round_up(std::size_t value, std::size_t step) {
-  return (value + step - 1) / step * step;
-}
 
 bool is_for_devices(Storage kind) { return kind == Storage::device || kind == Storage::graph; }
 

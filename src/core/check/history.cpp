@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "base/plural.hpp"
 #include "core/fork.hpp"
 
 namespace weft::check {
@@ -57,8 +58,6 @@ std::string History::describe() const {
   return text;
 }
 
-std::string count_bytes(std::uint64_t bytes) {
-  return fmt::format("{} byte{}", bytes, bytes == 1 ? "" : "s");
-}
+std::string count_bytes(std::uint64_t bytes) { return count_of(bytes, "byte"); }
 
 }  // namespace weft::check

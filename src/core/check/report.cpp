@@ -63,8 +63,8 @@ class Reporter {
 
   /// Returns the path of its file, if it has one.
   std::string publish(Finding finding) const {
-    if (const std::optional<std::string> rank = launched_rank()) {
-      finding.rank = std::strtoul(rank->c_str(), nullptr, 10);
+    if (const JobPlace place = find_job_place(); place.is_launched()) {
+      finding.rank = place.rank;
     }
     if (!config().check_dir.empty()) {
       const std::string name = fmt::format("{}-{:06}", stem_, tallies_.size());

@@ -1,5 +1,5 @@
 target_sources(weft_runtime PRIVATE
-  builds.cpp commands.cpp job_place.cpp journal.cpp lttng.cpp trace.cpp)
+  builds.cpp commands.cpp journal.cpp lttng.cpp trace.cpp)
 
 # libweft.so loads this only where an LTTng session daemon runs, so nothing else needs LTTng.
 find_path(LTTNG_UST_INCLUDE_DIR lttng/ust-fork.h)  # Since 2.13.

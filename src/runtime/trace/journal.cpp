@@ -10,9 +10,9 @@
 #include <cstring>
 
 #include "base/file.hpp"
+#include "base/launcher.hpp"
 #include "base/log.hpp"
 #include "devices/cpu/text_file.hpp"
-#include "runtime/trace/job_place.hpp"
 
 namespace weft::trace {
 namespace {

@@ -10,7 +10,6 @@
 #include "base/launcher.hpp"
 #include "base/log.hpp"
 #include "base/settings.hpp"
-#include "runtime/trace/job_place.hpp"
 #include "tools/check/gathering.hpp"
 #include "tools/check/plan.hpp"
 #include "tools/check/verdict.hpp"
@@ -27,11 +26,6 @@ bool is_program(const fs::path& path) {
   return start.starts_with("#!") || start == "\177ELF";
 }
 
-std::optional<std::string> own_rank() {
-  const trace::JobPlace place = trace::find_job_place();
-  return place.ranks > 1 ? std::to_string(place.rank) : launched_rank();
-}
-
 /// It is settled before the run, so that a bad path wastes no work.
 std::string path_of_json(const std::string& name) {
   if (name.empty() || name == "-") {
@@ -46,8 +40,8 @@ std::string path_of_json(const std::string& name) {
     fail(Cause::invalid_value, "cannot write '{}': it is a program. Give --json a file's name",
          name);
   }
-  if (const auto rank = own_rank(); rank && !is_device) {
-    path.replace_extension(*rank + path.extension().string());
+  if (const JobPlace place = find_job_place(); place.is_launched() && !is_device) {
+    path.replace_extension(std::to_string(place.rank) + path.extension().string());
   }
   if (access((is_device ? path : fs::absolute(path).parent_path()).c_str(), W_OK) != 0) {
     fail_with_errno("write", name);

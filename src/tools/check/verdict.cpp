@@ -6,6 +6,7 @@
 #include <cstring>
 #include <sstream>
 
+#include "base/plural.hpp"
 #include "base/settings.hpp"
 #include "tools/comm/json.hpp"
 
@@ -13,10 +14,6 @@ namespace weft::tools {
 namespace {
 
 constexpr int json_version = 1;
-
-std::string counted(std::size_t count, std::string_view one, std::string_view several) {
-  return fmt::format("{} {}", count, count == 1 ? one : several);
-}
 
 bool has_protection_keys() {
   const int key = pkey_alloc(0, 0);
@@ -68,9 +65,8 @@ std::string summary_of(const Verdict& verdict) {
         "nothing was checked, as no process gave Weft any work. Is the program an OpenCL one, or "
         "built with weftcc?";
   } else {
-    text = fmt::format("{} found in {}{}",
-                       faults != 0 ? counted(faults, "fault", "faults") : "no faults",
-                       counted(verdict.processes, "process", "processes"), faults != 0 ? ":" : "");
+    text = fmt::format("{} found in {}{}", faults != 0 ? count_of(faults, "fault") : "no faults",
+                       count_of(verdict.processes, "process"), faults != 0 ? ":" : "");
   }
   for (const check::Finding& finding : verdict.findings) {
     text += fmt::format("\n  {}, {}", check::headline_of(finding),
@@ -78,7 +74,7 @@ std::string summary_of(const Verdict& verdict) {
   }
   if (verdict.unrecorded != 0) {
     text += fmt::format("\n  {} could not be recorded, and went to the program's standard error.",
-                        counted(verdict.unrecorded, "fault", "faults"));
+                        count_of(verdict.unrecorded, "fault"));
   }
   if (verdict.ending.signal != 0) {
     text += fmt::format("\n  The program was cut short by signal {} ({}).", verdict.ending.signal,

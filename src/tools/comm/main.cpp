@@ -22,7 +22,7 @@ namespace {
 /// Rank 0 gives its routes, or why it has none.
 void write_routes(int descriptor) {
   alarm(60);  // Other ranks may never come, and `weft` has more to show.
-  if (!launched_rank()) {
+  if (!find_job_place().is_launched()) {
     // One rank needs no network, and Open MPI would take a quarter of a second to look for one.
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self", 0);
@@ -87,7 +87,7 @@ int main(int argc, char** argv) try {
   if (job == "routes") {
     write_routes(std::stoi(argv[2]));
   } else if (job == "bench" || job == "ranks") {
-    bench(argv[2], job == "ranks" || weft::launched_rank());
+    bench(argv[2], job == "ranks" || weft::find_job_place().is_launched());
   } else if (job != "load") {
     throw std::runtime_error("this program is for `weft info` and `weft bench comm` to run");
   }

@@ -9,7 +9,8 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/log.hpp"
-#include "tools/trace/output_file.hpp"
+#include "base/output_file.hpp"
+#include "base/plural.hpp"
 #include "tools/trace/summary.hpp"
 
 namespace weft::trace {

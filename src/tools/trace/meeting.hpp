@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "runtime/trace/job_place.hpp"
+#include "base/launcher.hpp"
 
 namespace weft::trace {
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "base/plural.hpp"
 #include "tools/trace/clocks.hpp"
 #include "tools/trace/journal_reader.hpp"
 #include "tools/trace/summary.hpp"

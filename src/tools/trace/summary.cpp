@@ -105,8 +105,4 @@ std::string show_time(double nanoseconds) {
   return fmt::format("{:.{}f} {}", value, decimals, units.at(unit));
 }
 
-std::string count_of(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace weft::trace

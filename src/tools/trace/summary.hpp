@@ -34,7 +34,5 @@ class Summary {
 
 /// To three digits: "85.0 us", "1.20 s".
 std::string show_time(double nanoseconds);
-/// "1 command", "2 commands".
-std::string count_of(std::uint64_t count, std::string_view noun);
 
 }  // namespace weft::trace

@@ -4,10 +4,10 @@
 #include <cstdlib>
 
 #include "base/log.hpp"
+#include "base/output_file.hpp"
 #include "tools/supervise.hpp"
 #include "tools/trace/gather.hpp"
 #include "tools/trace/meeting.hpp"
-#include "tools/trace/output_file.hpp"
 
 namespace weft::tools {
 namespace {
@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 /// By default the records go beside the output, which ranks on other nodes can usually reach.
 fs::path stem_of_folder(const std::string& output) {
   const fs::path beside = fs::absolute(output).parent_path();
-  fs::path parent = trace::OutputFile::is_stream(output) ? fs::temp_directory_path() : beside;
+  fs::path parent = OutputFile::is_stream(output) ? fs::temp_directory_path() : beside;
   if (!config().trace_dir.empty()) {
     parent = config().trace_dir;
     std::error_code ignored;  // The meeting will say what is wrong.
@@ -35,13 +35,13 @@ void say_how_to_gather(const fs::path& folder) {
 }  // namespace
 
 int record_trace(const TraceOrder& order, std::span<char* const> command) {
-  if (!trace::OutputFile::is_stream(order.output)) {
-    const trace::OutputFile can_be_written(order.output);
+  if (!OutputFile::is_stream(order.output)) {
+    const OutputFile can_be_written(order.output);
   }
   if (!prepare_environment(/*as_driver=*/false)) {
     return EXIT_FAILURE;
   }
-  trace::Meeting meeting(stem_of_folder(order.output), trace::find_job_place());
+  trace::Meeting meeting(stem_of_folder(order.output), find_job_place());
   setenv("WEFT_TRACE_DIR", meeting.folder().c_str(), /*replace=*/1);
 
   const Ending ending = supervise(command, order.output);
@@ -58,7 +58,7 @@ int record_trace(const TraceOrder& order, std::span<char* const> command) {
     }
     if (turn == trace::Meeting::Turn::last) {
       print(gather(), order.output);
-    } else if (!trace::OutputFile::is_stream(order.output) && gather().slices > 0) {
+    } else if (!OutputFile::is_stream(order.output) && gather().slices > 0) {
       tell_user(fmt::format("a rank has failed, and '{}' has the timeline so far", order.output));
     }
   };

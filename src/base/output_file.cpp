@@ -1,12 +1,10 @@
-#include "tools/trace/output_file.hpp"
+#include "base/output_file.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <filesystem>
 
-namespace weft::trace {
+namespace weft {
 
 namespace fs = std::filesystem;
 
@@ -18,16 +16,15 @@ bool OutputFile::is_stream(const std::string& path) {
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   std::error_code missing;
   if (path_ == "-") {
-    file_ = Descriptor(dup(STDOUT_FILENO));
+    path_ = "standard output";
+    file_ = Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
   } else if (is_stream(path_) || fs::is_directory(path_, missing) || path_.empty()) {
     file_ = Descriptor(open(path_.c_str(), O_WRONLY | O_CLOEXEC));
   } else {
     if (fs::exists(path_, missing)) {
       path_ = fs::canonical(path_);  // Through a link, not over it.
     }
-    draft_ = fs::path(path_).replace_filename(
-        fmt::format("{}{:x}-{:x}", draft_prefix, getpid(),
-                    std::chrono::system_clock::now().time_since_epoch().count()));
+    draft_ = draft_beside(path_);
     file_ = Descriptor(open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   }
   if (!file_) {
@@ -50,4 +47,4 @@ void OutputFile::commit() {
   draft_.clear();
 }
 
-}  // namespace weft::trace
+}  // namespace weft

@@ -5,9 +5,9 @@
 
 #include "base/file.hpp"
 
-namespace weft::trace {
+namespace weft {
 
-/// As write_file, but piece by piece, for what may be larger than memory.
+/// A path that a user chose, as for write_file. A file there is kept until `commit`.
 class OutputFile {
  public:
   /// Fails if `path` cannot be written.
@@ -29,4 +29,4 @@ class OutputFile {
   Descriptor file_;
 };
 
-}  // namespace weft::trace
+}  // namespace weft
