@@ -68,6 +68,18 @@ class Offsets {
   DenseMap<Value*, Value*> known_;
 };
 
+/// A variable of zeros that is only for this access.
+Value* spare_for(const Access& access, std::uint64_t bytes) {
+  Instruction& instruction = access.instruction();
+  IRBuilder<> builder(&instruction.getFunction()->front().front());
+  AllocaInst* spare = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), bytes));
+  spare->setAlignment(isa<LoadInst, StoreInst>(instruction) ? getLoadStoreAlignment(&instruction)
+                                                            : access.alignment);
+  builder.SetInsertPoint(&instruction);
+  builder.CreateMemSet(spare, builder.getInt8(0), bytes, spare->getAlign());
+  return builder.CreateAddrSpaceCast(spare, access.address->get()->getType());
+}
+
 void check(const Access& access, Value& variable, Offsets& offsets, Sites& sites) {
   Instruction& instruction = access.instruction();
   const std::optional<std::uint64_t> size = size_of(variable, instruction.getDataLayout());
@@ -93,6 +105,10 @@ void check(const Access& access, Value& variable, Offsets& offsets, Sites& sites
        .alignment = static_cast<std::uint32_t>(access.alignment.value()),
        .kind = access.kind == CheckKind::read ? CheckKind::stray_read : CheckKind::stray_write},
       offset, strays);
+  if (known && known->getZExtValue() > *size && !isa<MemIntrinsic>(instruction)) {
+    access.address->set(spare_for(access, known->getZExtValue()));
+    return;
+  }
   Value* start = builder.CreateAddrSpaceCast(&variable, access.address->get()->getType());
   access.address->set(
       builder.CreatePtrAdd(start, builder.CreateSelect(strays, builder.getInt64(0), offset)));

@@ -50,6 +50,19 @@ define void @constant_index() "weft-kernel" {
   ret void
 }
 
+; This store would overrun the array even from its start, so it is dropped.
+; CHECK-LABEL: @too_wide.0(
+; CHECK: @weft.note(i1 true, i64 0,
+; CHECK: store i32 5
+define void @too_wide(ptr addrspace(1) %out) "weft-kernel" {
+  %array = alloca [2 x i32]
+  store i32 5, ptr %array
+  store <4 x i32> splat (i32 7), ptr %array
+  %value = load i32, ptr %array
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}
+
 ; Nobody can miss this barrier, so no work-item has to say that it has come. After it the tile is
 ; only read, through a slot of its own that can stay open.
 ; CHECK-LABEL: @tiled.0(
