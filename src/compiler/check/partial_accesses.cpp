@@ -112,8 +112,11 @@ bool may_read_padding(const LoadInst& load) {
   if (!is_in_source(load) && all_of(load.users(), IsaPred<StoreInst, PHINode, SelectInst>)) {
     return true;
   }
+  // A scalar that the source puts into a vector, as in `v * a[i]`, is needed like any other.
+  const bool has_parts = load.getType()->isVectorTy() || !is_in_source(load);
   return all_of(load.uses(), [&](const Use& use) {
-    return !needs_first_component(*use.getUser()) || sets_bit_field(load, *use.getUser());
+    User& user = *use.getUser();
+    return (has_parts && !needs_first_component(user)) || sets_bit_field(load, user);
   });
 }
 

@@ -202,6 +202,13 @@ FAULTY(boundary_never_set) {
   return read(out) == same(32, 2);
 }
 
+FAULTY(unset_scalar_in_vector) {
+  const cl::Buffer cells = uninitialised(8), out = uninitialised(32);
+  launch("fill_interior", items(8), cells, bug ? 1 : 0);
+  launch("unset_scalar_in_vector", items(8), cells, out);
+  return read(out) == same(32, 1);
+}
+
 FAULTY(local_bins_not_cleared) {
   const cl::Buffer out = uninitialised(32);
   launch("local_bins_not_cleared", items(32), out, bug);

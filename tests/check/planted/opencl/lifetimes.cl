@@ -35,6 +35,11 @@ kernel void boundary_never_set(global const int* cells, global int* out) {
   out[i] = cells[i] + cells[i + 1];
 }
 
+kernel void unset_scalar_in_vector(global const int* cells, global int4* out) {
+  // FAULT unset_scalar_in_vector: uninitialised count=1 item=0 of='32 bytes'
+  out[get_global_id(0)] = (int4)(cells[get_global_id(0)]);
+}
+
 kernel void local_bins_not_cleared(global int* out, int bug) {
   local int bins[32];
   const int t = get_local_id(0);
