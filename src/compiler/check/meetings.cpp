@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/kernels.hpp"
 #include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/cuts.hpp"
 #include "image/cpu_abi.hpp"
@@ -82,9 +83,7 @@ void note_exits(Module& module, Sites& sites) {
 }
 
 void note_returns(Module& module, Sites& sites) {
-  if (none_of(module, [](Function& each) { return each.hasFnAttribute(ir::warps_attribute); })) {
-    return;
-  }
+  if (!ir::has_kernel_with(ir::warps_attribute, module)) return;
   for (Function* function : functions_that_wait(module)) {
     // A kernel that was PTX has no statements to go by.
     const bool has_source = function->getSubprogram() != nullptr;
