@@ -1,9 +1,8 @@
 #include "core/check/session.hpp"
 
 #include <cstdlib>
-#include <string_view>
 
-#include "base/config.hpp"
+#include "base/settings.hpp"
 #include "core/check/finding_file.hpp"
 #include "core/check/host_access.hpp"
 #include "core/check/leaks.hpp"
@@ -13,10 +12,9 @@ namespace weft::check {
 namespace {
 
 /// A program may have variables and buffers before it has a runtime, and until then it is still
-/// free to choose its settings. So they cannot be read yet.
+/// free to choose its settings. So config() cannot be called yet.
 bool is_announced() {
-  const char* const checks = std::getenv("WEFT_CHECK");
-  return checks != nullptr && *checks != '\0' && std::string_view(checks) != "off";
+  return std::getenv("WEFT_CHECK") != nullptr && peek_at_settings().check.any();
 }
 
 class Usher final : public core::Observer {
