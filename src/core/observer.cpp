@@ -10,4 +10,14 @@ void Observer::enlist(Observer& observer) {
   }
 }
 
+bool Observer::ask_each_about_times() {
+  for (const Observer* each = first.load(std::memory_order_acquire); each != nullptr;
+       each = each->next_) {
+    if (each->wants_times()) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace weft::core

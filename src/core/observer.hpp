@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <type_traits>
 
 #include "core/event.hpp"
 #include "core/place.hpp"
@@ -20,22 +21,14 @@ class Observer {
   static void enlist(Observer& observer);
 
   template <class... Parameters>
-  static void tell(void (Observer::*news)(Parameters...), const auto&... subjects) {
-    for (Observer* each = first.load(std::memory_order_acquire); each != nullptr;
-         each = each->next_) [[unlikely]] {
-      (each->*news)(subjects...);
+  static void tell(void (Observer::*news)(Parameters...),
+                   std::type_identity_t<Parameters>... subjects) {
+    if (is_any_enlisted()) [[unlikely]] {
+      tell_each<Parameters...>(news, subjects...);
     }
   }
 
-  static bool any_wants_times() {
-    for (const Observer* each = first.load(std::memory_order_acquire); each != nullptr;
-         each = each->next_) [[unlikely]] {
-      if (each->wants_times()) {
-        return true;
-      }
-    }
-    return false;
-  }
+  static bool any_wants_times() { return is_any_enlisted() && ask_each_about_times(); }
 
   /// On the thread that enqueues it, before it follows anything.
   virtual void on_made(const Task& /*task*/) {}
@@ -61,6 +54,19 @@ class Observer {
  private:
   /// Whether new tasks must keep the times for Task::time_of.
   [[nodiscard]] virtual bool wants_times() const { return false; }
+
+  static bool is_any_enlisted() { return first.load(std::memory_order_relaxed) != nullptr; }
+
+  // These two stay out of line, so that a launch has none of their loops and saved registers.
+  template <class... Parameters>
+  [[gnu::cold, gnu::noinline]] static void tell_each(void (Observer::*news)(Parameters...),
+                                                     std::type_identity_t<Parameters>... subjects) {
+    for (Observer* each = first.load(std::memory_order_acquire); each != nullptr;
+         each = each->next_) {
+      (each->*news)(subjects...);
+    }
+  }
+  [[gnu::cold, gnu::noinline]] static bool ask_each_about_times();
 
   static std::atomic<Observer*> first;
   Observer* next_ = nullptr;
