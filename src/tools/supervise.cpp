@@ -19,6 +19,8 @@ namespace {
 
 constexpr std::array relayed_signals{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
 constexpr timespec patience{.tv_nsec = 20'000'000};
+/// A GPU's driver may have started threads that do not block SIGCHLD, and so can swallow it.
+constexpr timespec longest_wait{.tv_sec = 1};
 
 struct Child {
   pid_t id = 0;
@@ -83,7 +85,7 @@ Ending supervise(std::span<char* const> command, std::string_view report,
   int status = 0;
   while (waitpid(child.id, &status, WNOHANG) == 0) {
     siginfo_t info{};
-    const int signal = sigtimedwait(&awaited, &info, meanwhile ? &patience : nullptr);
+    const int signal = sigtimedwait(&awaited, &info, meanwhile ? &patience : &longest_wait);
     if (signal > 0 && signal != SIGCHLD && !has_reached_child(info)) {
       kill(child.id, signal);
     }
