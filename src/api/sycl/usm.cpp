@@ -244,8 +244,8 @@ abi::Result weft_sycl_allocate(abi::Usm kind, std::size_t bytes, std::size_t ali
 
 abi::Result weft_sycl_free(void* memory, abi::Object* context) noexcept {
   return boundary([&] {
-    if (memory != nullptr)
-      (check::is_on() ? release_and_tell : release)(memory, unwrap<Context>(context));
+    if (memory == nullptr) return;
+    (check::is_on() ? release_and_tell : release)(memory, unwrap<Context>(context));
   });
 }
 

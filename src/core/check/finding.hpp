@@ -62,7 +62,7 @@ std::string_view name_of(Fault fault);
 
 /// Such as "app.cu:12", or as much as is known. It may be empty.
 std::string place_of(const Deed& deed);
-/// One line, such as "out-of-bounds access in kernel 'blur' at app.cu:12".
+/// One line, such as "access out of bounds in kernel 'blur' at app.cu:12".
 std::string headline_of(const Finding& finding);
 /// The headline, and indented lines with the rest but for the count.
 std::string to_text(const Finding& finding);

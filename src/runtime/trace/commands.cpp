@@ -3,7 +3,6 @@
 #include "core/command_name.hpp"
 #include "core/observer.hpp"
 #include "core/task.hpp"
-#include "runtime/trace/builds.hpp"
 #include "runtime/trace/events.hpp"
 
 namespace weft::trace {

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-/// What `weft` shares with weft-ranks, the program that does its work among ranks. That is a
-/// program of its own so that `weft` runs where there is no MPI.
 #include "base/launcher.hpp"
 
+/// What `weft` shares with weft-ranks, the program that does its work among ranks. That is a
+/// program of its own so that `weft` runs where there is no MPI.
 namespace weft::tools {
 
 /// The order of `weft bench comm`.

@@ -83,8 +83,8 @@ struct Invocation {
   bool is_for_nvrtc = false;
   bool is_relocatable = false;
   bool keeps_lines = false;
-  bool describes_variables =
-      false;                     ///< In the kernels' IR, from which WEFT_DEBUG can rebuild them.
+  /// In the kernels' IR, from which WEFT_DEBUG can rebuild them.
+  bool describes_variables = false;
   bool is_for_debugger = false;  ///< The kernels are not optimised for a CPU.
   bool has_fast_math = false;
   std::optional<bool> flushes_denormals;

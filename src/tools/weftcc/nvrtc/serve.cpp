@@ -166,9 +166,8 @@ image::Reply compile(const image::Request& request, const Options& options) {
   image::Request next = session.with_choices(
       {.stage = call.is_relocatable ? image::Stage::object : image::Stage::executable,
        .cuda = {{*attempt.bitcode, call.compute_capability()}}});
-  if (call.keeps_lines) {
-    for (const auto& [name, text] : texts)
-      next.headers.push_back({name, text});  // For gdb to list.
+  if (call.keeps_lines) {  // For gdb to list.
+    for (const auto& [name, text] : texts) next.headers.push_back({name, text});
   }
   next.gpu = call.gpu_target();
   if (!call.stores_ptx) next.listing = image::Listing::ptx_module;  // No sm_N was named.
