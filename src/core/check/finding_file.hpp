@@ -15,7 +15,8 @@ namespace weft::check {
 inline constexpr std::string_view finding_suffix = ".finding";
 /// Ends the name of an empty file that stands for a finding which could not be written.
 inline constexpr std::string_view unrecorded_suffix = ".unrecorded";
-/// Ends the name of an empty file, which shows that a process has given Weft work.
+/// Ends the name of an empty file, which shows that a process has given Weft work. Before it come a
+/// dot and the number of ranks in that process's job.
 inline constexpr std::string_view presence_suffix = ".process";
 
 /// Leaves that empty file, unless this process has done so.

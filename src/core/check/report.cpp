@@ -37,7 +37,7 @@ class Reporter {
   void note_presence() {
     if (!is_present_.load(std::memory_order_relaxed) && !is_present_.exchange(true) &&
         !config().check_dir.empty()) {
-      replace_file(fmt::format("{}{}", stem_, presence_suffix), "");
+      replace_file(fmt::format("{}.{}{}", stem_, find_job_place().ranks, presence_suffix), "");
     }
   }
 

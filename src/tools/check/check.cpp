@@ -64,6 +64,7 @@ Verdict watch(std::span<char* const> command, const CheckPlan& plan) {
   return {.command = {command.begin(), command.end() - 1},
           .checks = plan.checks,
           .processes = gathering.processes(),
+          .job_ranks = find_job_place().is_launched() ? 0 : gathering.job_ranks(),
           .ending = ending,
           .findings = gathering.totals(),
           .unrecorded = gathering.unrecorded()};

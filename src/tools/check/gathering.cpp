@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
@@ -27,9 +28,14 @@ check::Finding read_finding(const fs::path& path) {
 
 std::vector<check::Finding> Gathering::take_news() {
   std::vector<fs::path> fresh;
-  for (const fs::path& path : fs::directory_iterator(folder_)) {
+  std::error_code is_gone;  // The program may run to its end, and `totals` then says so.
+  for (const fs::path& path : fs::directory_iterator(folder_, is_gone)) {
     if (path.extension() == check::presence_suffix) {
       processes_ += seen_.insert(path).second ? 1 : 0;
+      std::size_t ranks = 0;
+      char dot = 0;
+      std::istringstream(path.stem().extension()) >> dot >> ranks;
+      job_ranks_ = std::max(job_ranks_, ranks);
     } else if (path.extension() == check::unrecorded_suffix) {
       unrecorded_ += seen_.insert(path).second ? 1 : 0;
     } else if (path.extension() == check::finding_suffix && seen_.insert(path).second) {
@@ -48,6 +54,12 @@ std::vector<check::Finding> Gathering::take_news() {
 }
 
 std::vector<check::Finding> Gathering::totals() const {
+  if (!fs::exists(folder_)) {
+    fail(Cause::system,
+         "faults may have been missed, as '{}' was deleted while the program ran. Set TMPDIR to a "
+         "folder that it leaves alone",
+         folder_.string());
+  }
   std::vector<check::Finding> totals;
   std::map<std::string, std::size_t> indices;
   for (const fs::path& path : finding_files_) {

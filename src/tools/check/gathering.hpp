@@ -21,6 +21,8 @@ class Gathering {
 
   /// That have given Weft work.
   [[nodiscard]] std::size_t processes() const { return processes_; }
+  /// Of the largest job that any of them was part of.
+  [[nodiscard]] std::size_t job_ranks() const { return job_ranks_; }
   /// Findings that went to standard error, since they could not be written.
   [[nodiscard]] std::size_t unrecorded() const { return unrecorded_; }
 
@@ -30,6 +32,7 @@ class Gathering {
   std::vector<std::filesystem::path> finding_files_;
   std::set<std::string> keys_;
   std::size_t processes_ = 0;
+  std::size_t job_ranks_ = 0;
   std::size_t unrecorded_ = 0;
 };
 

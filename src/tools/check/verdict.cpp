@@ -76,6 +76,12 @@ std::string summary_of(const Verdict& verdict) {
     text += fmt::format("\n  {} could not be recorded, and went to the program's standard error.",
                         count_of(verdict.unrecorded, "fault"));
   }
+  if (verdict.job_ranks > verdict.processes) {
+    text += fmt::format(
+        "\n  The job had {} ranks. To check those on other machines, put `weft check` after the "
+        "launcher.",
+        verdict.job_ranks);
+  }
   if (verdict.ending.signal != 0) {
     text += fmt::format("\n  The program was cut short by signal {} ({}).", verdict.ending.signal,
                         strsignal(verdict.ending.signal));

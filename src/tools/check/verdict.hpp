@@ -14,6 +14,7 @@ struct Verdict {
   std::vector<std::string> command;
   Checks checks;
   std::size_t processes = 0;
+  std::size_t job_ranks = 0;  ///< If the command has launched a job.
   Ending ending;
   std::vector<check::Finding> findings;
   std::size_t unrecorded = 0;  ///< Further findings, of which nothing is known here.

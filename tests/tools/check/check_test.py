@@ -130,6 +130,18 @@ class Command(CheckTest):
         self.complaint("--json", "f.json", "true", status=0)
         self.assertTrue((self.folder / "f.1.json").exists())
 
+    def test_it_says_when_ranks_are_out_of_its_sight(self) -> None:
+        rank = ["env", "PMI_RANK=0", "PMI_SIZE=4"]
+        self.assertIn("The job had 4 ranks", self.complaint(*rank, CUDA, "clean", status=0))
+        self.assertNotIn(
+            "ranks", self.run_words(*rank, WEFT, "check", CUDA, "clean", status=0).stderr
+        )
+
+    def test_a_program_that_deletes_the_findings_is_not_called_clean(self) -> None:
+        script = 'rm -r "$WEFT_CHECK_DIR"; sleep 0.1; touch ended'
+        self.assertIn("faults may have been missed", self.complaint("sh", "-c", script))
+        self.assertTrue((self.folder / "ended").exists())
+
     def test_a_fault_that_cannot_be_recorded_still_fails_the_run(self) -> None:
         report = self.check("sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$0" double_free', CUDA)
         self.assertEqual((report["faults"], report["unrecorded_faults"]), ([], 1))
