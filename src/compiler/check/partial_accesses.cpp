@@ -89,8 +89,9 @@ bool sets_bit_field(const LoadInst& load, User& user) {
 }
 
 bool needs_first_component(const User& user) {
-  if (const auto* shuffle = dyn_cast<ShuffleVectorInst>(&user))
-    return shuffle->getMaskValue(0) == 0;
+  if (const auto* shuffle = dyn_cast<ShuffleVectorInst>(&user)) {
+    return is_contained(shuffle->getShuffleMask(), 0);
+  }
   return isa<ExtractElementInst>(user) ? match(user.getOperand(1), m_Zero())
                                        : !isa<InsertElementInst>(user);
 }
