@@ -106,7 +106,7 @@ core::Allocation GpuMemory::pin(std::span<std::byte> memory, bool is_read_only) 
 core::Allocation GpuMemory::allocate_managed(std::size_t bytes) {
   // The driver only reserves addresses, so it would promise what can never be touched.
   std::size_t most = 0;
-  gpu_.driver().cuDeviceTotalMem(&most, gpu_.device());
+  gpu_.check(gpu_.driver().cuDeviceTotalMem(&most, gpu_.device()), "ask for the size of memory");
   most += sysconf(_SC_PHYS_PAGES) * core::page_bytes();
   if (bytes > most) {
     fail(Cause::out_of_memory,

@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "base/error.hpp"
 #include "base/log.hpp"
 #include "runtime/installation.hpp"
 
@@ -28,7 +29,7 @@ bool has_daemon_in_use() {
 
 }  // namespace
 
-const Provider* load_lttng_provider(std::optional<bool> is_wanted) {
+const Provider* load_lttng_provider(std::optional<bool> is_wanted) try {
   if (is_wanted ? !*is_wanted : !has_daemon_in_use()) {
     return nullptr;
   }
@@ -46,6 +47,9 @@ const Provider* load_lttng_provider(std::optional<bool> is_wanted) {
   }
   provider->start();
   return provider;
+} catch (const Error& error) {
+  log(LogLevel::warning, "there are no LTTng tracepoints: {}", error.what());
+  return nullptr;
 }
 
 }  // namespace weft::trace

@@ -60,7 +60,7 @@ void remark_on(const Process& process, const Leftovers& leftovers,
         fmt::format("the record of {} is damaged, so its timeline ends early", process.name()));
   } else if (header.dropped_events > 0) {
     remarks.push_back(fmt::format(
-        "{} dropped its last {} events: {}", process.name(), header.dropped_events,
+        "{} dropped its last {}: {}", process.name(), count_of(header.dropped_events, "event"),
         header.error != 0 ? fmt::format("its file could not grow: {}", std::strerror(header.error))
                           : "its file was full. Raise WEFT_TRACE_LIMIT to keep more"));
   } else if (leftovers.unstarted_commands > 0) {

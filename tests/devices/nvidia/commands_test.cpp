@@ -55,6 +55,8 @@ TEST_F(GpuCommands, RunningOutOfAResourceGivesTheNumbersAndARemedy) {
   EXPECT_THAT(
       [&] { device->allocate(std::size_t{2} << 30); },
       fails_with(Cause::out_of_memory, "2 GiB were asked for, and nvidia:0 has 1 GiB free"));
+  EXPECT_THAT([&] { device->accelerator()->allocate_managed(std::size_t{1} << 50); },
+              fails_with(Cause::out_of_memory, "and nvidia:0 and the host have"));
 }
 
 TEST_F(GpuCommands, AFillRepeatsAPatternOfAnyWidth) {
