@@ -1,3 +1,4 @@
+#include "core/accelerator.hpp"
 #include "core/executable_graph.hpp"
 #include "devices/nvidia/simulated_gpu.hpp"
 #include "support/eventually.hpp"
