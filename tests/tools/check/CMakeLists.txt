@@ -14,7 +14,9 @@ set_target_properties(opencl_scenarios PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WEF
 set(python ${Python3_EXECUTABLE} -B)
 set(environment WEFT_PROGRAM=$<TARGET_FILE:weft_command> SANITIZERS=${WEFT_SANITIZE}
                 TEST_PROGRAMS=${WEFT_TEST_PROGRAM_DIR} MPIEXEC=${MPIEXEC_EXECUTABLE})
-weft_add_command_test(check_test ENVIRONMENT ${environment}
+# The report of a host access allocates in its handler. That signal comes only from an access to
+# device memory, and so never from inside the allocator.
+weft_add_command_test(check_test ENVIRONMENT ${environment} TSAN_OPTIONS=report_signal_unsafe=0
                       COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/check_test.py)
 if(NOT WEFT_SANITIZE)
   weft_add_command_test(memory_tools_test LONG ENVIRONMENT ${environment} CXX=${CMAKE_CXX_COMPILER}
