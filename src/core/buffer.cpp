@@ -32,6 +32,12 @@ std::byte* Buffer::publish_on(Device& device) { return residency_->publish_on(de
 
 void Buffer::anchor_in(Place place) { residency_->anchor_in(place); }
 
+void Buffer::keep_on_host() { residency_->keep_on_host(); }
+
+void Buffer::count_contents_in(const std::shared_ptr<Buffer>& count) {
+  residency_->count_contents_in({{count, count->residency_.get()}, count->offset_});
+}
+
 std::vector<std::shared_ptr<Task>> Buffer::acquire(Place place, Range range, Access access) {
   return residency_->acquire(place, {offset_ + range.offset, range.size}, access);
 }

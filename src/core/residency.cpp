@@ -49,9 +49,10 @@ Residency::~Residency() {
 }
 
 std::byte* Residency::publish_on(Device& device) {
-  std::byte* const address = address_in(device.place());
+  const Place place = place_for(device.place());
+  std::byte* const address = address_in(place);
   const std::scoped_lock hold(mutex_);
-  Storage& storage = *std::ranges::find(storage_, device.place(), &Storage::place);
+  Storage& storage = *std::ranges::find(storage_, place, &Storage::place);
   if (!storage.published) {
     const auto kind = storage.is_borrowed ? Block::Kind::registered : Block::Kind::buffer;
     storage.published = std::make_shared<Block>(kind, address, size_, &device);
@@ -62,11 +63,24 @@ std::byte* Residency::publish_on(Device& device) {
 }
 
 void Residency::anchor_in(Place place) {
-  anchor_ = place;
+  anchor_ = place_for(place);
   is_anchored_ = true;
 }
 
+void Residency::count_contents_in(Count count) {
+  // Such pairs could form a cycle, whose transfers would wait for each other.
+  static std::mutex pairing;
+  const std::scoped_lock one_at_a_time(pairing);
+  if (count.residency.get() == this || count.residency->count_.residency) {
+    fail(Cause::invalid_value,
+         "the size must be in another buffer, which has no content size of its own");
+  }
+  const std::scoped_lock hold(mutex_);
+  std::swap(count_, count);
+}
+
 std::byte* Residency::address_in(Place place) {
+  place = place_for(place);
   if (is_anchored_ && place != anchor_) [[unlikely]] {
     fail(Cause::invalid_state,
          "the buffer is also known by its address, so it cannot be mapped or moved out of its "
@@ -154,9 +168,52 @@ Residency::Holder Residency::fetch(Place place, Range range, Holders& holders,
   if (source.arrival) {
     Task::follow_transfer(transfer, source.arrival);
   }
+  if (count_.residency) {
+    trim(transfer, range, mover, departures);
+  }
   departures.transfers.push_back(transfer);
   holders.push_back({place, transfer});
   return holders.back();
+}
+
+void Residency::trim(const std::shared_ptr<Task>& transfer, Range range, Device& mover,
+                     Departures& departures) const {
+  const auto bytes = std::make_shared<std::uint64_t>(size_);
+  const auto shorten = [transfer, range, bytes, source = count_.residency] {
+    // A copy cannot be empty.
+    transfer->shorten_copy(std::clamp(*bytes, range.offset + 1, range.end()) - range.offset);
+    return nullptr;
+  };
+  const auto trimming = std::make_shared<Task>(mover, Call{shorten});
+  count_.residency->peek({count_.offset, sizeof *bytes}, bytes.get(), mover, trimming, departures);
+  Task::follow_transfer(transfer, trimming);
+  departures.transfers.push_back(trimming);
+}
+
+void Residency::peek(Range range, void* to, Device& mover, const std::shared_ptr<Task>& reader,
+                     Departures& departures) {
+  const std::scoped_lock hold(mutex_);
+  const auto read = [&](const Holder& source, std::size_t start, std::size_t end) {
+    const auto transfer = std::make_shared<Task>(
+        source.place == host ? mover : *source.place,
+        Copy{.from = Region::at(allocate_once(source.place) + start),
+             .to = Region::at(static_cast<std::byte*>(to) + (start - range.offset)),
+             .extent = {end - start, 1, 1}});
+    if (source.arrival) {
+      Task::follow_transfer(transfer, source.arrival);
+    }
+    Task::follow_transfer(reader, transfer);
+    departures.transfers.push_back(transfer);
+  };
+  if (storage_.size() == 1) {
+    read({storage_.front().place, nullptr}, range.offset, range.end());
+  } else if (in_several_places_) {
+    for (auto segment = std::prev(segments_.upper_bound(range.offset));
+         segment->first < range.end(); ++segment) {
+      read(segment->second.front(), std::max(segment->first, range.offset),
+           std::min(std::next(segment)->first, range.end()));
+    }
+  }
 }
 
 Residency::Segments::iterator Residency::split_at(std::size_t offset) {

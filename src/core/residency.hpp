@@ -28,10 +28,18 @@ class Residency {
   Residency& operator=(const Residency&) = delete;
   ~Residency();
 
-  /// These three are as in Buffer.
+  /// Where another buffer says how much of this one matters.
+  struct Count {
+    std::shared_ptr<Residency> residency;
+    std::size_t offset = 0;
+  };
+
+  /// These are as in Buffer.
   std::byte* address_in(Place place);
   std::byte* publish_on(Device& device);
   void anchor_in(Place place);
+  void keep_on_host() { is_kept_on_host_ = true; }
+  void count_contents_in(Count count);
 
   /// Starts what transfers `place` needs, and returns them with any already under way. The caller
   /// keeps this object alive until they finish.
@@ -58,9 +66,15 @@ class Residency {
   /// Each runs from its key to the next. The last starts at the buffer's end.
   using Segments = std::map<std::size_t, Holders>;
 
+  [[nodiscard]] Place place_for(Place user) const { return is_kept_on_host_ ? host : user; }
   Allocation allocate(Place place) const;
   std::byte* allocate_once(Place place);
   Holder fetch(Place place, Range range, Holders& holders, Departures& departures);
+  void trim(const std::shared_ptr<Task>& transfer, Range range, Device& mover,
+            Departures& departures) const;
+  /// Makes `reader` wait for a copy of `range` at `to`. That is no use, so nothing becomes current.
+  void peek(Range range, void* to, Device& mover, const std::shared_ptr<Task>& reader,
+            Departures& departures);
   Segments::iterator split_at(std::size_t offset);
   void merge(Segments::iterator first, Segments::iterator last);
 
@@ -70,7 +84,9 @@ class Residency {
   std::atomic<bool> in_several_places_ = false;  ///< Until then there is nothing to keep track of.
   std::atomic<bool> is_anchored_ = false;
   std::atomic<Place> anchor_ = host;
+  bool is_kept_on_host_ = false;
   std::mutex mutex_;
+  Count count_;
   std::vector<Storage> storage_;
   Segments segments_;
 };

@@ -38,6 +38,8 @@ class Task final : public Event {
   /// A transfer has no queue to tell of its failure, so `task` takes that on.
   static void follow_transfer(const std::shared_ptr<Task>& task, std::shared_ptr<Task> transfer);
   static void release(const std::shared_ptr<Task>& task, Urgency urgency);
+  /// For a copy of one row that has not started.
+  void shorten_copy(std::size_t bytes) { std::get<Copy>(command_).extent[0] = bytes; }
 
   /// When the task reached `status`. Only for one that succeeded, on a queue that keeps times.
   [[nodiscard]] Clock::time_point time_of(Status status) const {

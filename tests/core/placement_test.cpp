@@ -51,6 +51,53 @@ TEST_F(Placement, WhatWillBeOverwrittenDoesNotMove) {
   EXPECT_EQ(gpu.migrated_bytes, 0);
 }
 
+TEST_F(Placement, ABufferThatIsKeptOnTheHostNeverMoves) {
+  std::string memory = "abcd";
+  const auto buffer =
+      std::make_shared<core::Buffer>(4, reinterpret_cast<std::byte*>(memory.data()));
+  buffer->keep_on_host();
+
+  EXPECT_EQ(buffer->address_in(gpu.place()), buffer->address_in(core::host));
+  EXPECT_EQ(gpu.allocations, 0);
+}
+
+std::string count_of(std::uint64_t bytes) {
+  return {reinterpret_cast<const char*>(&bytes), sizeof bytes};
+}
+
+TEST_F(Placement, OnlyTheCountedPartOfABufferMoves) {
+  const BufferPointer buffer = upload(*on_gpu, std::string(1000, 'a'));
+  const BufferPointer count = upload(*on_gpu, count_of(3));
+  buffer->count_contents_in(count);
+
+  EXPECT_THAT(download(*on_other_gpu, buffer), testing::StartsWith("aaa"));
+  EXPECT_EQ(other_gpu.migrated_bytes, 3);
+
+  on_gpu->run(fill(buffer, 'b'));
+  on_cpu->run(fill(count, 1, {1, 1}));  // Now its two parts are in different places.
+
+  EXPECT_THAT(download(*on_other_gpu, buffer), testing::StartsWith(std::string(259, 'b')));
+  EXPECT_LT(other_gpu.migrated_bytes, 300);
+}
+
+TEST_F(Placement, ACountPastTheEndMovesTheWholeBuffer) {
+  const BufferPointer buffer = upload(*on_gpu, "abcd");
+  buffer->count_contents_in(upload(*on_cpu, count_of(1000)));
+
+  EXPECT_EQ(download(*on_cpu, buffer), "abcd");
+}
+
+TEST_F(Placement, CountsCannotFormACycle) {
+  const BufferPointer first = upload(*on_cpu, count_of(8));
+  const BufferPointer second = upload(*on_cpu, count_of(8));
+  first->count_contents_in(second);
+
+  for (const BufferPointer& count : {first, second}) {
+    EXPECT_THAT([&] { second->count_contents_in(count); },
+                fails_with(Cause::invalid_value, "must be in another buffer"));
+  }
+}
+
 TEST_F(Placement, StalenessIsJudgedWhenACommandRunsAndNotWhenItIsEnqueued) {
   const BufferPointer buffer = upload(*on_gpu, "abcd");
   core::UserEvent gate;

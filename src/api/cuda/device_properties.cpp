@@ -8,7 +8,7 @@
 
 #include "api/cuda/architecture.hpp"
 #include "api/cuda/context.hpp"
-#include "base/hash.hpp"
+#include "core/device_uuid.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -19,17 +19,8 @@ constexpr int multiprocessor_registers = 65536;
 
 void describe_identity(const Context& context, cudaDeviceProp& device) {
   const std::string& model = context.device().description().model;
-  if (context.gpu() != nullptr) {
-    model.copy(device.name, sizeof device.name - 1);
-    std::memcpy(device.uuid.bytes, context.gpu()->properties().uuid.data(), sizeof device.uuid);
-    return;
-  }
-  ("Weft " + model).copy(device.name, sizeof device.name - 1);
-  const std::string digits = content_hash(model + context.device().name());
-  for (std::size_t index = 0; index < sizeof device.uuid.bytes; ++index) {
-    device.uuid.bytes[index] =
-        static_cast<char>(std::stoi(digits.substr(2 * index, 2), nullptr, 16));
-  }
+  (context.gpu() != nullptr ? model : "Weft " + model).copy(device.name, sizeof device.name - 1);
+  std::memcpy(device.uuid.bytes, core::uuid_of(context.device()).data(), sizeof device.uuid);
 }
 
 void describe_execution(const Context& context, cudaDeviceProp& device) {

@@ -1,9 +1,10 @@
 find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 
 add_library(weft-opencl SHARED
-  absent.cpp boundary.cpp context.cpp device_info.cpp dispatch.cpp enqueue_kernel.cpp
-  enqueue_memory.cpp enqueue_rectangle.cpp event.cpp kernel.cpp kernel_info.cpp language.cpp
-  memory.cpp platform.cpp program.cpp program_build.cpp queue.cpp submission.cpp)
+  absent.cpp boundary.cpp command_buffer.cpp command_buffer_calls.cpp context.cpp device_info.cpp
+  dispatch.cpp enqueue_kernel.cpp enqueue_memory.cpp enqueue_rectangle.cpp event.cpp extensions.cpp
+  kernel.cpp kernel_info.cpp language.cpp memory.cpp platform.cpp pointers.cpp program.cpp
+  program_build.cpp queue.cpp submission.cpp svm.cpp usm.cpp)
 target_include_directories(weft-opencl SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_link_libraries(weft-opencl PRIVATE weft)
 target_precompile_headers(weft-opencl PRIVATE

@@ -91,16 +91,6 @@ void add_absent_features(cl_icd_dispatch& table) {
   WEFT_LACKS(clGetSamplerInfo, "samplers", CL_INVALID_SAMPLER);
   WEFT_LACKS(clCreatePipe, "pipes", CL_INVALID_OPERATION);
   WEFT_LACKS(clGetPipeInfo, "pipes", CL_INVALID_MEM_OBJECT);
-  WEFT_LACKS(clSVMAlloc, "shared virtual memory", CL_INVALID_OPERATION);
-  WEFT_LACKS(clSVMFree, "shared virtual memory", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueSVMFree, "shared virtual memory", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueSVMMemcpy, "shared virtual memory", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueSVMMemFill, "shared virtual memory", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueSVMMap, "shared virtual memory", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueSVMUnmap, "shared virtual memory", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueSVMMigrateMem, "shared virtual memory", CL_INVALID_OPERATION);
-  WEFT_LACKS(clSetKernelArgSVMPointer, "shared virtual memory", CL_INVALID_OPERATION);
-  WEFT_LACKS(clSetKernelExecInfo, "shared virtual memory", CL_INVALID_OPERATION);
   WEFT_LACKS(clGetKernelSubGroupInfo, "sub-groups", CL_INVALID_OPERATION);
   WEFT_LACKS(clGetKernelSubGroupInfoKHR, "sub-groups", CL_INVALID_OPERATION);
   WEFT_LACKS(clCreateSubDevices, "sub-devices", CL_INVALID_VALUE);

@@ -3,6 +3,7 @@
 #include <new>
 #include <string>
 
+#include "api/opencl/command_buffer.hpp"
 #include "api/opencl/context.hpp"
 #include "api/opencl/event.hpp"
 #include "api/opencl/kernel.hpp"
@@ -81,6 +82,8 @@ const char* name_of(cl_int code) {
     WEFT_NAME(CL_INVALID_PROPERTY);
     WEFT_NAME(CL_INVALID_COMPILER_OPTIONS);
     WEFT_NAME(CL_INVALID_LINKER_OPTIONS);
+    WEFT_NAME(CL_INVALID_COMMAND_BUFFER_KHR);
+    WEFT_NAME(CL_INVALID_SYNC_POINT_WAIT_LIST_KHR);
     default:
       return "an error";
   }
@@ -103,7 +106,8 @@ cl_int report(const char* entry, const void* subject, cl_int code, const char* r
   try {
     const std::string message = fmt::format("{} returns {}: {}", entry, name_of(code), reason);
     log(LogLevel::error, "{}", message);
-    if (const Context* context = context_of<Queue, Memory, Program, Kernel, Event>(subject)) {
+    if (const Context* context =
+            context_of<Queue, Memory, Program, Kernel, Event, CommandBuffer>(subject)) {
       context->notify(message);
     }
   } catch (const std::bad_alloc&) {

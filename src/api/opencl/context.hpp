@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "api/opencl/handle.hpp"
 #include "api/opencl/platform.hpp"
+#include "core/queue.hpp"
 
 namespace weft::opencl {
 
@@ -28,6 +30,10 @@ class Context {
   /// Refuses a device that is not one of this context's.
   void require_device(cl_device_id device) const;
 
+  void add_queue(const std::shared_ptr<core::Queue>& queue);
+  /// Tasks that end after all that has been enqueued so far.
+  [[nodiscard]] std::vector<std::shared_ptr<core::Task>> pending_work() const;
+
   void notify(const std::string& error) const;
   void on_destruction(std::function<void()> callback);
 
@@ -36,7 +42,8 @@ class Context {
   std::vector<cl_context_properties> properties_;
   ErrorCallback on_error_;
   void* user_data_;
-  core::SpinLock lock_;
+  mutable core::SpinLock lock_;
+  std::vector<std::weak_ptr<core::Queue>> queues_;  ///< Their commands keep them alive.
   std::vector<std::function<void()>> destruction_callbacks_;
 };
 

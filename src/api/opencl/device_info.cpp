@@ -4,9 +4,12 @@
 #include <array>
 
 #include "api/opencl/answer.hpp"
+#include "api/opencl/extensions.hpp"
 #include "api/opencl/platform.hpp"
+#include "api/opencl/pointers.hpp"
 #include "api/opencl/queue.hpp"
 #include "base/version.hpp"
+#include "core/device_uuid.hpp"
 #include "image/opencl_features.hpp"
 
 namespace weft::opencl {
@@ -84,7 +87,6 @@ void answer_on_absent_features(cl_device_info name, const Answer& answer) {
     case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
-    case CL_DEVICE_SVM_CAPABILITIES:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
@@ -171,6 +173,36 @@ void answer_on_language(cl_device_info name, const Answer& answer) {
   }
 }
 
+void answer_on_extensions(core::Device& device, cl_device_info name, const Answer& answer) {
+  switch (name) {
+    case CL_DEVICE_SVM_CAPABILITIES:
+      return answer.value<cl_device_svm_capabilities>(svm_abilities_of(device));
+    case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
+      return answer.value<cl_bitfield>(usm_abilities_of(device, name));
+    case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
+      return answer.value<cl_bitfield>(CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR);
+    case CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR:
+      return answer.value<cl_command_queue_properties>(Queue::supported_properties);
+    case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:
+      return answer.value<cl_command_queue_properties>(0);
+    case CL_DEVICE_UUID_KHR:
+      return answer.list(core::uuid_of(device));
+    case CL_DRIVER_UUID_KHR:
+      return answer.list(core::uuid_from(version_text()));
+    case CL_DEVICE_LUID_KHR:  // Only Windows has these three.
+      return answer.list(std::array<cl_uchar, CL_LUID_SIZE_KHR>{});
+    case CL_DEVICE_LUID_VALID_KHR:
+    case CL_DEVICE_NODE_MASK_KHR:
+      return answer.value<cl_uint>(0);
+    default:
+      return answer_on_language(name, answer);
+  }
+}
+
 void answer_on_limits(core::Device& device, cl_device_info name, const Answer& answer) {
   const core::DeviceLimits& limits = device.limits();
   switch (name) {
@@ -201,7 +233,7 @@ void answer_on_limits(core::Device& device, cl_device_info name, const Answer& a
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
       return answer.value<cl_bool>(device.place() == core::host ? CL_TRUE : CL_FALSE);
     default:
-      return answer_on_language(name, answer);
+      return answer_on_extensions(device, name, answer);
   }
 }
 

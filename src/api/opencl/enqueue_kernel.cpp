@@ -2,18 +2,12 @@
 
 #include <limits>
 
+#include "api/opencl/commands.hpp"
 #include "api/opencl/kernel.hpp"
 #include "api/opencl/submission.hpp"
 
 namespace weft::opencl {
 namespace {
-
-struct NdRange {
-  cl_uint dimensions;
-  const std::size_t* offset;
-  const std::size_t* global_size;
-  const std::size_t* local_size;
-};
 
 /// Work-items along each axis. With no global size there are none.
 core::Extent items_of(const NdRange& range) {
@@ -64,11 +58,12 @@ std::optional<image::GroupShape> stated_shape(const NdRange& range, const image:
   return checked_shape(sides, device);
 }
 
-void enqueue_launch(Submission submission, cl_kernel handle, const NdRange& range,
-                    cl_command_type type) {
+}  // namespace
+
+core::Command launch_kernel(const Queue& queue, cl_kernel handle, const NdRange& range) {
   auto& kernel = unwrap<Kernel>(handle);
-  require_same_context(kernel, submission.queue().context());
-  cl_device_id device = submission.queue().device;
+  require_same_context(kernel, queue.context());
+  cl_device_id device = queue.device;
   const core::Kernel* const code = kernel.code_for(device);
   require(code != nullptr, CL_INVALID_PROGRAM_EXECUTABLE,
           "the kernel was not built for the queue's device");
@@ -76,8 +71,7 @@ void enqueue_launch(Submission submission, cl_kernel handle, const NdRange& rang
   const core::Extent items = items_of(range);
   if (items[0] == 0 || items[1] == 0 || items[2] == 0) {
     [[maybe_unused]] const core::Launch checked = kernel.launch_on(device, {});
-    submission.enqueue(type, core::Marker{});
-    return;
+    return core::Marker{};
   }
   const std::optional<image::GroupShape> stated =
       stated_shape(range, code->signature(), *device->core);
@@ -93,10 +87,9 @@ void enqueue_launch(Submission submission, cl_kernel handle, const NdRange& rang
       grid.offset[axis] = range.offset[axis];
     }
   }
-  submission.enqueue(type, kernel.launch_on(device, grid));
+  return kernel.launch_on(device, grid);
 }
 
-}  // namespace
 }  // namespace weft::opencl
 
 using namespace weft::opencl;
@@ -106,8 +99,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t* local_size, cl_uint wait_count,
                               const cl_event* wait_list, cl_event* event) {
   return boundary(__func__, queue, [&] {
-    enqueue_launch({queue, wait_count, wait_list, event}, kernel,
-                   {dimensions, offset, global_size, local_size}, CL_COMMAND_NDRANGE_KERNEL);
+    Submission submission(queue, wait_count, wait_list, event);
+    submission.enqueue(
+        CL_COMMAND_NDRANGE_KERNEL,
+        launch_kernel(submission.queue(), kernel, {dimensions, offset, global_size, local_size}));
   });
 }
 
@@ -115,7 +110,8 @@ cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_coun
                      const cl_event* wait_list, cl_event* event) {
   return boundary(__func__, queue, [&] {
     const size_t one = 1;
-    enqueue_launch({queue, wait_count, wait_list, event}, kernel, {1, nullptr, &one, &one},
-                   CL_COMMAND_TASK);
+    Submission submission(queue, wait_count, wait_list, event);
+    submission.enqueue(CL_COMMAND_TASK,
+                       launch_kernel(submission.queue(), kernel, {1, nullptr, &one, &one}));
   });
 }

@@ -1,7 +1,9 @@
-// Commands on contiguous parts of buffers.
+// Commands on contiguous parts of buffers, and of memory that is known by its address.
 
 #include <bit>
 
+#include "api/opencl/commands.hpp"
+#include "api/opencl/pointers.hpp"
 #include "api/opencl/submission.hpp"
 
 namespace weft::opencl {
@@ -24,10 +26,22 @@ core::Command copy(core::Region from, core::Region to, std::size_t size) {
   return core::Copy{std::move(from), std::move(to), {size, 1, 1}};
 }
 
+core::Command fill(core::Region to, std::size_t size, Pattern pattern) {
+  require(pattern.bytes != nullptr, CL_INVALID_VALUE, "the pattern is null");
+  require(std::has_single_bit(pattern.size) && pattern.size <= sizeof(cl_long16), CL_INVALID_VALUE,
+          "the pattern's size, {}, is not a power of two up to 128", pattern.size);
+  require(to.start % pattern.size == 0 && size % pattern.size == 0, CL_INVALID_VALUE,
+          "{} {} and size {} must be multiples of the pattern's {} bytes",
+          to.buffer ? "offset" : "address", to.start, size, pattern.size);
+  if (size == 0) {
+    return core::Marker{};
+  }
+  const auto* const bytes = static_cast<const std::byte*>(pattern.bytes);
+  return core::Fill{std::move(to), {size, 1, 1}, {bytes, bytes + pattern.size}};
+}
+
 core::Access access_for_map(const Memory& memory, cl_map_flags flags) {
-  constexpr cl_map_flags read_or_write = CL_MAP_READ | CL_MAP_WRITE;
-  require((flags & ~read_or_write) == 0 || flags == CL_MAP_WRITE_INVALIDATE_REGION,
-          CL_INVALID_VALUE, "{:#x} is not a valid set of map flags", flags);
+  require_map_flags(flags);
   if ((flags & CL_MAP_READ) != 0) {
     memory.require_host_may_read();
   }
@@ -41,6 +55,56 @@ core::Access access_for_map(const Memory& memory, cl_map_flags flags) {
 }
 
 }  // namespace
+
+void require_map_flags(cl_map_flags flags) {
+  constexpr cl_map_flags read_or_write = CL_MAP_READ | CL_MAP_WRITE;
+  require((flags & ~read_or_write) == 0 || flags == CL_MAP_WRITE_INVALIDATE_REGION,
+          CL_INVALID_VALUE, "{:#x} is not a valid set of map flags", flags);
+}
+
+void require_migration_flags(cl_mem_migration_flags flags) {
+  constexpr cl_mem_migration_flags known =
+      CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+  require((flags & ~known) == 0, CL_INVALID_VALUE, "{:#x} holds bits that are no migration flags",
+          flags);
+}
+
+core::Command copy_buffer(const Queue& queue, cl_mem source, std::size_t source_offset,
+                          cl_mem target, std::size_t target_offset, std::size_t size) {
+  const Memory& from = buffer_in(queue.context(), source);
+  const Memory& to = buffer_in(queue.context(), target);
+  core::Command command =
+      copy(region_of(from, source_offset, size), region_of(to, target_offset, size), size);
+  const std::size_t read = from.offset() + source_offset;
+  const std::size_t written = to.offset() + target_offset;
+  require(&from.whole() != &to.whole() || read + size <= written || written + size <= read,
+          CL_MEM_COPY_OVERLAP, "the {} bytes from offsets {} and {} of one buffer overlap", size,
+          read, written);
+  return command;
+}
+
+core::Command copy_memory(const Queue& queue, const void* source, void* target, std::size_t size) {
+  require_in_reach(queue, source, size, "source");
+  require_in_reach(queue, target, size, "destination");
+  const core::Region from = core::Region::at(source);
+  const core::Region to = core::Region::at(target);
+  require(std::max(from.start, to.start) - std::min(from.start, to.start) >= size,
+          CL_MEM_COPY_OVERLAP, "the {} bytes at {} and {} overlap", size, source, target);
+  return copy(from, to, size);
+}
+
+core::Command fill_buffer(const Queue& queue, cl_mem buffer, std::size_t offset, std::size_t size,
+                          Pattern pattern) {
+  return fill(region_of(buffer_in(queue.context(), buffer), offset, size), size, pattern);
+}
+
+core::Command fill_memory(const Queue& queue, void* target, std::size_t size, Pattern pattern) {
+  const bool is_known = require_in_reach(queue, target, size, "destination") != nullptr;
+  require(is_known || size == 0 || queue.device->core->accelerator() == nullptr, CL_INVALID_VALUE,
+          "{} cannot fill {}, which is the host's own memory", queue.device->core->name(), target);
+  return fill(core::Region::at(target), size, pattern);
+}
+
 }  // namespace weft::opencl
 
 using namespace weft;
@@ -75,16 +139,9 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target,
                            cl_uint wait_count, const cl_event* wait_list, cl_event* event) {
   return boundary(__func__, queue, [&] {
     Submission submission(queue, wait_count, wait_list, event);
-    const Memory& from = submission.buffer(source);
-    const Memory& to = submission.buffer(target);
-    core::Command command =
-        copy(region_of(from, source_offset, size), region_of(to, target_offset, size), size);
-    const size_t read = from.offset() + source_offset;
-    const size_t written = to.offset() + target_offset;
-    require(&from.whole() != &to.whole() || read + size <= written || written + size <= read,
-            CL_MEM_COPY_OVERLAP, "the {} bytes from offsets {} and {} of one buffer overlap", size,
-            read, written);
-    submission.enqueue(CL_COMMAND_COPY_BUFFER, std::move(command));
+    submission.enqueue(
+        CL_COMMAND_COPY_BUFFER,
+        copy_buffer(submission.queue(), source, source_offset, target, target_offset, size));
   });
 }
 
@@ -93,21 +150,8 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
                            const cl_event* wait_list, cl_event* event) {
   return boundary(__func__, queue, [&] {
     Submission submission(queue, wait_count, wait_list, event);
-    const Memory& memory = submission.buffer(buffer);
-    memory.require_inside({offset, size});
-    require(pattern != nullptr, CL_INVALID_VALUE, "the pattern is null");
-    require(std::has_single_bit(pattern_size) && pattern_size <= sizeof(cl_long16),
-            CL_INVALID_VALUE, "the pattern's size, {}, is not a power of two up to 128",
-            pattern_size);
-    require(offset % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
-            "offset {} and size {} must be multiples of the pattern's {} bytes", offset, size,
-            pattern_size);
-    const auto* const bytes = static_cast<const std::byte*>(pattern);
-    core::Command command;
-    if (size != 0) {
-      command = core::Fill{{memory.core(), offset}, {size, 1, 1}, {bytes, bytes + pattern_size}};
-    }
-    submission.enqueue(CL_COMMAND_FILL_BUFFER, std::move(command));
+    submission.enqueue(CL_COMMAND_FILL_BUFFER, fill_buffer(submission.queue(), buffer, offset, size,
+                                                           {pattern, pattern_size}));
   });
 }
 
@@ -147,10 +191,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
   return boundary(__func__, queue, [&] {
     Submission submission(queue, wait_count, wait_list, event);
     require(count != 0 && buffers != nullptr, CL_INVALID_VALUE, "no buffer is given");
-    constexpr cl_mem_migration_flags known =
-        CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
-    require((flags & ~known) == 0, CL_INVALID_VALUE, "{:#x} holds bits that are no migration flags",
-            flags);
+    require_migration_flags(flags);
     const bool discards = (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0;
     core::Migrate migrate{.access = discards ? core::Access::overwrite : core::Access::read,
                           .to_host = (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0};

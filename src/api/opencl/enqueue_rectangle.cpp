@@ -1,16 +1,10 @@
 // Copies of rectangular parts of buffers.
 
+#include "api/opencl/commands.hpp"
 #include "api/opencl/submission.hpp"
 
 namespace weft::opencl {
 namespace {
-
-/// One end of a copy as the application gives it. A pitch of 0 means that there are no gaps.
-struct Layout {
-  const std::size_t* origin;
-  std::size_t row_pitch;
-  std::size_t slice_pitch;
-};
 
 /// `a * b + c`.
 std::size_t multiply_add(std::size_t a, std::size_t b, std::size_t c) {
@@ -80,6 +74,23 @@ bool rows_overlap(const core::Copy& copy, std::size_t from_base, std::size_t to_
 }
 
 }  // namespace
+
+core::Command copy_rectangle(const Queue& queue, cl_mem source, const Layout& source_layout,
+                             cl_mem target, const Layout& target_layout,
+                             const std::size_t* region) {
+  const Memory& from = buffer_in(queue.context(), source);
+  const Memory& to = buffer_in(queue.context(), target);
+  const core::Extent extent = read_extent(region);
+  core::Copy copy{region_of(from, source_layout, extent), region_of(to, target_layout, extent),
+                  extent};
+  require(source != target || copy.from.row_pitch == copy.to.row_pitch ||
+              copy.from.slice_pitch == copy.to.slice_pitch,
+          CL_INVALID_VALUE, "within one buffer, the row and slice pitches cannot both differ");
+  require(&from.whole() != &to.whole() || !rows_overlap(copy, from.offset(), to.offset()),
+          CL_MEM_COPY_OVERLAP, "the two regions of one buffer overlap");
+  return copy;
+}
+
 }  // namespace weft::opencl
 
 using namespace weft;
@@ -129,17 +140,10 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem tar
                                const cl_event* wait_list, cl_event* event) {
   return boundary(__func__, queue, [&] {
     Submission submission(queue, wait_count, wait_list, event);
-    const Memory& from = submission.buffer(source);
-    const Memory& to = submission.buffer(target);
-    const core::Extent extent = read_extent(region);
-    core::Copy copy{region_of(from, {source_origin, source_row_pitch, source_slice_pitch}, extent),
-                    region_of(to, {target_origin, target_row_pitch, target_slice_pitch}, extent),
-                    extent};
-    require(source != target || copy.from.row_pitch == copy.to.row_pitch ||
-                copy.from.slice_pitch == copy.to.slice_pitch,
-            CL_INVALID_VALUE, "within one buffer, the row and slice pitches cannot both differ");
-    require(&from.whole() != &to.whole() || !rows_overlap(copy, from.offset(), to.offset()),
-            CL_MEM_COPY_OVERLAP, "the two regions of one buffer overlap");
-    submission.enqueue(CL_COMMAND_COPY_BUFFER_RECT, std::move(copy));
+    submission.enqueue(
+        CL_COMMAND_COPY_BUFFER_RECT,
+        copy_rectangle(submission.queue(), source,
+                       {source_origin, source_row_pitch, source_slice_pitch}, target,
+                       {target_origin, target_row_pitch, target_slice_pitch}, region));
   });
 }

@@ -6,6 +6,7 @@
 
 #include "api/opencl/memory.hpp"
 #include "base/units.hpp"
+#include "core/address_table.hpp"
 #include "core/check/handles.hpp"
 
 namespace weft::opencl {
@@ -53,7 +54,10 @@ Kernel::Kernel(const Program::Attachment& attachment, std::string_view name)
   block_.resize(signature().argument_bytes);
 }
 
-Kernel::Kernel(const Kernel& other) : attachment_(other.attachment_), code_(other.code_) {
+Kernel::Kernel(const Kernel& other)
+    : attachment_(other.attachment_),
+      code_(other.code_),
+      uses_pointers_(other.uses_pointers_.load()) {
   const std::scoped_lock hold(other.lock_);
   arguments_ = other.arguments_;
   block_ = other.block_;
@@ -120,11 +124,27 @@ void Kernel::set_argument(cl_uint index, std::size_t size, const void* value) {
       argument.handle = handle;
       argument.access = only_reads ? core::Access::read : core::Access::modify;
       argument.buffer = memory->core();
+      if (memory->uses_svm()) {
+        expect_pointers();
+      }
     }
   }
   const std::scoped_lock hold(lock_);
   std::copy_n(static_cast<const std::byte*>(bytes), wanted.size, block_.begin() + wanted.offset);
   arguments_[index] = std::move(argument);
+}
+
+void Kernel::set_pointer(cl_uint index, const void* pointer) {
+  const image::Argument& wanted = parameter(index);
+  require(wanted.kind != image::ArgumentKind::value &&
+              wanted.kind != image::ArgumentKind::local_pointer,
+          CL_INVALID_ARG_VALUE,
+          "argument {} of '{}' ({} {}) is no pointer to global or constant memory", index,
+          signature().name, wanted.type_name, wanted.name);
+  expect_pointers();
+  const std::scoped_lock hold(lock_);
+  std::memcpy(&block_[wanted.offset], static_cast<const void*>(&pointer), sizeof pointer);
+  arguments_[index] = {.is_set = true};
 }
 
 std::uint64_t Kernel::local_bytes(const core::Kernel& code) const {
@@ -155,6 +175,9 @@ image::GroupShape Kernel::group_shape_for(const core::Kernel& code, const core::
 core::Launch Kernel::launch_on(cl_device_id device, const core::Grid& grid) const {
   core::Launch launch{.kernel = find_code(device)->kernel, .grid = grid};
   const std::vector<image::Argument>& parameters = signature().arguments;
+  if (uses_pointers_.load(std::memory_order_relaxed)) {
+    launch.largest_allocation_bytes = core::AddressTable::instance().largest_bytes();
+  }
 
   const std::scoped_lock hold(lock_);
   launch.arguments = block_;

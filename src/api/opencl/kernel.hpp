@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,9 @@ class Kernel {
   /// Refuses an index past the last.
   [[nodiscard]] const image::Argument& parameter(cl_uint index) const;
   void set_argument(cl_uint index, std::size_t size, const void* value);
+  void set_pointer(cl_uint index, const void* pointer);
+  /// It may come upon memory that no buffer bounds.
+  void expect_pointers() { uses_pointers_ = true; }
 
   /// What a group needs with the arguments as they are, or the largest value if that overflows.
   [[nodiscard]] std::uint64_t local_bytes(const core::Kernel& code) const;
@@ -66,6 +70,7 @@ class Kernel {
 
   Program::Attachment attachment_;
   std::vector<Code> code_;
+  std::atomic<bool> uses_pointers_ = false;
   mutable core::SpinLock lock_;
   std::vector<Argument> arguments_;
   std::vector<std::byte> block_;  ///< As core::Launch::arguments.

@@ -83,8 +83,9 @@ class OpenCl final : public runtime::Language {
     const cl_command_queue_properties properties =
         (options.in_order ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) |
         (options.keeps_times ? CL_QUEUE_PROFILING_ENABLE : 0);
-    return make_view<Queue>(
-        Queue{context_for(device, context), device, properties, {}, std::move(queue)});
+    Ref<Context> owner = context_for(device, context);
+    owner->add_queue(queue->core);
+    return make_view<Queue>(Queue{std::move(owner), device, properties, {}, std::move(queue)});
   }
 
   View view_event(std::shared_ptr<core::Event> event, void* context) override {

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "api/opencl/extensions.hpp"
+#include "api/opencl/pointers.hpp"
 #include "api/opencl/properties.hpp"
 #include "base/units.hpp"
 #include "core/check/guarded_memory.hpp"
@@ -96,6 +98,18 @@ cl_mem_flags flags_of_part(cl_mem_flags flags, cl_mem_flags parent) {
          (parent & host_memory);
 }
 
+cl_int set_content_size(cl_mem handle, cl_mem size_handle) {
+  return boundary("clSetContentSizeBufferPoCL", handle, [&] {
+    const Memory& memory = unwrap<Memory>(handle);
+    const Memory& size = buffer_in(memory.context(), size_handle);
+    require(&memory.whole() == &memory, CL_INVALID_VALUE,
+            "only a whole buffer can have a content size");
+    require(size.size() >= sizeof(cl_ulong), CL_INVALID_VALUE,
+            "a content size takes 8 bytes, and its buffer has {}", size.size());
+    memory.core()->count_contents_in(size.core());
+  });
+}
+
 }  // namespace
 
 Memory::Memory(Ref<Context> context, cl_mem_flags flags, std::size_t size, void* host_pointer,
@@ -106,6 +120,17 @@ Memory::Memory(Ref<Context> context, cl_mem_flags flags, std::size_t size, void*
                                                        : nullptr),
       properties_(std::move(properties)),
       core_(std::make_shared<core::Buffer>(size, host_pointer_)) {
+  if (const auto block =
+          host_pointer_ != nullptr ? find_allocation(*context_, host_pointer_) : nullptr) {
+    require(block->kind != core::Block::Kind::device, CL_INVALID_HOST_PTR,
+            "host_ptr leads to device memory");
+    require(size <= block->bytes_from(host_pointer_), CL_INVALID_BUFFER_SIZE,
+            "the buffer has {} bytes, and the allocation at host_ptr has {} left", size,
+            block->bytes_from(host_pointer_));
+    uses_svm_ = true;
+    core_->keep_on_host();
+    core_->on_release([block] {});
+  }
   if ((flags & CL_MEM_COPY_HOST_PTR) != 0) {
     std::memcpy(core_->address_in(core::host), host_pointer, size);
     if (check::is_on()) {
@@ -120,6 +145,7 @@ Memory::Memory(Ref<Memory> parent, cl_mem_flags flags, core::Range part)
       flags_(flags),
       offset_(part.offset),
       host_pointer_(parent_->host_pointer_ != nullptr ? parent_->host_pointer_ + offset_ : nullptr),
+      uses_svm_(parent_->uses_svm_),
       core_(std::make_shared<core::Buffer>(parent_->core_, part)) {}
 
 void Memory::require_inside(core::Range range) const {
@@ -177,12 +203,26 @@ void Memory::answer_query(cl_mem_info name, const Answer& answer) {
     case CL_MEM_OFFSET:
       return answer.value<std::size_t>(offset_);
     case CL_MEM_USES_SVM_POINTER:
-      return answer.value<cl_bool>(CL_FALSE);
+      return answer.value<cl_bool>(uses_svm_ ? CL_TRUE : CL_FALSE);
     case CL_MEM_PROPERTIES:
       return answer.list(properties_);
     default:
       refuse_query(name);
   }
+}
+
+Memory& buffer_in(const Context& context, cl_mem handle) {
+  if (check::is_on() && find<Memory>(handle) == nullptr) {
+    check::Handles::instance().report_if_released(handle);
+  }
+  auto& memory = unwrap<Memory>(handle);
+  require_same_context(memory, context);
+  return memory;
+}
+
+std::span<const ExtensionFunction> content_size_functions() {
+  static const ExtensionFunction function("clSetContentSizeBufferPoCL", set_content_size);
+  return {&function, 1};
 }
 
 }  // namespace weft::opencl

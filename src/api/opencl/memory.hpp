@@ -28,6 +28,7 @@ class Memory {
   [[nodiscard]] const std::shared_ptr<core::Buffer>& core() const { return core_; }
   [[nodiscard]] std::size_t size() const { return core_->size(); }
   [[nodiscard]] cl_mem_flags flags() const { return flags_; }
+  [[nodiscard]] bool uses_svm() const { return uses_svm_; }
 
   /// The buffer that this is a part of, or else this one, and where in it this one starts.
   [[nodiscard]] const Memory& whole() const { return parent_ ? *parent_ : *this; }
@@ -49,10 +50,14 @@ class Memory {
   cl_mem_flags flags_;
   std::size_t offset_ = 0;
   std::byte* host_pointer_ = nullptr;  ///< With CL_MEM_USE_HOST_PTR.
+  bool uses_svm_ = false;
   std::vector<cl_mem_properties> properties_;
   std::shared_ptr<core::Buffer> core_;
   core::SpinLock lock_;
   std::vector<void*> mappings_;
 };
+
+/// Refuses a handle that is not a buffer of that context.
+Memory& buffer_in(const Context& context, cl_mem handle);
 
 }  // namespace weft::opencl

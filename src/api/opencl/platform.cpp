@@ -5,8 +5,8 @@
 
 #include "api/opencl/answer.hpp"
 #include "api/opencl/boundary.hpp"
+#include "api/opencl/extensions.hpp"
 #include "base/version.hpp"
-#include "image/opencl_features.hpp"
 #include "runtime/runtime.hpp"
 
 namespace weft::opencl {
@@ -116,15 +116,6 @@ std::vector<cl_device_id> devices_of_type(cl_device_type type) {
 
 std::string version_text() { return fmt::format("OpenCL 3.0 Weft {}", version()); }
 
-std::vector<cl_name_version> extensions() {
-  constexpr cl_version first = CL_MAKE_VERSION(1, 0, 0);
-  std::vector<cl_name_version> list{name_and_version("cl_khr_icd", first)};
-  for (const std::string_view name : image::opencl_extensions) {
-    list.push_back(name_and_version(name, first));
-  }
-  return list;
-}
-
 cl_name_version name_and_version(std::string_view name, cl_version version) {
   cl_name_version entry{.version = version};
   name.copy(entry.name, sizeof entry.name - 1);
@@ -164,19 +155,6 @@ cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count)
     require_platform(platform);
     answer_query(name, {capacity, value, size});
   });
-}
-
-[[gnu::visibility("default")]] void* clGetExtensionFunctionAddress(const char* name) {
-  const std::string_view wanted = name != nullptr ? name : "";
-  if (wanted == "clIcdGetPlatformIDsKHR") {
-    return reinterpret_cast<void*>(clIcdGetPlatformIDsKHR);
-  }
-  // Not an extension, but ocl-icd asks for it this way.
-  return wanted == "clGetPlatformInfo" ? reinterpret_cast<void*>(clGetPlatformInfo) : nullptr;
-}
-
-void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
-  return platform == the_platform() ? clGetExtensionFunctionAddress(name) : nullptr;
 }
 
 // The compiler is another process, which has ended by the time a build returns.

@@ -33,8 +33,6 @@ std::vector<cl_device_id> devices_of_type(cl_device_type type);
 inline constexpr cl_version opencl_version = CL_MAKE_VERSION(3, 0, 0);
 std::string version_text();
 
-/// What the platform and all its devices offer.
-std::vector<cl_name_version> extensions();
 cl_name_version name_and_version(std::string_view name, cl_version version);
 std::string names_of(std::span<const cl_name_version> list);
 

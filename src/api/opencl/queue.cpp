@@ -12,7 +12,7 @@ constexpr cl_command_queue_properties on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_
 
 cl_command_queue create_queue(Ref<Context> context, cl_device_id device,
                               cl_command_queue_properties properties,
-                              std::vector<cl_queue_properties> list) {
+                              std::vector<cl_queue_properties> list, core::Priority priority = 0) {
   context->require_device(device);
   require((properties & ~(Queue::supported_properties | on_device)) == 0, CL_INVALID_VALUE,
           "{:#x} holds bits that are no queue properties", properties);
@@ -23,10 +23,20 @@ cl_command_queue create_queue(Ref<Context> context, cl_device_id device,
            "Weft does not support queues on the device");
   }
   const core::Queue::Options options{.in_order = in_order,
-                                     .keeps_times = (properties & CL_QUEUE_PROFILING_ENABLE) != 0};
+                                     .keeps_times = (properties & CL_QUEUE_PROFILING_ENABLE) != 0,
+                                     .priority = priority};
+  auto shared = std::make_shared<runtime::SharedQueue>(unwrap_device(device), options);
+  context->add_queue(shared->core);
   return create<Queue>(
-      Queue{std::move(context), device, properties, std::move(list),
-            std::make_shared<runtime::SharedQueue>(unwrap_device(device), options)});
+      Queue{std::move(context), device, properties, std::move(list), std::move(shared)});
+}
+
+/// As with NVIDIA's streams, the normal priority is also the lowest.
+core::Priority priority_for(cl_queue_properties hint) {
+  require(hint == CL_QUEUE_PRIORITY_HIGH_KHR || hint == CL_QUEUE_PRIORITY_MED_KHR ||
+              hint == CL_QUEUE_PRIORITY_LOW_KHR,
+          CL_INVALID_VALUE, "{:#x} is not a priority", hint);
+  return hint == CL_QUEUE_PRIORITY_HIGH_KHR ? core::Queue::highest_priority : 0;
 }
 
 /// With no events to wait for, a marker or barrier waits for all that is in its queue.
@@ -39,6 +49,7 @@ void enqueue_marker(Submission submission, cl_command_type type) {
 }  // namespace
 }  // namespace weft::opencl
 
+using namespace weft;
 using namespace weft::opencl;
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
@@ -52,10 +63,13 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context handle, cl_device
   return boundary(__func__, handle, code, [&] {
     Ref<Context> context(handle);
     cl_command_queue_properties properties = 0;
+    core::Priority priority = 0;
     bool has_size = false;
     auto kept = read_properties(list, CL_INVALID_VALUE, [&](auto name, auto value) {
       if (name == CL_QUEUE_PROPERTIES) {
         properties = value;
+      } else if (name == CL_QUEUE_PRIORITY_KHR) {
+        priority = priority_for(value);
       } else {
         require(name == CL_QUEUE_SIZE, CL_INVALID_VALUE,
                 "{:#x} is not a queue property that Weft supports", name);
@@ -64,7 +78,7 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context handle, cl_device
     });
     require(!has_size || (properties & CL_QUEUE_ON_DEVICE) != 0, CL_INVALID_VALUE,
             "CL_QUEUE_SIZE is only for queues on the device");
-    return create_queue(std::move(context), device, properties, std::move(kept));
+    return create_queue(std::move(context), device, properties, std::move(kept), priority);
   });
 }
 

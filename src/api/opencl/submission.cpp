@@ -1,7 +1,6 @@
 #include "api/opencl/submission.hpp"
 
 #include "api/opencl/event.hpp"
-#include "core/check/handles.hpp"
 
 namespace weft::opencl {
 
@@ -19,15 +18,6 @@ Submission::Submission(cl_command_queue queue, cl_uint wait_count, const cl_even
         "a command that goes into a graph and one that runs at once cannot wait for each other");
     node ? after_nodes_.push_back(*node) : after_.push_back(&earlier.core());
   }
-}
-
-Memory& Submission::buffer(cl_mem handle) const {
-  if (check::is_on() && find<Memory>(handle) == nullptr) {
-    check::Handles::instance().report_if_released(handle);
-  }
-  auto& memory = unwrap<Memory>(handle);
-  require_same_context(memory, queue_.context());
-  return memory;
 }
 
 std::shared_ptr<core::Task> Submission::enqueue(cl_command_type type, core::Command&& command,

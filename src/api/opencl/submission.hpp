@@ -19,8 +19,7 @@ class Submission {
   [[nodiscard]] const Queue& queue() const { return queue_; }
   [[nodiscard]] bool has_wait_list() const { return !after_.empty() || !after_nodes_.empty(); }
 
-  /// Refuses a handle that is not a buffer of the queue's context.
-  [[nodiscard]] Memory& buffer(cl_mem handle) const;
+  [[nodiscard]] Memory& buffer(cl_mem handle) const { return buffer_in(queue_.context(), handle); }
 
   /// Both return null if the queue's commands are going into a graph.
   std::shared_ptr<core::Task> enqueue(cl_command_type type, const runtime::LibraryCall& call);

@@ -10,9 +10,8 @@
 #include "core/check/guarded_memory.hpp"
 #include "core/check/host_faults.hpp"
 #include "core/device_key.hpp"
-#include "core/host_heap.hpp"
+#include "core/pointer_memory.hpp"
 #include "core/shared_pages.hpp"
-#include "image/cpu_abi.hpp"
 
 namespace weft::sycl {
 namespace {
@@ -80,35 +79,14 @@ const core::SharedPages* UsmBlock::share() {
   return &shared.emplace(start, size);
 }
 
-core::Allocation guarded_storage_for(Kind kind, std::size_t bytes, std::size_t alignment) {
-  using check::Storage;
-  const auto [storage, call] =
-      kind == Kind::device   ? std::pair(Storage::device, "sycl::malloc_device")
-      : kind == Kind::pinned ? std::pair(Storage::pinned, "sycl::malloc_host")
-                             : std::pair(Storage::managed, "sycl::malloc_shared");
-  return check::allocate(storage, bytes, call, alignment);
-}
-
-/// It has room for `bytes` at `alignment`, but may start before them.
-core::Allocation storage_for(Kind kind, core::Device& device, std::size_t bytes,
-                             std::size_t alignment) {
-  if (check::is_on()) return guarded_storage_for(kind, bytes, alignment);
-  if (alignment > image::memory_alignment) bytes += alignment;
-  core::Accelerator* const gpu = device.accelerator();
-  if (gpu == nullptr && kind == Kind::device) {
-    // Each block has its pages to itself, so that it can be shared in place.
-    static auto* const heap = new core::HostHeap(core::HostHeap::Users::all, core::page_bytes());
-    return heap->allocate(bytes);
-  }
-  if (gpu == nullptr || kind == Kind::device) return device.allocate(bytes);
-  return kind == Kind::pinned ? gpu->allocate_pinned(bytes) : gpu->allocate_managed(bytes);
-}
-
 /// These two give null if there is no room.
 core::Allocation try_storage_for(Kind kind, core::Device& device, std::size_t bytes,
                                  std::size_t alignment) {
   try {
-    return storage_for(kind, device, bytes, alignment);
+    const char* const call = kind == Kind::device   ? "sycl::malloc_device"
+                             : kind == Kind::pinned ? "sycl::malloc_host"
+                                                    : "sycl::malloc_shared";
+    return core::allocate_for_pointers(kind, device, bytes, alignment, call);
   } catch (const Error& error) {
     if (error.cause() != Cause::out_of_memory) throw;
     log(LogLevel::warning, "{}", error.what());
@@ -128,9 +106,7 @@ void* allocate(Kind kind, std::size_t bytes, std::size_t alignment, core::Device
     storage = try_storage_for(kind, device, bytes, alignment);
   }
   if (!storage) return nullptr;
-  void* start = storage.get();
-  std::size_t room = bytes + alignment;
-  std::align(alignment, bytes, start, room);
+  void* const start = storage.get();
   core::AddressTable::instance().add(
       std::make_shared<UsmBlock>(kind, start, bytes, device, context, std::move(storage)));
   return start;

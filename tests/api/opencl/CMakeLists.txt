@@ -8,8 +8,8 @@ target_link_libraries(opencl_fixture PUBLIC weft_common OpenCL::OpenCL GTest::gm
 add_dependencies(opencl_fixture weft-opencl weft-compiler)
 
 weft_add_test(opencl_test DEVICE
-  SOURCES event_test.cpp kernel_test.cpp memory_test.cpp platform_test.cpp program_test.cpp
-          robustness_test.cpp
+  SOURCES command_buffer_test.cpp event_test.cpp kernel_test.cpp memory_test.cpp platform_test.cpp
+          pointer_test.cpp program_test.cpp robustness_test.cpp
   LIBRARIES opencl_fixture weft_image ${CMAKE_DL_LIBS})
 
 weft_add_test(opencl_builtins_test DEVICE TIMEOUT 1800

@@ -1,5 +1,7 @@
 // Runs with every device in sight, and WEFT_CPU_DEVICES=3.
 
+#include <array>
+
 #include "api/opencl/fixture.hpp"
 
 namespace weft::test {
@@ -39,6 +41,75 @@ TEST_F(OpenCl, ABufferFollowsAKernelFromDeviceToDevice) {
   EXPECT_OK(clEnqueueUnmapMemObject(queue, buffer, mapped, 0, nullptr, nullptr));
   EXPECT_OK(launch(kernel, 2, 0, buffer, 3));
   EXPECT_THAT(download(buffer), ElementsAre(53, 912023));
+}
+
+/// A context of the first device, which is a GPU if there is one, and the last.
+class TwoDevices : public OpenCl {
+ protected:
+  void SetUp() override {
+    OpenCl::SetUp();
+    std::array<cl_device_id, 16> all{};
+    cl_uint count = 0;
+    ASSERT_OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), &count));
+    devices = {all.front(), all.at(count - 1)};
+    context = keep(clCreateContext(nullptr, 2, devices.data(), nullptr, nullptr, nullptr),
+                   clReleaseContext);
+  }
+
+  void move_to(cl_device_id next) {
+    EXPECT_OK(clFinish(queue));
+    device = next;
+    queue = make_queue(0);
+  }
+
+  std::array<cl_device_id, 2> devices{};
+};
+
+TEST_F(TwoDevices, HaveDifferentUuids) {
+  using Uuid = std::array<cl_uchar, CL_UUID_SIZE_KHR>;
+  EXPECT_NE(query<Uuid>(clGetDeviceInfo, devices[0], CL_DEVICE_UUID_KHR),
+            query<Uuid>(clGetDeviceInfo, devices[1], CL_DEVICE_UUID_KHR));
+  EXPECT_EQ(query<Uuid>(clGetDeviceInfo, devices[0], CL_DRIVER_UUID_KHR),
+            query<Uuid>(clGetDeviceInfo, devices[1], CL_DRIVER_UUID_KHR));
+}
+
+TEST_F(TwoDevices, SeeABufferOnSharedMemoryAtItsOwnAddress) {
+  auto* const memory = static_cast<cl_ulong*>(clSVMAlloc(context, 0, sizeof(cl_ulong), 0));
+  cl_mem buffer = make_buffer(sizeof(cl_ulong), CL_MEM_USE_HOST_PTR, memory);
+  cl_kernel kernel = kernel_of(build("kernel void k(global ulong* at) { *at = (ulong)at; }"));
+  EXPECT_EQ(query<cl_bool>(clGetMemObjectInfo, buffer, CL_MEM_USES_SVM_POINTER), CL_TRUE);
+
+  for (cl_device_id each : devices) {
+    move_to(each);
+    *memory = 0;
+    EXPECT_OK(launch(kernel, 1, 0, buffer));
+    EXPECT_OK(clFinish(queue));
+    EXPECT_EQ(*memory, reinterpret_cast<cl_ulong>(memory));
+  }
+  clSVMFree(context, memory);
+}
+
+TEST_F(TwoDevices, ExchangeOnlyWhatAContentSizeCovers) {
+  const auto set_size = look_up<cl_int (*)(cl_mem, cl_mem)>("clSetContentSizeBufferPoCL");
+  cl_kernel kernel = kernel_of(build(R"(
+    kernel void k(global ulong* size, global int* out, int value, int used) {
+      out[get_global_id(0)] = value;
+      *size = used * sizeof(int);
+    })"));
+  cl_mem size = make_buffer(sizeof(cl_ulong));
+  cl_mem buffer = make_buffer(4 * sizeof(cl_int));
+  EXPECT_EQ(set_size(buffer, make_buffer(4)), CL_INVALID_VALUE);
+  EXPECT_EQ(set_size(buffer, nullptr), CL_INVALID_MEM_OBJECT);
+  ASSERT_OK(set_size(buffer, size));
+
+  move_to(devices[1]);
+  EXPECT_OK(launch(kernel, 4, 0, size, buffer, 1, 4));
+  move_to(devices[0]);
+  EXPECT_OK(launch(kernel, 4, 0, size, buffer, 2, 3));
+  move_to(devices[1]);
+
+  EXPECT_THAT(download(buffer), ElementsAre(2, 2, 2, 1));
+  EXPECT_THAT(download<cl_ulong>(size), ElementsAre(12));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 
-#include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <gmock/gmock.h>
 
 #include <functional>
@@ -64,6 +64,14 @@ class OpenCl : public testing::Test {
   }
 
   [[nodiscard]] bool on_cpu() const;
+
+  /// An extension's function.
+  template <class Pointer>
+  Pointer look_up(const char* name) {
+    void* const address = clGetExtensionFunctionAddressForPlatform(platform, name);
+    EXPECT_NE(address, nullptr) << name;
+    return reinterpret_cast<Pointer>(address);
+  }
 
   /// Where a call is to return its event. The test releases it at its end.
   cl_event* new_event();

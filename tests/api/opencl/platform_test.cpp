@@ -17,7 +17,7 @@ using Platform = OpenCl;
 TEST_F(Platform, AnswersEveryDeviceQueryOfOpenCl3) {
   for (cl_device_info name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED;
        ++name) {
-    const bool is_reserved = name == 0x105F || (name >= 0x106A && name <= 0x106E);
+    const bool is_reserved = name == 0x105F;
     std::size_t size = 0;
     EXPECT_EQ(clGetDeviceInfo(device, name, 0, nullptr, &size),
               is_reserved ? CL_INVALID_VALUE : CL_SUCCESS)
@@ -65,14 +65,24 @@ TEST_F(Platform, NamesTheFeaturesThatItLacks) {
   EXPECT_EQ(last_error(),
             "clCreateImage returns CL_INVALID_OPERATION: Weft does not support images");
 
-  EXPECT_EQ(clSVMAlloc(context, 0, 64, 0), nullptr);
-  EXPECT_THAT(last_error(), HasSubstr("shared virtual memory"));
   EXPECT_EQ(refusal_of(clCreatePipe, context, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
   EXPECT_EQ(refusal_of(clCreateProgramWithIL, context, "spirv", 5), CL_INVALID_OPERATION);
 
   cl_uint formats = 7;
   EXPECT_OK(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, nullptr, &formats));
   EXPECT_EQ(formats, 0);
+}
+
+TEST_F(Platform, AQueueTakesOneOfThreePriorities) {
+  std::array<cl_queue_properties, 3> list{CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_HIGH_KHR, 0};
+  queue = keep(clCreateCommandQueueWithProperties(context, device, list.data(), nullptr),
+               clReleaseCommandQueue);
+  EXPECT_EQ(output_of(build(squares), 3), (Ints{0, 1, 4}));
+
+  list[1] |= CL_QUEUE_PRIORITY_LOW_KHR;
+  EXPECT_EQ(refusal_of(clCreateCommandQueueWithProperties, context, device, list.data()),
+            CL_INVALID_VALUE);
+  EXPECT_THAT(last_error(), HasSubstr("0x5 is not a priority"));
 }
 
 TEST_F(Platform, ChecksThePropertiesOfContextsAndQueues) {

@@ -260,6 +260,9 @@ class OpenCl(CheckTest):
     def test_a_buffer_leaks_even_if_it_was_never_used(self) -> None:
         self.expect(OPENCL, "leaks", ("leak", "buffer"))
 
+    def test_shared_virtual_memory_must_be_freed_once(self) -> None:
+        self.expect(OPENCL, "shared_memory", ("double_free", "second free"), ("leak", "forgotten"))
+
 
 class Sycl(CheckTest):
     def test_kernels_may_use_all_but_the_systems_memory(self) -> None:

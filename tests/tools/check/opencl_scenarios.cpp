@@ -96,6 +96,19 @@ SCENARIO(leaks) {
   clReleaseMemObject(buffer);
 }
 
+SCENARIO(shared_memory) {
+  const Session cl;
+  auto* const values = static_cast<int*>(clSVMAlloc(cl.context, 0, bytes, 0));
+  values[0] = 21;
+  clSetKernelArgSVMPointer(cl.kernel, 0, values);
+  clEnqueueNDRangeKernel(cl.queue, cl.kernel, 1, {}, &count, {}, 0, {}, {});
+  clFinish(cl.queue);
+  MUST(values[0] == 42);
+  clSVMFree(cl.context, values);
+  clSVMFree(cl.context, values);                         // here: second free
+  MUST(clSVMAlloc(cl.context, 0, bytes, 0) != nullptr);  // here: forgotten
+}
+
 SCENARIO(kernel_overrun) {
   const Session cl;
   std::array<int, count> host{};
