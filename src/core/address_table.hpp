@@ -61,6 +61,9 @@ struct Block {
     return std::nullopt;
   }
 
+  /// Whether a reset of its device in another language leaves it alone.
+  [[nodiscard]] virtual bool outlasts_resets() const { return false; }
+
   /// Lets other processes map the block, for as long as it lasts. Null if that cannot be done.
   /// It may wait for the device.
   virtual const SharedPages* share() { return nullptr; }

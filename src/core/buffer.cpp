@@ -34,6 +34,10 @@ void Buffer::anchor_in(Place place) { residency_->anchor_in(place); }
 
 void Buffer::keep_on_host() { residency_->keep_on_host(); }
 
+bool Buffer::is_kept_on_host() const { return residency_->is_kept_on_host(); }
+
+bool Buffer::has_count() const { return residency_->has_count(); }
+
 void Buffer::count_contents_in(const std::shared_ptr<Buffer>& count) {
   residency_->count_contents_in({{count, count->residency_.get()}, count->offset_});
 }

@@ -41,9 +41,11 @@ class Buffer {
   /// Has every device use the host's copy where it is, which they must all be able to reach. Only
   /// before the first use.
   void keep_on_host();
+  [[nodiscard]] bool is_kept_on_host() const;
   /// From now on only as many bytes move as the 64 bits at the start of `count` say at the time.
   /// This must be no view, and `count` must be another buffer, which has no count of its own.
   void count_contents_in(const std::shared_ptr<Buffer>& count);
+  [[nodiscard]] bool has_count() const;
 
   /// Records a use that is about to start, and returns the transfers that must finish first.
   std::vector<std::shared_ptr<Task>> acquire(Place place, Range range, Access access);

@@ -158,6 +158,9 @@ std::shared_ptr<Task> Queue::add(Command&& command, Events after, Ordering order
 void Queue::add_replay(const std::shared_ptr<Task>& whole, Events after, Ordering ordering,
                        Urgency urgency) {
   const auto entry = std::make_shared<Task>(device_, Marker{}, whole->queue_);
+  if (whole->keeps_times_) {
+    whole->entry_ = entry;
+  }
   std::vector<std::shared_ptr<Task>> stages;
   const auto release_all = [&] {
     Task::release(entry, urgency);

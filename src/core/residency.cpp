@@ -71,12 +71,13 @@ void Residency::count_contents_in(Count count) {
   // Such pairs could form a cycle, whose transfers would wait for each other.
   static std::mutex pairing;
   const std::scoped_lock one_at_a_time(pairing);
-  if (count.residency.get() == this || count.residency->count_.residency) {
+  if (count.residency.get() == this || count.residency->has_count()) {
     fail(Cause::invalid_value,
          "the size must be in another buffer, which has no content size of its own");
   }
   const std::scoped_lock hold(mutex_);
   std::swap(count_, count);
+  has_count_ = true;
 }
 
 std::byte* Residency::address_in(Place place) {

@@ -39,7 +39,9 @@ class Residency {
   std::byte* publish_on(Device& device);
   void anchor_in(Place place);
   void keep_on_host() { is_kept_on_host_ = true; }
+  [[nodiscard]] bool is_kept_on_host() const { return is_kept_on_host_; }
   void count_contents_in(Count count);
+  [[nodiscard]] bool has_count() const { return has_count_; }
 
   /// Starts what transfers `place` needs, and returns them with any already under way. The caller
   /// keeps this object alive until they finish.
@@ -84,6 +86,7 @@ class Residency {
   std::atomic<bool> in_several_places_ = false;  ///< Until then there is nothing to keep track of.
   std::atomic<bool> is_anchored_ = false;
   std::atomic<Place> anchor_ = host;
+  std::atomic<bool> has_count_ = false;
   bool is_kept_on_host_ = false;
   std::mutex mutex_;
   Count count_;

@@ -20,6 +20,13 @@ bool is_timed_marker(const Command& command) {
   return marker != nullptr && marker->is_timed;
 }
 
+bool uses_counted_buffer(const Command& command) {
+  bool uses = false;
+  for_each_use(command, host,
+               [&](Buffer& buffer, Range, Access, Place) { uses |= buffer.has_count(); });
+  return uses;
+}
+
 }  // namespace
 
 Task::Task(Device& device, Command&& command, std::shared_ptr<Queue> queue)
@@ -96,6 +103,11 @@ void Task::start(const std::shared_ptr<Task>& task, Urgency urgency, ReadyTasks&
     }
     if (task->is_skipped()) {
       task->doomed_ = true;
+    }
+    // A transfer would read the count before the tasks ahead had written it.
+    if (!task->ahead_.empty() && uses_counted_buffer(task->command_) &&
+        !let_those_ahead_finish(task)) {
+      return;
     }
     if (!task->doomed_ && task->transfers_.empty() && !gather_buffers(task)) {
       return;

@@ -43,7 +43,8 @@ class Task final : public Event {
 
   /// When the task reached `status`. Only for one that succeeded, on a queue that keeps times.
   [[nodiscard]] Clock::time_point time_of(Status status) const {
-    return times_.at(static_cast<std::size_t>(status));
+    const bool is_entrys = entry_ && (status == Status::submitted || status == Status::running);
+    return (is_entrys ? entry_->times_ : times_).at(static_cast<std::size_t>(status));
   }
 
   /// True only if `later` cannot finish before this task does.
@@ -130,6 +131,8 @@ class Task final : public Event {
   std::shared_ptr<Event> pending_call_;
   std::exception_ptr failure_;
   std::shared_ptr<Task> next_ready_;
+  /// Of a replay that keeps times: the task before its stages. The replay itself comes after them.
+  std::shared_ptr<const Task> entry_;
 };
 
 /// Tasks that wait for nothing more. Some end as soon as they start and so free others; working

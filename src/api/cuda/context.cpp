@@ -303,8 +303,9 @@ void Context::reset() {
   if (gpu() == nullptr) {  // A GPU's context outlives the reset, and its heap with it.
     device_.reset_heap(Preferences().limits[cudaLimitMallocHeapSize]);
   }
-  core::AddressTable::instance().remove_if(
-      [this](const core::Block& block) { return block.device == &device_; });
+  core::AddressTable::instance().remove_if([this](const core::Block& block) {
+    return block.device == &device_ && !block.outlasts_resets();
+  });
 }
 
 std::span<const std::unique_ptr<Context>> contexts() {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/address_table.hpp"
+
 namespace weft::opencl {
 
 cl_sync_point_khr CommandBuffer::record(core::Command command, SyncPoints after,
@@ -47,6 +49,19 @@ core::Replay CommandBuffer::replay() {
   const std::scoped_lock hold(mutex_);
   if (!executable_) {
     refuse(CL_INVALID_OPERATION, "the command buffer has not been finalised");
+  }
+  // A kernel that follows pointers may come upon memory that was allocated after it was recorded.
+  const std::uint64_t largest = core::AddressTable::instance().largest_bytes();
+  if (std::exchange(largest_allocation_bytes_, largest) != largest) {
+    executable_->revise([&](const core::Operation& before) -> std::shared_ptr<core::Operation> {
+      const auto* const launch = std::get_if<core::Launch>(&before.command);
+      if (launch == nullptr || launch->largest_allocation_bytes == 0) {
+        return nullptr;
+      }
+      auto revised = std::make_shared<core::Operation>(before);
+      std::get<core::Launch>(revised->command).largest_allocation_bytes = largest;
+      return revised;
+    });
   }
   return executable_->replay();
 }

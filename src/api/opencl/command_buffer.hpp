@@ -40,6 +40,7 @@ class CommandBuffer {
   std::mutex mutex_;
   std::shared_ptr<core::Graph> graph_ = std::make_shared<core::Graph>();  ///< Until it is final.
   std::optional<core::ExecutableGraph> executable_;
+  std::uint64_t largest_allocation_bytes_ = 0;  ///< That every kernel allows for.
   /// As in core::Queue.
   std::optional<core::Graph::Number> barrier_;
   std::vector<core::Graph::Number> unordered_;

@@ -143,7 +143,9 @@ void answer_on_language(cl_device_info name, const Answer& answer) {
       return answer.value<cl_device_fp_config>(float_abilities |
                                                CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     case CL_DEVICE_DOUBLE_FP_CONFIG:
-      return answer.value<cl_device_fp_config>(float_abilities);
+      // cl_khr_fp64 demands these roundings, which a kernel can ask for only in conversions.
+      return answer.value<cl_device_fp_config>(float_abilities | CL_FP_ROUND_TO_ZERO |
+                                               CL_FP_ROUND_TO_INF);
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
       return answer.value<cl_device_atomic_capabilities>(atomic_abilities);
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:

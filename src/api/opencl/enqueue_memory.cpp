@@ -99,9 +99,13 @@ core::Command fill_buffer(const Queue& queue, cl_mem buffer, std::size_t offset,
 }
 
 core::Command fill_memory(const Queue& queue, void* target, std::size_t size, Pattern pattern) {
-  const bool is_known = require_in_reach(queue, target, size, "destination") != nullptr;
-  require(is_known || size == 0 || queue.device->core->accelerator() == nullptr, CL_INVALID_VALUE,
-          "{} cannot fill {}, which is the host's own memory", queue.device->core->name(), target);
+  const auto block = require_in_reach(queue, target, size, "destination");
+  core::Device& device = *queue.device->core;
+  const bool is_reached =
+      block && (block->kind != core::Block::Kind::device || block->device == &device);
+  require(is_reached || size == 0 || device.accelerator() == nullptr, CL_INVALID_VALUE,
+          "{} cannot fill {}, which is the host's or another device's own memory", device.name(),
+          target);
   return fill(core::Region::at(target), size, pattern);
 }
 

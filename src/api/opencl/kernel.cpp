@@ -176,7 +176,8 @@ core::Launch Kernel::launch_on(cl_device_id device, const core::Grid& grid) cons
   core::Launch launch{.kernel = find_code(device)->kernel, .grid = grid};
   const std::vector<image::Argument>& parameters = signature().arguments;
   if (uses_pointers_.load(std::memory_order_relaxed)) {
-    launch.largest_allocation_bytes = core::AddressTable::instance().largest_bytes();
+    launch.largest_allocation_bytes =
+        std::max<std::uint64_t>(core::AddressTable::instance().largest_bytes(), 1);
   }
 
   const std::scoped_lock hold(lock_);

@@ -31,6 +31,8 @@ struct Allocation final : core::Block {
         request(request),
         storage(std::move(storage)) {}
 
+  [[nodiscard]] bool outlasts_resets() const override { return true; }
+
   Ref<Context> context;
   PointerRequest request;
   core::Allocation storage;

@@ -8,6 +8,7 @@
 #include "api/opencl/pointers.hpp"
 #include "api/opencl/properties.hpp"
 #include "api/opencl/submission.hpp"
+#include "core/host_call.hpp"
 
 namespace weft::opencl {
 namespace {
@@ -72,7 +73,8 @@ cl_int wait_and_free(cl_context handle, void* pointer) {
   static constexpr const char* call = "clMemBlockingFreeINTEL";
   return boundary(call, handle, [&] {
     const Ref<Context> context(handle);
-    if (find_allocation(*context, pointer)) {
+    // Inside a command it would wait for itself.
+    if (find_allocation(*context, pointer) && !core::is_in_host_call()) {
       for (const std::shared_ptr<core::Task>& task : context->pending_work()) {
         task->wait();
       }

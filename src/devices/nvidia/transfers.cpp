@@ -136,7 +136,9 @@ void put_fill(Gpu& gpu, const core::Fill& fill, core::Place place, StreamHandle 
 
 Paging paging_of(const Gpu& gpu, const core::Copy& copy, core::Place place) {
   const auto type_of = [&](const core::Region& region) {
-    return region.buffer ? MemoryType::device : memory_type_of(gpu, region.address_in(place));
+    return region.buffer && !region.buffer->is_kept_on_host()
+               ? MemoryType::device
+               : memory_type_of(gpu, region.address_in(place));
   };
   const std::optional<MemoryType> from = type_of(copy.from);
   const std::optional<MemoryType> to = type_of(copy.to);

@@ -1,4 +1,6 @@
 #include <array>
+#include <atomic>
+#include <thread>
 
 #include "api/opencl/fixture.hpp"
 
@@ -131,6 +133,40 @@ TEST_F(CommandBuffers, WaitForEventsAndEndAsOneCommand) {
   EXPECT_OK(clWaitForEvents(1, end));
 
   EXPECT_THAT(download(number), ElementsAre(1));
+}
+
+TEST_F(CommandBuffers, TheirProfileStartsBeforeTheirFirstCommand) {
+  WEFT_ONLY_ON_CPU("the kernel waits for the host");
+  queue = make_queue(CL_QUEUE_PROFILING_ENABLE);
+  begin_for(queue);
+  cl_kernel spin =
+      kernel_of(build("kernel void k(volatile global atomic_int* at) { atomic_store(at, 1); while "
+                      "(atomic_load(at) != 2) {} }",
+                      "-cl-std=CL3.0"));
+  auto* const state = static_cast<int*>(
+      clSVMAlloc(context, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, sizeof(int), 0));
+  std::atomic_ref shared(*state);
+  shared = 0;
+  const std::size_t one = 1;
+  EXPECT_OK(clSetKernelArgSVMPointer(spin, 0, state));
+  record<cl_kernel, cl_uint, const size_t*, const size_t*, const size_t*>(
+      "clCommandNDRangeKernelKHR", {}, spin, 1, nullptr, &one, nullptr);
+  EXPECT_OK(finalise());
+  cl_event* const end = new_event();
+
+  EXPECT_OK(run(nullptr, end));
+  EXPECT_OK(clFlush(queue));
+  while (shared != 1) {
+    std::this_thread::yield();
+  }
+  cl_ulong meanwhile = 0;
+  EXPECT_OK(clGetHostTimer(device, &meanwhile));
+  shared = 2;
+  EXPECT_OK(clFinish(queue));
+
+  EXPECT_LE(query<cl_ulong>(clGetEventProfilingInfo, *end, CL_PROFILING_COMMAND_START), meanwhile);
+  EXPECT_GE(query<cl_ulong>(clGetEventProfilingInfo, *end, CL_PROFILING_COMMAND_END), meanwhile);
+  clSVMFree(context, state);
 }
 
 TEST_F(CommandBuffers, ARefusedCommandLeavesNoTrace) {

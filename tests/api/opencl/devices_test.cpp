@@ -89,6 +89,25 @@ TEST_F(TwoDevices, SeeABufferOnSharedMemoryAtItsOwnAddress) {
   clSVMFree(context, memory);
 }
 
+TEST_F(TwoDevices, AContentSizeIsReadAfterTheCommandsThatComeFirst) {
+  cl_program program = build(R"(
+    kernel void count(global ulong* size) {
+      for (volatile int delay = 0; delay < 1 << 22; ++delay) {}
+      *size = 8;
+    }
+    kernel void add(global int* in, global int* out) { *out = in[0] + in[1]; })");
+  move_to(devices[0]);
+  cl_mem size = buffer_of<cl_ulong>({0});
+  cl_mem values = upload({1000, 2000});
+  cl_mem sum = make_buffer(sizeof(cl_int));
+  ASSERT_OK(look_up<cl_int (*)(cl_mem, cl_mem)>("clSetContentSizeBufferPoCL")(values, size));
+
+  EXPECT_OK(launch(kernel_of(program, "count"), 1, 0, size));
+  EXPECT_OK(launch(kernel_of(program, "add"), 1, 0, values, sum));
+
+  EXPECT_THAT(download(sum), ElementsAre(3000));
+}
+
 TEST_F(TwoDevices, ExchangeOnlyWhatAContentSizeCovers) {
   const auto set_size = look_up<cl_int (*)(cl_mem, cl_mem)>("clSetContentSizeBufferPoCL");
   cl_kernel kernel = kernel_of(build(R"(

@@ -23,6 +23,9 @@ TEST_F(Platform, AnswersEveryDeviceQueryOfOpenCl3) {
               is_reserved ? CL_INVALID_VALUE : CL_SUCCESS)
         << std::hex << name;
   }
+  constexpr cl_device_fp_config roundings = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
+  EXPECT_EQ(query<cl_bitfield>(clGetDeviceInfo, device, CL_DEVICE_DOUBLE_FP_CONFIG) & roundings,
+            roundings);
   EXPECT_THAT(query_text(clGetDeviceInfo, device, CL_DEVICE_VERSION),
               testing::StartsWith("OpenCL 3.0 "));
   EXPECT_THAT(query_text(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS), HasSubstr("cl_khr_fp64"));

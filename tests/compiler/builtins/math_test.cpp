@@ -131,6 +131,7 @@ TEST(Geometry, LengthsAndDirectionsSurviveExtremeScales) {
   for (const float scale : {1.0F, 0x1p125F, 0x1p-70F, 0x1p-149F}) {
     expect({3 * scale, 0, -4 * scale}, {0.6F, 0, -0.8F, 5 * scale});
   }
+  expect({0x1p66F, 0x1.234568p-50F, 0}, {1, 0x1.234568p-116F, 0, 0x1p66F});
   expect({0, 0, 0}, {0, 0, 0, 0});
   expect({1, -INFINITY, 2}, {0, -1, 0, INFINITY});
 }

@@ -24,8 +24,12 @@ HELPER int rescue(Real square) {
   BUILTIN T##N normalize(T##N v) {                                                         \
     T square = dot(v, v);                                                                  \
     if (!is_safe(square)) {                                                                \
-      v *= power_of_two(rescue(square));                                                   \
-      if (dot(v, v) == INFINITY) v = copysign(fabs(v) == INFINITY ? (T##N)1 : (T##N)0, v); \
+      const T factor = power_of_two(rescue(square));                                       \
+      const T##N scaled = v * factor;                                                      \
+      const bool is_finite = dot(scaled, scaled) != INFINITY;                              \
+      /* Small components would lose bits if they were scaled down first. */               \
+      if (is_finite && factor < 1) return v * rsqrt(dot(scaled, scaled)) * factor;         \
+      v = is_finite ? scaled : copysign(fabs(v) == INFINITY ? (T##N)1 : (T##N)0, v);       \
       square = dot(v, v) == 0 ? 1 : dot(v, v);                                             \
     }                                                                                      \
     return v * rsqrt(square);                                                              \
