@@ -8,6 +8,7 @@
 #include "driver_api/graph_types.h"
 #include "driver_api/launch_types.h"
 #include "driver_api/memory_types.h"
+#include "driver_api/texture_types.h"
 
 /* Each source file chooses what stream 0 means, so a call that uses a stream has two symbols. */
 #define __WEFT_SYMBOL_none(name)

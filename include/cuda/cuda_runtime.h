@@ -8,6 +8,7 @@
 #endif
 
 #include "builtin_types.h"
+#include "channel_descriptor.h"
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
 #include "library_types.h"
@@ -16,7 +17,6 @@
 #if defined(__cplusplus) && !defined(__CUDACC_RTC__)
 #include <utility> /* Programs have come to expect it. */
 
-#include "detail/missing_textures.h"
 #include "runtime_api/batch_overloads.h"
 #include "runtime_api/graph_overloads.h"
 #include "runtime_api/overloads.h"

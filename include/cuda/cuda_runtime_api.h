@@ -5,6 +5,7 @@
 #define CUDART_VERSION 12080
 
 #include "driver_types.h"
+#include "runtime_api/arrays.h"
 #include "runtime_api/batch_copies.h"
 #include "runtime_api/copies.h"
 #include "runtime_api/devices.h"
@@ -14,5 +15,6 @@
 #include "runtime_api/memory.h"
 #include "runtime_api/pools.h"
 #include "runtime_api/streams.h"
+#include "runtime_api/textures.h"
 
 #endif

@@ -27,6 +27,8 @@
 #include "device_functions.h"
 #include "device_launch_parameters.h"
 #include "math_functions.h"
+#include "surface_indirect_functions.h"
+#include "texture_indirect_functions.h"
 #include "vector_functions.h"
 
 // Libraries ask these to avoid the limits of nvcc's stand-ins for lambdas. Here each is itself.

@@ -8,5 +8,6 @@
 #include "runtime_api/launch_types.h"
 #include "runtime_api/memory_types.h"
 #include "runtime_api/pool_types.h"
+#include "runtime_api/texture_types.h"
 
 #endif

@@ -17,7 +17,9 @@
 #include <sycl/bundles/operations.hpp>
 #include <sycl/commands/native.hpp>
 #include <sycl/commands/queue.hpp>
+#include <sycl/ext/oneapi/bindless_images.hpp>
 #include <sycl/ext/oneapi/experimental/graph.hpp>
+#include <sycl/images/images.hpp>
 #include <sycl/library/library.hpp>
 #include <sycl/library/stream.hpp>
 #include <sycl/memory/usm_allocator.hpp>

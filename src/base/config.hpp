@@ -39,6 +39,7 @@ struct Config {
   Size cache_size = gibibytes(1);
   Duration build_time_limit = std::chrono::minutes(5);
   std::string compiler;
+  std::string spirv_translator;
   std::string nvidia_libraries;
   std::string comm_transports;
   Duration comm_deadline = unlimited_time;

@@ -94,6 +94,9 @@ constexpr std::tuple settings{
             "Time after which a build of a program is stopped and fails.", some_time},
     Setting{"WEFT_COMPILER", &Config::compiler,
             "Path of weft-compiler. With auto it is the one installed beside the library."},
+    Setting{"WEFT_SPIRV_TRANSLATOR", &Config::spirv_translator,
+            "Path of Khronos's llvm-spirv, without which there are no SPIR-V programs. With auto "
+            "it is the newest on the PATH."},
     Setting{
         "WEFT_NVIDIA_LIBRARIES", &Config::nvidia_libraries,
         "Folder of NVIDIA's math libraries, such as cuBLAS, which take the calls on a GPU. With "

@@ -23,6 +23,21 @@ endfunction()
 
 find_program(WEFT_CUDA_COMPILER clang++ REQUIRED NO_DEFAULT_PATH PATHS ${LLVM_TOOLS_BINARY_DIR})
 
+# Compiles PATH.cu for that architecture and later ones, and adds it to `library`.
+function(weft_add_device_library path capability)
+  cmake_path(GET path FILENAME name)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${path}.cu)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}_${capability}.bc)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${WEFT_CUDA_COMPILER} -x cuda --cuda-device-only -nocudainc -nocudalib
+            --cuda-path=/nonexistent --cuda-gpu-arch=sm_${capability} --cuda-feature=+ptx81
+            -std=c++20 -O2 -Wall -Wextra -Werror -fno-builtin ${ARGN}
+            -I${PROJECT_SOURCE_DIR}/src -MD -MF ${output}.d -c -emit-llvm ${source} -o ${output}
+    DEPENDS ${source} DEPFILE ${output}.d
+    COMMENT "Building ${name}.cu for sm_${capability}" VERBATIM)
+  set(library ${library} ${output} PARENT_SCOPE)
+endfunction()
+
 add_subdirectory(ir)
 add_subdirectory(builtins)
 add_subdirectory(frontend)

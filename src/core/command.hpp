@@ -21,6 +21,7 @@ namespace weft::core {
 class Event;
 class Plan;
 struct Steps;
+class Texture;
 
 /// One end of a copy, or what a fill covers: rows in slices, from `start`.
 struct Region {
@@ -62,6 +63,7 @@ struct Grid {
   Extent offset{};
   Extent group_count{1, 1, 1};
   image::GroupShape group_shape{1, 1, 1};
+  std::shared_ptr<const image::GridPiece> piece;  ///< Null for a whole grid.
 
   [[nodiscard]] std::uint64_t groups() const {
     return group_count[0] * group_count[1] * group_count[2];
@@ -77,6 +79,9 @@ struct Launch {
     std::shared_ptr<Buffer> buffer;
     std::uint32_t offset = 0;
     Access access = Access::modify;
+    std::shared_ptr<Texture> texture;  ///< Of `buffer`. Its handle is then written instead.
+
+    [[nodiscard]] const std::byte* address_on(Device& device) const;
   };
 
   std::shared_ptr<const Kernel> kernel;
@@ -92,6 +97,9 @@ struct Launch {
   bool is_cooperative = false;
   /// For checks only: how the dynamic local memory is divided, if the API knows.
   std::vector<Range> local_parts;
+  /// The other pieces of a grid that has partial groups. They run after `grid`.
+  std::vector<Grid> edges;
+  std::uint32_t most_compute_units = 0;  ///< Of a CPU, or 0 for all.
 };
 
 /// Brings part of a buffer to the device's memory, or to the host's, ahead of its use there.

@@ -10,6 +10,7 @@
 #include "core/command.hpp"
 #include "core/kernel.hpp"
 #include "image/request.hpp"
+#include "image/texture.hpp"
 
 namespace weft::core {
 
@@ -29,6 +30,10 @@ struct DeviceLimits {
   std::uint64_t memory_bytes = 0;
   std::uint64_t buffer_bytes = 0;
   std::uint32_t buffer_alignment = 1;
+  /// What texture units want of the start of each plane, and of each row. Kernels do without them
+  /// on any other layout.
+  std::uint32_t texture_alignment = 1;
+  std::uint32_t texture_row_alignment = 1;
 };
 
 /// What only queries need.
@@ -80,6 +85,8 @@ class Device {
 
   /// Memory in place(). The device's copies can also reach any host address.
   virtual Allocation allocate(std::size_t bytes) = 0;
+  /// Puts `record` where kernels can read it, and completes it for any texture units.
+  virtual Allocation make_texture(const image::TextureRecord& record);
 
   /// Makes `request` ask for code that this device runs.
   virtual void aim(image::Request& request) const = 0;

@@ -17,7 +17,9 @@ bool can_be_a_step(const Operation& operation) {
   bool uses_buffers = false;
   for_each_use(operation.command, host,
                [&](Buffer&, Range, Access, Place) { uses_buffers = true; });
-  return needs_device(operation.command) && !uses_buffers && !operation.on_launch &&
+  const auto* const launch = std::get_if<Launch>(&operation.command);
+  const bool has_pieces = launch != nullptr && !launch->edges.empty();
+  return needs_device(operation.command) && !uses_buffers && !has_pieces && !operation.on_launch &&
          !Observer::any_wants_times();  // A step has no times of its own.
 }
 

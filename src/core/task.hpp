@@ -62,7 +62,7 @@ class Task final : public Event {
 
   /// For the device. The command is dropped when the task ends.
   [[nodiscard]] const Command& command() const { return command_; }
-  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] Place place() const { return device_.place(); }
   [[nodiscard]] Priority priority() const { return priority_; }
   /// Null if it has none, and once it has ended.

@@ -1,2 +1,2 @@
 weft_add_layer(weft_image
-  SOURCES cpu_target.cpp encoding.cpp gpu_names.cpp print.cpp wire.cpp USES weft_base)
+  SOURCES cpu_target.cpp encoding.cpp gpu_names.cpp print.cpp spirv.cpp wire.cpp USES weft_base)

@@ -12,7 +12,7 @@ namespace weft::image {
 
 /// Changes with anything in this file, but for a new service at the end of their table. Native code
 /// with another stamp is rebuilt from its IR.
-inline constexpr std::uint32_t cpu_abi_version = 2;
+inline constexpr std::uint32_t cpu_abi_version = 3;
 
 /// The stamp of native code. A process takes only code that was built for its own purpose.
 constexpr std::uint32_t abi_stamp(Purpose purpose) {
@@ -139,6 +139,7 @@ struct CpuLaunch {
   const CpuServices* services = nullptr;
   CpuExchange* exchange = nullptr;  ///< It needs no initial value.
   CheckState* checks = nullptr;     ///< Only code with checks reads it.
+  GridPiece piece;
 };
 
 /// Runs `count` groups, at least one, from number `first`. Groups are numbered with x fastest.

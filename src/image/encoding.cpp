@@ -20,8 +20,9 @@ constexpr auto fields = nullptr;
 
 template <>
 constexpr std::tuple fields<Argument>{
-    &Argument::kind,      &Argument::offset,   &Argument::size,        &Argument::name,
-    &Argument::type_name, &Argument::is_const, &Argument::is_restrict, &Argument::is_volatile};
+    &Argument::kind,         &Argument::offset,   &Argument::size,        &Argument::name,
+    &Argument::type_name,    &Argument::is_const, &Argument::is_restrict, &Argument::is_volatile,
+    &Argument::texture_type, &Argument::is_read,  &Argument::is_written};
 template <>
 constexpr std::tuple fields<SyclKernel>{&SyclKernel::key,
                                         &SyclKernel::name,
@@ -32,13 +33,10 @@ constexpr std::tuple fields<SyclKernel>{&SyclKernel::key,
                                         &SyclKernel::constants,
                                         &SyclKernel::is_hierarchical};
 template <>
-constexpr std::tuple fields<Kernel>{&Kernel::name,
-                                    &Kernel::arguments,
-                                    &Kernel::argument_bytes,
-                                    &Kernel::required_group_shape,
-                                    &Kernel::attributes,
-                                    &Kernel::most_group_items,
-                                    &Kernel::sycl};
+constexpr std::tuple fields<Kernel>{&Kernel::name,           &Kernel::arguments,
+                                    &Kernel::argument_bytes, &Kernel::required_group_shape,
+                                    &Kernel::attributes,     &Kernel::most_group_items,
+                                    &Kernel::sycl,           &Kernel::allows_partial_groups};
 template <>
 constexpr std::tuple fields<Variable>{&Variable::name, &Variable::kind, &Variable::bytes,
                                       &Variable::initial};
@@ -68,10 +66,10 @@ template <>
 constexpr std::tuple fields<GpuVariant>{&GpuVariant::target, &GpuVariant::ir};
 template <>
 constexpr std::tuple fields<Image>{
-    &Image::stage,     &Image::ir,         &Image::kernels,
-    &Image::native,    &Image::variables,  &Image::compute_capability,
-    &Image::gpu,       &Image::exports,    &Image::imports,
-    &Image::constants, &Image::gpu_variant};
+    &Image::stage,     &Image::ir,          &Image::kernels,
+    &Image::native,    &Image::variables,   &Image::compute_capability,
+    &Image::gpu,       &Image::exports,     &Image::imports,
+    &Image::constants, &Image::gpu_variant, &Image::global_bytes};
 template <>
 constexpr std::tuple fields<SourceFile>{&SourceFile::name, &SourceFile::text};
 template <>
@@ -82,11 +80,12 @@ constexpr std::tuple fields<SyclUnit>{&SyclUnit::source, &SyclUnit::flags,
 template <>
 constexpr std::tuple fields<Specialisation>{&Specialisation::key, &Specialisation::value};
 template <>
-constexpr std::tuple fields<Request>{
-    &Request::source,    &Request::headers,     &Request::inputs, &Request::options,
-    &Request::stage,     &Request::target,      &Request::lanes,  &Request::listing,
-    &Request::report,    &Request::cuda,        &Request::gpu,    &Request::sycl,
-    &Request::constants, &Request::only_kernel, &Request::ptx,    &Request::purpose};
+constexpr std::tuple fields<Request>{&Request::source,    &Request::headers,     &Request::inputs,
+                                     &Request::options,   &Request::stage,       &Request::target,
+                                     &Request::lanes,     &Request::listing,     &Request::report,
+                                     &Request::cuda,      &Request::gpu,         &Request::sycl,
+                                     &Request::constants, &Request::only_kernel, &Request::ptx,
+                                     &Request::purpose,   &Request::spir};
 template <>
 constexpr std::tuple fields<Dependency>{&Dependency::path, &Dependency::hash};
 template <>
@@ -97,7 +96,7 @@ constexpr std::tuple fields<Reply>{&Reply::verdict,      &Reply::log,       &Rep
 template <class T>
 constexpr T largest = std::numeric_limits<T>::max();
 template <>
-constexpr ArgumentKind largest<ArgumentKind> = ArgumentKind::local_pointer;
+constexpr ArgumentKind largest<ArgumentKind> = ArgumentKind::sampler;
 template <>
 constexpr VariableKind largest<VariableKind> = VariableKind::managed;
 template <>

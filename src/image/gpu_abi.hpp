@@ -5,11 +5,13 @@
 #include <cstdint>
 #include <string>
 
+#include "image/image.hpp"
+
 /// The contract between the NVIDIA device and the PTX that the compiler generates for it.
 namespace weft::image {
 
 /// Changes with anything in this file. PTX with another stamp is rebuilt from its IR.
-inline constexpr std::uint32_t gpu_abi_version = 1;
+inline constexpr std::uint32_t gpu_abi_version = 2;
 
 /// The PTX is of ISA 8.1, the first with large parameters, which came with the driver of CUDA 12.1.
 inline constexpr int ptx_version = 81;
@@ -29,6 +31,7 @@ struct GpuLaunch {
   /// The address of 8 bytes that start as 0, or 0 if the launch is not cooperative.
   std::uint64_t grid_barrier = 0;
   std::uint64_t dimensions = 1;
+  GridPiece piece;
 };
 
 /// Of Image::variables[index], or of the address of a managed one, which the device fills in.

@@ -11,7 +11,15 @@
 
 namespace weft::image {
 
-enum class ArgumentKind : std::uint8_t { value, global_pointer, constant_pointer, local_pointer };
+/// A texture is the address of its TextureRecord, and a sampler is 64 bits of OpenCL C's flags.
+enum class ArgumentKind : std::uint8_t {
+  value,
+  global_pointer,
+  constant_pointer,
+  local_pointer,
+  texture,
+  sampler,
+};
 
 /// One parameter of a kernel, and its place in the block of arguments that a launch passes.
 struct Argument {
@@ -23,9 +31,22 @@ struct Argument {
   bool is_const = false;
   bool is_restrict = false;
   bool is_volatile = false;
+  // Only for a texture.
+  std::string texture_type;  ///< As "image2d_t", whatever alias the source has for it.
+  bool is_read = false;
+  bool is_written = false;
 };
 
 using GroupShape = std::array<std::uint32_t, 3>;
+
+/// A grid whose last groups are partial runs as up to eight pieces, each with groups of one shape.
+/// This says, for each dimension, how the whole differs from a piece. Stored IR knows its layout.
+struct GridPiece {
+  std::array<std::uint64_t, 3> groups_before{};
+  std::array<std::uint64_t, 3> other_groups{};  ///< Before it and after it.
+  std::array<std::uint64_t, 3> other_items{};
+  std::array<std::uint64_t, 3> shortfall{};  ///< The work-items that each of its groups lacks.
+};
 
 /// What only a SYCL kernel has. The first three are as the headers tell them to both passes.
 struct SyclKernel {
@@ -49,9 +70,13 @@ struct Kernel {
   std::string attributes;                         ///< As written in the source, for queries.
   std::optional<std::uint32_t> most_group_items;  ///< If the source limits the size of a group.
   std::optional<SyclKernel> sycl;
+  bool allows_partial_groups = false;  ///< At the ends of a grid. See GridPiece.
 
   /// The shape that its code may count on.
   [[nodiscard]] std::optional<GroupShape> fixed_group_shape() const {
+    if (allows_partial_groups) {
+      return std::nullopt;
+    }
     return sycl && sycl->is_hierarchical ? GroupShape{1, 1, 1} : required_group_shape;
   }
 };
@@ -134,6 +159,7 @@ struct Image {
   std::vector<std::string> imports;
   std::vector<std::string> constants;  ///< The keys of those that its exports read.
   std::optional<GpuVariant> gpu_variant;
+  std::uint64_t global_bytes = 0;  ///< Of all its variables in global memory, for queries.
 };
 
 }  // namespace weft::image

@@ -7,8 +7,11 @@
 /// What Weft's OpenCL C offers. The compiler enables, and devices report, exactly these.
 namespace weft::image {
 
+inline constexpr unsigned sub_group_items = 32;
+
 inline constexpr auto opencl_extensions = std::to_array<std::string_view>({
     "cl_khr_byte_addressable_store",
+    "cl_khr_fp16",
     "cl_khr_fp64",
     "cl_khr_global_int32_base_atomics",
     "cl_khr_global_int32_extended_atomics",
@@ -16,6 +19,16 @@ inline constexpr auto opencl_extensions = std::to_array<std::string_view>({
     "cl_khr_local_int32_extended_atomics",
     "cl_khr_int64_base_atomics",
     "cl_khr_int64_extended_atomics",
+    "cl_khr_3d_image_writes",
+    "cl_khr_subgroups",
+    "cl_khr_subgroup_ballot",
+    "cl_khr_subgroup_clustered_reduce",
+    "cl_khr_subgroup_extended_types",
+    "cl_khr_subgroup_non_uniform_arithmetic",
+    "cl_khr_subgroup_non_uniform_vote",
+    "cl_khr_subgroup_rotate",
+    "cl_khr_subgroup_shuffle",
+    "cl_khr_subgroup_shuffle_relative",
 });
 
 /// Optional features of OpenCL C 3.0.
@@ -26,6 +39,13 @@ inline constexpr auto opencl_c_features = std::to_array<std::string_view>({
     "__opencl_c_atomic_order_seq_cst",
     "__opencl_c_atomic_scope_device",
     "__opencl_c_atomic_scope_all_devices",
+    "__opencl_c_generic_address_space",
+    "__opencl_c_program_scope_global_variables",
+    "__opencl_c_subgroups",
+    "__opencl_c_work_group_collective_functions",
+    "__opencl_c_images",
+    "__opencl_c_read_write_images",
+    "__opencl_c_3d_image_writes",
 });
 
 struct OpenClVersion {

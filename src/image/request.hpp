@@ -40,8 +40,8 @@ enum class Listing : std::uint8_t { none, ir, assembly, ptx_module };
 /// What native code is for. The IR in an image is the same for all.
 enum class Purpose : std::uint8_t { speed, debugging, checking };
 
-/// Compiles any `source`, `cuda`, `sycl` or `ptx`, links it with `inputs`, and takes it to `stage`.
-/// A lone executable as input rebuilds its native code.
+/// Compiles any `source`, `cuda`, `sycl`, `ptx` or `spir`, links it with `inputs`, and takes it to
+/// `stage`. A lone executable as input rebuilds its native code.
 struct Request {
   std::optional<SourceFile> source;
   std::vector<SourceFile> headers;  ///< Found by name, ahead of files on disk.
@@ -59,6 +59,7 @@ struct Request {
   std::string only_kernel;                ///< If not empty, the others are left out.
   std::optional<SourceFile> ptx;          ///< A whole module.
   Purpose purpose = Purpose::speed;
+  std::optional<std::string> spir;  ///< The bitcode that Khronos's translator makes of SPIR-V.
 };
 
 /// A path that the compiler looked at. A reply holds for as long as all of them are unchanged.

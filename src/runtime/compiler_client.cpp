@@ -8,10 +8,8 @@
 #include <array>
 #include <chrono>
 #include <csignal>
-#include <cstdlib>
 #include <cstring>
 #include <system_error>
-#include <vector>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
@@ -39,18 +37,6 @@ std::string identity_of(const std::string& compiler) {
   }
   return fmt::format("{} {} {}", content_hash({first_page.data(), first_page.size()}),
                      status.st_size, status.st_mtime);
-}
-
-/// Only what the compiler needs to run. So no variable can change the code behind the cache's
-/// back, and a sanitizer or profiler in LD_PRELOAD stays with the application.
-std::vector<std::string> compiler_environment() {
-  std::vector<std::string> environment;
-  for (const char* name : {"PATH", "TMPDIR", "LD_LIBRARY_PATH", "WEFT_LOG"}) {
-    if (const char* value = secure_getenv(name)) {
-      environment.push_back(fmt::format("{}={}", name, value));
-    }
-  }
-  return environment;
 }
 
 std::string explain_silence(const ProcessResult& result) {
@@ -108,7 +94,8 @@ image::Reply CompilerClient::find_or_build(const image::Request& request) const 
 }
 
 image::Reply CompilerClient::build(std::string_view request) const {
-  const ProcessResult result = run_process(program_, compiler_environment(), request, time_limit_);
+  const ProcessResult result =
+      run_process({&program_, 1}, helper_environment(), request, time_limit_);
   if (result.timed_out) {
     fail(Cause::out_of_resources,
          "the build was stopped at its time limit of {}. Set WEFT_BUILD_TIME_LIMIT to allow more",

@@ -11,9 +11,11 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <thread>
 #include <vector>
 
+#include <fmt/core.h>
 #include "base/file.hpp"
 
 namespace weft::runtime {
@@ -22,18 +24,24 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+std::vector<char*> c_list(std::span<const std::string> words) {
+  std::vector<char*> list;
+  for (const std::string& word : words) {
+    list.push_back(const_cast<char*>(word.c_str()));
+  }
+  list.push_back(nullptr);
+  return list;
+}
+
 /// A started process, which is gone and reaped by the time that this is destroyed.
 class Child {
  public:
   /// `descriptors`, all above 2, become its descriptors 0 to 3.
-  Child(const std::string& program, std::span<const std::string> environment,
+  Child(std::span<const std::string> command, std::span<const std::string> environment,
         const std::array<int, 4>& descriptors) {
-    const std::array<char*, 2> arguments{const_cast<char*>(program.c_str()), nullptr};
-    std::vector<char*> variables;
-    for (const std::string& variable : environment) {
-      variables.push_back(const_cast<char*>(variable.c_str()));
-    }
-    variables.push_back(nullptr);
+    const std::string& program = command.front();
+    const std::vector<char*> arguments = c_list(command);
+    const std::vector<char*> variables = c_list(environment);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -137,15 +145,26 @@ std::string contents_of(const Descriptor& file) {
 
 }  // namespace
 
-ProcessResult run_process(const std::string& program, std::span<const std::string> environment,
-                          std::string_view input, Duration time_limit) {
+std::vector<std::string> helper_environment() {
+  std::vector<std::string> environment;
+  for (const char* name : {"PATH", "TMPDIR", "LD_LIBRARY_PATH", "WEFT_LOG"}) {
+    if (const char* value = secure_getenv(name)) {
+      environment.push_back(fmt::format("{}={}", name, value));
+    }
+  }
+  return environment;
+}
+
+ProcessResult run_process(std::span<const std::string> command,
+                          std::span<const std::string> environment, std::string_view input,
+                          Duration time_limit) {
   // Files, unlike pipes, never fill up or break, so nothing needs pumping.
   const Descriptor in = memory_file("weft-input", input);
   const Descriptor out = memory_file("weft-output");
   const Descriptor errors = memory_file("weft-errors");
   Pipe lifeline;
 
-  Child child(program, environment, {in.get(), out.get(), errors.get(), lifeline.writer.get()});
+  Child child(command, environment, {in.get(), out.get(), errors.get(), lifeline.writer.get()});
   lifeline.writer = {};
   if (!wait_for(child, lifeline.reader.get(), time_limit)) {
     return {.timed_out = true};

@@ -2,7 +2,8 @@ weft_add_test(cuda_host_headers_test SOURCES host_headers_test.cpp)
 target_include_directories(cuda_host_headers_test PRIVATE ${PROJECT_SOURCE_DIR}/include/cuda)
 
 weft_add_cuda_test(cuda_language_test DEVICE
-  SOURCES groups_test.cu intrinsics_test.cu language_test.cu short_real_test.cu warp_test.cu
+  SOURCES groups_test.cu intrinsics_test.cu language_test.cu short_real_test.cu texture_test.cu
+          warp_test.cu
   LIBRARIES weft_test_device)
 weft_add_cuda_test(cuda_math_test DEVICE TIMEOUT 1800
   SOURCES math_test.cu references.cpp ../compiler/builtins/math_functions.cpp

@@ -18,12 +18,22 @@ constexpr wire::Kind image_kind{"WFTI", "kernel image"};
 // No field has its default value. FieldsAre stops compiling when a record gains a field, so these
 // tests also notice one that the encoding has not been told about.
 Image sample_image() {
-  const Argument argument{ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true};
+  const Argument argument{ArgumentKind::local_pointer,
+                          8,
+                          16,
+                          "tile",
+                          "float*",
+                          true,
+                          true,
+                          true,
+                          "image2d_t",
+                          true,
+                          true};
   const SyclKernel sycl{"key", "name", "place", 2, 32, {4, 0}, {"width"}, true};
   return {
       Stage::library,
       std::string("B\0C", 3),
-      {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint", 64, sycl}},
+      {{"blur", {argument}, 24, GroupShape{4, 2, 1}, "hint", 64, sycl, true}},
       NativeCode{
           7, CpuTarget::neon, "elf", {{"run", 16, 1ULL << 63, 300, 5, 6, true, 9, true, 11, true}}},
       {{"table", VariableKind::managed, 12, "abc"}},
@@ -32,25 +42,26 @@ Image sample_image() {
       {"offered"},
       {"lacked"},
       {"read"},
-      GpuVariant{{80}, "other"}};
+      GpuVariant{{80}, "other"},
+      40};
 }
 
 auto is_sample_image() {
-  const auto argument =
-      FieldsAre(ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true, true);
+  const auto argument = FieldsAre(ArgumentKind::local_pointer, 8, 16, "tile", "float*", true, true,
+                                  true, "image2d_t", true, true);
   const auto sycl =
       FieldsAre("key", "name", "place", 2, 32, ElementsAre(4, 0), ElementsAre("width"), true);
   return FieldsAre(
       Stage::library, std::string("B\0C", 3),
       ElementsAre(FieldsAre("blur", ElementsAre(argument), 24, GroupShape{4, 2, 1}, "hint",
-                            Optional(64), Optional(sycl))),
+                            Optional(64), Optional(sycl), true)),
       Optional(FieldsAre(7, CpuTarget::neon, "elf",
                          ElementsAre(FieldsAre("run", 16, 1ULL << 63, 300, 5, 6, true, Optional(9),
                                                true, 11, true)))),
       ElementsAre(FieldsAre("table", VariableKind::managed, 12, "abc")), 86,
       Optional(FieldsAre(3, FieldsAre(90, true), "ptx", ElementsAre(FieldsAre("entry", 13)))),
       ElementsAre("offered"), ElementsAre("lacked"), ElementsAre("read"),
-      Optional(FieldsAre(FieldsAre(80, false), "other")));
+      Optional(FieldsAre(FieldsAre(80, false), "other")), 40);
 }
 
 std::string fields_of(const Image& image) {
@@ -77,16 +88,22 @@ TEST(Encoding, ARequestComesBackWhole) {
                         {{"width", "8"}},
                         "blur",
                         SourceFile{"d.ptx", "w"},
-                        Purpose::checking};
+                        Purpose::checking,
+                        "spir"};
 
+  // FieldsAre takes no more than 16.
+  const auto [source, headers, inputs, options, stage, target, lanes, listing, report, cuda, gpu,
+              sycl, constants, only_kernel, ptx, purpose, spir] = decode_request(encode(request));
+  EXPECT_THAT(std::tie(source, headers, inputs, options, stage, target, lanes, listing, report),
+              FieldsAre(Optional(FieldsAre("a.cl", "x")), ElementsAre(FieldsAre("b.h", "y")),
+                        ElementsAre(is_sample_image()), "-w", Stage::object, CpuTarget::avx2, 8,
+                        Listing::ir, true));
   EXPECT_THAT(
-      decode_request(encode(request)),
-      FieldsAre(Optional(FieldsAre("a.cl", "x")), ElementsAre(FieldsAre("b.h", "y")),
-                ElementsAre(is_sample_image()), "-w", Stage::object, CpuTarget::avx2, 8,
-                Listing::ir, true, Optional(FieldsAre("bc", 80)), Optional(FieldsAre(90, true)),
+      std::tie(cuda, gpu, sycl, constants, only_kernel, ptx, purpose, spir),
+      FieldsAre(Optional(FieldsAre("bc", 80)), Optional(FieldsAre(90, true)),
                 Optional(FieldsAre(FieldsAre("c.cpp", "z"), ElementsAre("-std=c++20"), true)),
                 ElementsAre(FieldsAre("width", "8")), "blur", Optional(FieldsAre("d.ptx", "w")),
-                Purpose::checking));
+                Purpose::checking, Optional(std::string("spir"))));
 }
 
 TEST(Encoding, AReplyComesBackWhole) {
@@ -136,7 +153,7 @@ TEST(Encoding, FieldsThatAnEarlierReleaseLackedHaveTheirDefaults) {
   EXPECT_THAT(decode_image(wire::seal(image_kind, format_version, fields)),
               FieldsAre(Stage::object, "ir", ElementsAre(), testing::Eq(std::nullopt),
                         ElementsAre(), 0, testing::Eq(std::nullopt), ElementsAre(), ElementsAre(),
-                        ElementsAre(), testing::Eq(std::nullopt)));
+                        ElementsAre(), testing::Eq(std::nullopt), 0));
 }
 
 TEST(Encoding, AGoodChecksumDoesNotExcuseImpossibleValues) {

@@ -6,6 +6,8 @@
 
 #include "../host_defines.h"
 
+typedef unsigned __weft_words __attribute__((ext_vector_type(4)));
+
 extern "C" {
 __device__ void __weft_barrier();
 __device__ int __weft_barrier_count(int vote);
@@ -25,6 +27,19 @@ __device__ void __weft_pause(unsigned nanoseconds);
 __device__ void __weft_assert_failed(const char* expression, const char* file, int line,
                                      const char* function);
 __device__ __attribute__((noreturn)) void __weft_trap();
+
+__device__ __weft_words __weft_texture_sample(unsigned long long texture, unsigned form,
+                                              unsigned sampler, float x, float y, float z,
+                                              int layer);
+__device__ __weft_words __weft_texture_fetch(unsigned long long texture, unsigned form,
+                                             unsigned sampler, int x, int y, int z, int layer);
+__device__ __weft_words __weft_texture_gather(unsigned long long texture, unsigned form, float x,
+                                              float y, int channel);
+__device__ __weft_words __weft_surface_load(unsigned long long surface, unsigned form,
+                                            unsigned boundary, unsigned bytes, int x, int y,
+                                            int plane);
+__device__ void __weft_surface_store(unsigned long long surface, unsigned form, unsigned boundary,
+                                     unsigned bytes, int x, int y, int plane, __weft_words raw);
 }
 
 // `nodebug` makes errors and reports point at the caller's line.

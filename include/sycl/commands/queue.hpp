@@ -10,6 +10,8 @@ namespace sycl {
 
 class queue : public detail::Described<queue>, public detail::WithProperties<queue> {
   using After = detail::After;
+  using ImageDescriptor = detail::ImageDescriptor;
+  using ImageMemory = detail::ImageMemory;
   using Properties = const property_list&;
   template <class T>
   using IfNoEvents = std::enable_if_t<!std::is_convertible_v<T, After>>;
@@ -160,6 +162,14 @@ class queue : public detail::Described<queue>, public detail::WithProperties<que
     });
   }
 
+#define __WEFT_COPY(parameters, ...)                                                  \
+  __WEFT_ON_DEMAND event ext_oneapi_copy(__WEFT_LIST parameters, After events = {}) { \
+    using namespace detail;                                                           \
+    return copy_texels(__VA_ARGS__, events);                                          \
+  }
+  __WEFT_IMAGE_COPIES(__WEFT_COPY)
+#undef __WEFT_COPY
+
   event ext_oneapi_submit_barrier() {
     return submit([](handler& group) { group.ext_oneapi_barrier(); });
   }
@@ -194,6 +204,10 @@ class queue : public detail::Described<queue>, public detail::WithProperties<que
                                 detail::callback_for(on_errors), lend(properties).get());
   }
 
+  __WEFT_ON_DEMAND event copy_texels(const detail::ImageCopy& copy, After events) {
+    return after(events, [&](handler& group) { group.copy_texels(copy); });
+  }
+
   template <class Function>
   event after(After events, const Function& describe) {
     return submit([&](handler& group) {
@@ -207,6 +221,9 @@ class queue : public detail::Described<queue>, public detail::WithProperties<que
 
 #undef __WEFT_SPREAD
 #undef __WEFT_INDEX_SPACES
+#undef __WEFT_LIST
+#undef __WEFT_DEVICE_COPIES
+#undef __WEFT_IMAGE_COPIES
 
 template <>
 struct std::hash<sycl::queue> : sycl::detail::HashByObject<sycl::queue> {};

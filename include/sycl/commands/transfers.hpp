@@ -1,6 +1,7 @@
 // A handler's explicit memory operations.
 #pragma once
 
+#include <sycl/ext/oneapi/bindless/descriptor.hpp>
 #include <sycl/memory/buffer.hpp>
 
 #define SYCL_EXT_ONEAPI_MEMCPY2D 1
@@ -82,8 +83,14 @@ class Transfers {
     transfer(Kind::fill, rows(to, width * sizeof(T), height, pitch * sizeof(T)), bytes_in(pattern));
   }
 
+#define __WEFT_COPY(parameters, ...) \
+  void ext_oneapi_copy parameters { copy_texels(__VA_ARGS__); }
+  __WEFT_IMAGE_COPIES(__WEFT_COPY)
+#undef __WEFT_COPY
+
  protected:
   friend Inside;
+  friend queue;
 
   explicit Transfers(Handle group) : group_(std::move(group)) {}
   abi::Object* object() const { return group_.get(); }
@@ -103,6 +110,14 @@ class Transfers {
   template <class Accessor>
   static abi::Region like(const Accessor& model, const void* start) {
     return rows(start, model.byte_size(), 1, model.byte_size());
+  }
+
+  void copy_texels(const ImageCopy& copy) {
+    if (texel_bytes(copy.from) != texel_bytes(copy.to)) {
+      raise(errc::invalid, "the two images have texels of different sizes");
+    }
+    transfer(Kind::copy, part_of(copy.to, copy.to_offset, copy.size),
+             part_of(copy.from, copy.from_offset, copy.size));
   }
 
   void transfer(Kind kind, const abi::Region& to, const abi::Region& from = {}, int advice = 0,

@@ -194,6 +194,27 @@ struct StreamItem {
   std::uint64_t kind : 8;
 };
 
+/// Texels in rows and planes. The numbers are those that stored kernels use too.
+struct Image {
+  enum Order : std::uint8_t { r, rg, rgba, bgra = 5 };
+  enum Kind : std::uint8_t { unorm, snorm, unsigned_integer, signed_integer, real };
+  /// Besides these, a form holds the number of dimensions.
+  enum Form : std::uint8_t { cubemap = 0, integers = 4, layered = 8 };
+  enum Sampler : std::uint16_t { normalised = 1, linear = 2, own = 1 << 9 };
+  /// A sampler has two bits of this for each axis, after its first two.
+  enum Addressing : std::uint8_t { edge, border, repeat, mirror };
+
+  Order order;
+  Kind kind;
+  std::uint8_t channel_bytes;
+  std::uint8_t form;
+  std::uint32_t sampler;
+  std::size_t extent[3];  ///< Texels in a row, rows in a plane, and planes.
+  std::size_t row_pitch;  ///< The library chooses a pitch that is 0.
+  std::size_t slice_pitch;
+  void* start;  ///< Null for the contents of a buffer.
+};
+
 #pragma GCC visibility push(default)
 extern "C" {
 
@@ -241,6 +262,29 @@ Result weft_sycl_make_stream(Object* group, std::size_t characters, const Proper
                              std::size_t* capacity, Accessor** accessor) noexcept;
 /// Retains the accessor for the copy of its pointer at `word`.
 void weft_sycl_copy_accessor(Accessor* const* word) noexcept;
+
+/// Checks the image, and chooses its pitches: for `device`, or with no gaps if that is null.
+Result weft_sycl_lay_out_image(Object* device, Image* image) noexcept;
+/// In a kernel, its word is the handle of a texture. A buffer is always given the same image.
+Result weft_sycl_make_image_accessor(Object* buffer, Object* group, const Access* access,
+                                     const Image* image, const Properties* properties,
+                                     Accessor** accessor) noexcept;
+/// What the intrinsics do in a kernel. A texel is four words. A place is three, which are floats
+/// for the first of these.
+void weft_sycl_sample_image(Object* accessor, unsigned form, const float* place,
+                            void* texel) noexcept;
+void weft_sycl_fetch_image(Object* accessor, unsigned form, const int* place, void* texel) noexcept;
+void weft_sycl_write_image(Object* accessor, unsigned form, const int* place,
+                           const void* texel) noexcept;
+
+/// Lays out and allocates a bindless image, which is known by its start from then on.
+Result weft_sycl_allocate_image(Object* device, Object* context, Image* image) noexcept;
+Result weft_sycl_find_image(const void* start, Image* image) noexcept;
+Result weft_sycl_free_image(void* start, Object* context) noexcept;
+/// 0 for memory that is no USM, and then more for the kinds host, shared and device.
+int weft_sycl_nearness_to_device(const void* memory) noexcept;
+Result weft_sycl_make_texture(const Image* image, Object* device, std::uint64_t* handle) noexcept;
+Result weft_sycl_destroy_texture(std::uint64_t handle) noexcept;
 
 Result weft_sycl_allocate(Usm kind, std::size_t bytes, std::size_t alignment, Object* device,
                           Object* context, void** memory) noexcept;

@@ -34,6 +34,22 @@ __WEFT_INTRINSIC(unsigned __weft_warp_ballot(unsigned /*mask*/, int /*vote*/))
 __WEFT_INTRINSIC(unsigned __weft_warp_match(unsigned /*mask*/, unsigned /*value*/))
 __WEFT_INTRINSIC(unsigned __weft_warp_active())
 
+typedef unsigned __weft_texel __attribute__((vector_size(16)));
+
+__WEFT_INTRINSIC(__weft_texel __weft_texture_sample(std::uint64_t /*texture*/, unsigned /*form*/,
+                                                    unsigned /*sampler*/, float /*x*/, float /*y*/,
+                                                    float /*z*/, int /*layer*/))
+__WEFT_INTRINSIC(__weft_texel __weft_texture_fetch(std::uint64_t /*texture*/, unsigned /*form*/,
+                                                   unsigned /*sampler*/, int /*x*/, int /*y*/,
+                                                   int /*z*/, int /*layer*/))
+__WEFT_INTRINSIC(__weft_texel __weft_texture_gather(std::uint64_t /*texture*/, unsigned /*form*/,
+                                                    float /*x*/, float /*y*/, int /*channel*/))
+__WEFT_INTRINSIC(void __weft_texture_store(std::uint64_t /*texture*/, unsigned /*form*/, int /*x*/,
+                                           int /*y*/, int /*plane*/, __weft_texel))
+__WEFT_INTRINSIC(void __weft_surface_store(std::uint64_t /*texture*/, unsigned /*form*/,
+                                           unsigned /*boundary*/, unsigned /*bytes*/, int /*x*/,
+                                           int /*y*/, int /*plane*/, __weft_texel))
+
 /// Overwrites `value` if the launch has a value for the specialisation constant `key`.
 __WEFT_INTRINSIC(void __weft_specialise(const char* /*key*/, void* /*value*/,
                                         std::size_t /*bytes*/))

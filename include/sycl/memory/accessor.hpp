@@ -55,7 +55,7 @@ class BufferAccessor
                       BufferWindow<Dimensions == 0 ? 1 : Dimensions>, Dimensions> {
   static_assert(!std::is_const_v<T> || Mode == access_mode::read,
                 "an accessor to const elements must have access_mode::read");
-  static_assert(Target < target::image, "Weft has no images: use a buffer or USM");
+  static_assert(Target < target::image, "Weft has SYCL 2020's images, and not those of 1.2.1");
 
   using Value = ValueIn<T, Mode>;
   static constexpr int rank = Dimensions == 0 ? 1 : Dimensions;

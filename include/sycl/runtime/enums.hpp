@@ -64,7 +64,7 @@ enum class aspect {
   ext_oneapi_fragment,
   ext_oneapi_chunk,
   ext_oneapi_tangle,
-  // No device has those from here on, but programs ask.
+  // No device has these, but programs ask.
   ext_intel_device_id,
   ext_intel_gpu_eu_count,
   ext_intel_gpu_eu_simd_width,
@@ -72,6 +72,28 @@ enum class aspect {
   ext_intel_gpu_subslices_per_slice,
   ext_intel_gpu_eu_count_per_subslice,
   ext_intel_gpu_hw_threads_per_eu,
+  ext_oneapi_cubemap_seamless_filtering,
+  ext_oneapi_mipmap,
+  ext_oneapi_mipmap_anisotropy,
+  ext_oneapi_mipmap_level_reference,
+  ext_oneapi_external_memory_import,
+  ext_oneapi_external_semaphore_import,
+  // Every device has those from here on.
+  ext_oneapi_bindless_images,
+  ext_oneapi_bindless_images_shared_usm,
+  ext_oneapi_bindless_images_1d_usm,
+  ext_oneapi_bindless_images_2d_usm,
+  ext_oneapi_bindless_images_sample_1d_usm,
+  ext_oneapi_bindless_images_sample_2d_usm,
+  ext_oneapi_bindless_images_gather,
+  ext_oneapi_bindless_sampled_image_fetch_1d,
+  ext_oneapi_bindless_sampled_image_fetch_1d_usm,
+  ext_oneapi_bindless_sampled_image_fetch_2d,
+  ext_oneapi_bindless_sampled_image_fetch_2d_usm,
+  ext_oneapi_bindless_sampled_image_fetch_3d,
+  ext_oneapi_image_array,
+  ext_oneapi_cubemap,
+  ext_oneapi_unique_addressing_per_dim,
 };
 
 enum class bundle_state { input, object, executable };

@@ -224,7 +224,11 @@ __WEFT_INFO(gpu_hw_threads_per_eu, std::uint32_t);
 
 namespace ext::oneapi::experimental::info::device {
 __WEFT_INFO(architecture, experimental::architecture);
-}
+__WEFT_INFO(image_row_pitch_align, std::uint32_t);
+__WEFT_INFO(max_image_linear_width, size_t);
+__WEFT_INFO(max_image_linear_height, size_t);
+__WEFT_INFO(max_image_linear_row_pitch, size_t);
+}  // namespace ext::oneapi::experimental::info::device
 
 namespace ext::codeplay::experimental::info::device {
 __WEFT_INFO(max_registers_per_work_group, std::uint32_t);

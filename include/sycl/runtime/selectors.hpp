@@ -39,6 +39,7 @@ constexpr bool is_on_every_device(aspect wanted) {
     case aspect::fp16:
     case aspect::fp64:
     case aspect::atomic64:
+    case aspect::image:
     case aspect::online_compiler:
     case aspect::online_linker:
     case aspect::queue_profiling:
@@ -47,7 +48,7 @@ constexpr bool is_on_every_device(aspect wanted) {
     case aspect::usm_shared_allocations:
       return true;
     default:
-      return false;
+      return wanted >= aspect::ext_oneapi_bindless_images;
   }
 }
 
@@ -88,9 +89,9 @@ auto aspect_selector() {
 
 template <aspect Aspect>
 struct any_device_has
-    : std::bool_constant<Aspect != aspect::accelerator && Aspect != aspect::custom &&
-                         Aspect != aspect::emulated && Aspect != aspect::image &&
-                         Aspect <= aspect::ext_oneapi_tangle> {};
+    : std::bool_constant<
+          Aspect != aspect::accelerator && Aspect != aspect::custom && Aspect != aspect::emulated &&
+          (Aspect <= aspect::ext_oneapi_tangle || detail::is_on_every_device(Aspect))> {};
 template <aspect Aspect>
 struct all_devices_have : std::bool_constant<detail::is_on_every_device(Aspect)> {};
 

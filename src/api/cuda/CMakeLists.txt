@@ -1,16 +1,17 @@
 add_library(weft_cuda_api OBJECT
-  architecture.cpp batch_calls.cpp boundary.cpp capture.cpp capture_calls.cpp capture_sequence.cpp
+  architecture.cpp array.cpp array_copies.cpp batch_calls.cpp boundary.cpp capture.cpp
+  capture_calls.cpp capture_sequence.cpp
   context.cpp device_calls.cpp device_properties.cpp errors.cpp event.cpp event_calls.cpp graph.cpp
   graph_attributes.cpp graph_calls.cpp graph_dot.cpp graph_exec.cpp graph_memory.cpp graph_node.cpp
   graph_node_calls.cpp implicit_order.cpp ipc.cpp kernel_calls.cpp language.cpp launch.cpp
   library_node.cpp managed.cpp memory.cpp module.cpp per_thread.cpp polling.cpp pool.cpp
   pool_calls.cpp refusal.cpp registry.cpp shared_event.cpp stream.cpp stream_calls.cpp
-  transfer.cpp transfer_calls.cpp user_object.cpp virtual_memory.cpp
+  texture.cpp transfer.cpp transfer_calls.cpp user_object.cpp virtual_memory.cpp
   driver/code.cpp driver/context_calls.cpp driver/copy_calls.cpp driver/device_calls.cpp
   driver/driver_context.cpp driver/entry.cpp driver/entry_points.cpp driver/graph_calls.cpp
   driver/launch_calls.cpp driver/link_calls.cpp driver/memory_calls.cpp
   driver/module_calls.cpp driver/pointer_calls.cpp driver/staged_launch_calls.cpp
-  driver/stream_calls.cpp driver/virtual_memory_calls.cpp)
+  driver/stream_calls.cpp driver/texture_calls.cpp driver/virtual_memory_calls.cpp)
 target_include_directories(weft_cuda_api SYSTEM PUBLIC ${PROJECT_SOURCE_DIR}/include/cuda)
 target_link_libraries(weft_cuda_api PUBLIC weft_common)
 target_precompile_headers(weft_cuda_api PRIVATE
@@ -53,5 +54,6 @@ set_target_properties(weft-driver PROPERTIES
 add_subdirectory(libraries)
 
 # `weft check` names a call from the stack, where a tail call would leave no trace.
-set_source_files_properties(driver/copy_calls.cpp driver/memory_calls.cpp transfer_calls.cpp
-                            PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)
+set_source_files_properties(
+  array.cpp array_copies.cpp driver/copy_calls.cpp driver/memory_calls.cpp transfer_calls.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)

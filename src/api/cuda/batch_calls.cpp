@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "api/cuda/array.hpp"
 #include "api/cuda/transfer.hpp"
 
 namespace weft::cuda {
@@ -44,13 +45,32 @@ void copy_batch(cudaStream_t handle, std::size_t count, std::size_t* failed_copy
   }
 }
 
-cudaPitchedPtr rows_of(const cudaMemcpy3DOperand& operand, const cudaExtent& extent) {
-  require(operand.type != cudaMemcpyOperandTypeArray, cudaErrorNotSupported,
-          "CUDA arrays are not supported");
-  require(operand.type == cudaMemcpyOperandTypePointer, cudaErrorInvalidValue,
-          "an operand has no valid type");
-  const auto& [pointer, row, rows, hint] = operand.op.ptr;
-  return {pointer, row != 0 ? row : extent.width, extent.width, rows != 0 ? rows : extent.height};
+/// With an array at either end, all widths count its texels.
+Transfer make_box_copy(const cudaMemcpy3DBatchOp& given) {
+  std::size_t texel = 1;
+  for (const cudaMemcpy3DOperand& operand : {given.src, given.dst}) {
+    if (operand.type == cudaMemcpyOperandTypeArray) {
+      texel = array_of(operand.op.array.array).layout.format.bytes();
+    }
+  }
+  const cudaExtent& extent = given.extent;
+  const auto set = [&](const cudaMemcpy3DOperand& operand, cudaArray_t& array, cudaPos& position,
+                       cudaPitchedPtr& rows) {
+    if (operand.type == cudaMemcpyOperandTypeArray) {
+      array = operand.op.array.array;
+      position = {operand.op.array.offset.x, operand.op.array.offset.y, operand.op.array.offset.z};
+      return;
+    }
+    require(operand.type == cudaMemcpyOperandTypePointer, cudaErrorInvalidValue,
+            "an operand has no valid type");
+    const auto& [pointer, width, height, hint] = operand.op.ptr;
+    rows = {pointer, texel * (width != 0 ? width : extent.width), texel * extent.width,
+            height != 0 ? height : extent.height};
+  };
+  cudaMemcpy3DParms copy{.extent = extent, .kind = cudaMemcpyDefault};
+  set(given.src, copy.srcArray, copy.srcPos, copy.srcPtr);
+  set(given.dst, copy.dstArray, copy.dstPos, copy.dstPtr);
+  return make_copy(copy);
 }
 
 void clear(std::size_t* failed_copy) {
@@ -91,12 +111,7 @@ cudaError_t cudaMemcpy3DBatchAsync(size_t count, cudaMemcpy3DBatchOp* copies, si
     require(copies != nullptr && flags == 0, cudaErrorInvalidValue,
             "the list is null, or the flags are not 0");
     copy_batch(stream, count, failed_copy, [&](size_t index) {
-      const cudaMemcpy3DBatchOp& copy = copies[index];
-      return BatchedCopy{make_copy({.srcPtr = rows_of(copy.src, copy.extent),
-                                    .dstPtr = rows_of(copy.dst, copy.extent),
-                                    .extent = copy.extent,
-                                    .kind = cudaMemcpyDefault}),
-                         copy.srcAccessOrder};
+      return BatchedCopy{make_box_copy(copies[index]), copies[index].srcAccessOrder};
     });
   });
 }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "api/cuda/array.hpp"
 #include "api/cuda/event.hpp"
 #include "api/cuda/graph_memory.hpp"
 #include "api/cuda/handle.hpp"
@@ -299,6 +300,8 @@ void Context::reset() {
   }
   withdraw_if<Stream>([this](const Stream& stream) { return &stream.context() == this; });
   withdraw_if<Event>([this](const Event& event) { return &event.context() == this; });
+  forget_textures(*this);
+  forget_arrays(*this);
   unload_programs(*this);
   if (gpu() == nullptr) {  // A GPU's context outlives the reset, and its heap with it.
     device_.reset_heap(Preferences().limits[cudaLimitMallocHeapSize]);

@@ -1,4 +1,4 @@
-// What a device says of itself. All that concerns textures, surfaces and arrays is 0.
+// What a device says of itself.
 
 #include <algorithm>
 #include <climits>
@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/cuda/architecture.hpp"
+#include "api/cuda/array.hpp"
 #include "api/cuda/context.hpp"
 #include "core/device_uuid.hpp"
 
@@ -68,6 +69,25 @@ void describe_memory(const Context& context, cudaDeviceProp& device) {
   device.canUseHostPointerForRegisteredMem = device.memoryPoolsSupported = 1;
 }
 
+void describe_textures(cudaDeviceProp& device) {
+  using namespace texture_limits;
+  const auto set = [](const auto& limits, auto&... fields) {
+    (std::ranges::copy(limits, fields), ...);
+  };
+  device.maxTexture1D = device.maxSurface1D = row;
+  device.maxTexture1DLinear = linear_texels;
+  device.maxTextureCubemap = device.maxSurfaceCubemap = layered_side;
+  set(std::array{row, rows}, device.maxTexture2D, device.maxTexture2DGather, device.maxSurface2D);
+  set(std::array<int, 3>{row, rows, largest_pitch}, device.maxTexture2DLinear);
+  set(std::array{solid_side, solid_side, solid_side}, device.maxTexture3D, device.maxTexture3DAlt,
+      device.maxSurface3D);
+  set(std::array{layered_side, layers}, device.maxTexture1DLayered, device.maxSurface1DLayered);
+  set(std::array{layered_side, layered_side, layers}, device.maxTexture2DLayered,
+      device.maxSurface2DLayered);
+  set(std::array{layered_side, layers / 6 * 6}, device.maxTextureCubemapLayered,
+      device.maxSurfaceCubemapLayered);
+}
+
 /// Replaces the nominal figures of a CPU.
 void describe_hardware(const core::Accelerator::Properties& gpu, cudaDeviceProp& device) {
   const auto set = [](int& field, std::uint32_t value) { field = static_cast<int>(value); };
@@ -93,6 +113,7 @@ cudaDeviceProp numbers_of(const Context& context) {
   device.pciBusID = context.ordinal() + 1;
   describe_execution(context, device);
   describe_memory(context, device);
+  describe_textures(device);
   if (context.gpu() != nullptr) {
     describe_hardware(context.gpu()->properties(), device);
   }
@@ -161,6 +182,43 @@ int attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
     WEFT_FIELD(MaxPersistingL2CacheSize, persistingL2CacheMaxSize);
     WEFT_FIELD(MaxAccessPolicyWindowSize, accessPolicyMaxWindowSize);
     WEFT_FIELD(IpcEventSupport, ipcEventSupported);
+    WEFT_FIELD(MaxTexture1DWidth, maxTexture1D);
+    WEFT_FIELD(MaxTexture1DLinearWidth, maxTexture1DLinear);
+    WEFT_FIELD(MaxTextureCubemapWidth, maxTextureCubemap);
+    WEFT_FIELD(MaxSurface1DWidth, maxSurface1D);
+    WEFT_FIELD(MaxSurfaceCubemapWidth, maxSurfaceCubemap);
+    WEFT_FIELD(MaxTexture2DWidth, maxTexture2D[0]);
+    WEFT_FIELD(MaxTexture2DHeight, maxTexture2D[1]);
+    WEFT_FIELD(MaxTexture3DWidth, maxTexture3D[0]);
+    WEFT_FIELD(MaxTexture3DHeight, maxTexture3D[1]);
+    WEFT_FIELD(MaxTexture3DDepth, maxTexture3D[2]);
+    WEFT_FIELD(MaxTexture1DLayeredWidth, maxTexture1DLayered[0]);
+    WEFT_FIELD(MaxTexture1DLayeredLayers, maxTexture1DLayered[1]);
+    WEFT_FIELD(MaxTexture2DLayeredWidth, maxTexture2DLayered[0]);
+    WEFT_FIELD(MaxTexture2DLayeredHeight, maxTexture2DLayered[1]);
+    WEFT_FIELD(MaxTexture2DLayeredLayers, maxTexture2DLayered[2]);
+    WEFT_FIELD(MaxTextureCubemapLayeredWidth, maxTextureCubemapLayered[0]);
+    WEFT_FIELD(MaxTextureCubemapLayeredLayers, maxTextureCubemapLayered[1]);
+    WEFT_FIELD(MaxTexture2DLinearWidth, maxTexture2DLinear[0]);
+    WEFT_FIELD(MaxTexture2DLinearHeight, maxTexture2DLinear[1]);
+    WEFT_FIELD(MaxTexture2DLinearPitch, maxTexture2DLinear[2]);
+    WEFT_FIELD(MaxTexture2DGatherWidth, maxTexture2DGather[0]);
+    WEFT_FIELD(MaxTexture2DGatherHeight, maxTexture2DGather[1]);
+    WEFT_FIELD(MaxSurface2DWidth, maxSurface2D[0]);
+    WEFT_FIELD(MaxSurface2DHeight, maxSurface2D[1]);
+    WEFT_FIELD(MaxSurface3DWidth, maxSurface3D[0]);
+    WEFT_FIELD(MaxSurface3DHeight, maxSurface3D[1]);
+    WEFT_FIELD(MaxSurface3DDepth, maxSurface3D[2]);
+    WEFT_FIELD(MaxSurface1DLayeredWidth, maxSurface1DLayered[0]);
+    WEFT_FIELD(MaxSurface1DLayeredLayers, maxSurface1DLayered[1]);
+    WEFT_FIELD(MaxSurface2DLayeredWidth, maxSurface2DLayered[0]);
+    WEFT_FIELD(MaxSurface2DLayeredHeight, maxSurface2DLayered[1]);
+    WEFT_FIELD(MaxSurface2DLayeredLayers, maxSurface2DLayered[2]);
+    WEFT_FIELD(MaxSurfaceCubemapLayeredWidth, maxSurfaceCubemapLayered[0]);
+    WEFT_FIELD(MaxSurfaceCubemapLayeredLayers, maxSurfaceCubemapLayered[1]);
+    WEFT_FIELD(MaxTexture3DWidthAlt, maxTexture3DAlt[0]);
+    WEFT_FIELD(MaxTexture3DHeightAlt, maxTexture3DAlt[1]);
+    WEFT_FIELD(MaxTexture3DDepthAlt, maxTexture3DAlt[2]);
     case cudaDevAttrMemSyncDomainCount:
       return 1;
     case cudaDevAttrNumaId:

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "api/cuda/architecture.hpp"
+#include "api/cuda/array.hpp"
 #include "api/cuda/memory.hpp"
 #include "api/cuda/registry.hpp"
 #include "api/cuda/virtual_memory.hpp"
@@ -147,11 +148,10 @@ bool await_other_devices(const Stream& stream, const Transfer& transfer) {
 
 }  // namespace
 
-Transfer make_copy(const cudaMemcpy3DParms& copy) {
+Transfer make_copy(const cudaMemcpy3DParms& given) {
+  const cudaMemcpy3DParms copy = without_arrays(given);
   const cudaMemcpyKind kind = copy.kind;
   require_enumerator(kind, cudaMemcpyDefault, "direction", cudaErrorInvalidMemcpyDirection);
-  require(copy.srcArray == nullptr && copy.dstArray == nullptr, cudaErrorNotSupported,
-          "CUDA arrays are not supported");
   if (is_empty(copy.extent)) {
     return {};
   }

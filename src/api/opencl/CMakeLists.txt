@@ -2,9 +2,10 @@ find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 
 add_library(weft-opencl SHARED
   absent.cpp boundary.cpp command_buffer.cpp command_buffer_calls.cpp context.cpp device_info.cpp
-  dispatch.cpp enqueue_kernel.cpp enqueue_memory.cpp enqueue_rectangle.cpp event.cpp extensions.cpp
-  kernel.cpp kernel_info.cpp language.cpp memory.cpp platform.cpp pointers.cpp program.cpp
-  program_build.cpp queue.cpp submission.cpp svm.cpp usm.cpp)
+  dispatch.cpp enqueue_image.cpp enqueue_kernel.cpp enqueue_memory.cpp enqueue_rectangle.cpp
+  event.cpp extensions.cpp image.cpp image_format.cpp kernel.cpp kernel_info.cpp language.cpp
+  memory.cpp platform.cpp pointers.cpp program.cpp program_build.cpp queue.cpp sampler.cpp
+  sub_device.cpp submission.cpp svm.cpp usm.cpp)
 target_include_directories(weft-opencl SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 target_link_libraries(weft-opencl PRIVATE weft)
 target_precompile_headers(weft-opencl PRIVATE
@@ -28,5 +29,6 @@ file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/weft.icd
      CONTENT "$<TARGET_FILE:weft-opencl>\n")
 
 # `weft check` names a refused call from the stack, where a tail call would leave no trace.
-set_source_files_properties(enqueue_kernel.cpp enqueue_memory.cpp enqueue_rectangle.cpp kernel.cpp
-                            PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)
+set_source_files_properties(
+  enqueue_image.cpp enqueue_kernel.cpp enqueue_memory.cpp enqueue_rectangle.cpp kernel.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)

@@ -4,7 +4,6 @@
 #include <type_traits>
 
 #include "api/opencl/context.hpp"
-#include "api/opencl/kernel.hpp"
 #include "api/opencl/memory.hpp"
 #include "api/opencl/program.hpp"
 #include "api/opencl/queue.hpp"
@@ -17,7 +16,6 @@ void check(cl_context context) { unwrap<Context>(context); }
 void check(cl_command_queue queue) { unwrap<Queue>(queue); }
 void check(cl_mem memory) { unwrap<Memory>(memory); }
 void check(cl_program program) { unwrap<Program>(program); }
-void check(cl_kernel kernel) { unwrap<Kernel>(kernel); }
 void check(const void* /*no handle of Weft's*/) {}
 
 struct Lack {
@@ -53,50 +51,14 @@ void fill(Result (*&slot)(Handle, Rest...), Describe /*describe*/) {
   };
 }
 
-cl_int list_no_image_formats(cl_context context, cl_mem_flags /*flags*/, cl_mem_object_type type,
-                             cl_uint room, cl_image_format* formats, cl_uint* count) {
-  return boundary("clGetSupportedImageFormats", context, [&] {
-    check(context);
-    require(type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER, CL_INVALID_VALUE,
-            "{:#x} is not a type of image", type);
-    require(room != 0 || formats == nullptr, CL_INVALID_VALUE, "num_entries is 0");
-    if (count != nullptr) {
-      *count = 0;
-    }
-  });
-}
-
 }  // namespace
 
 void add_absent_features(cl_icd_dispatch& table) {
-  table.clGetSupportedImageFormats = list_no_image_formats;
 #define WEFT_LACKS(entry, feature, code) \
   fill(table.entry, [] { return Lack{#entry, feature, code}; })
-  WEFT_LACKS(clCreateImage, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clCreateImage2D, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clCreateImage3D, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clCreateImageWithProperties, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueReadImage, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueWriteImage, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueCopyImage, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueFillImage, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueCopyImageToBuffer, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueCopyBufferToImage, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clEnqueueMapImage, "images", CL_INVALID_OPERATION);
-  WEFT_LACKS(clGetImageInfo, "images", CL_INVALID_MEM_OBJECT);
-  WEFT_LACKS(clCreateSampler, "samplers", CL_INVALID_OPERATION);
-  WEFT_LACKS(clCreateSamplerWithProperties, "samplers", CL_INVALID_OPERATION);
-  WEFT_LACKS(clRetainSampler, "samplers", CL_INVALID_SAMPLER);
-  WEFT_LACKS(clReleaseSampler, "samplers", CL_INVALID_SAMPLER);
-  WEFT_LACKS(clGetSamplerInfo, "samplers", CL_INVALID_SAMPLER);
   WEFT_LACKS(clCreatePipe, "pipes", CL_INVALID_OPERATION);
   WEFT_LACKS(clGetPipeInfo, "pipes", CL_INVALID_MEM_OBJECT);
-  WEFT_LACKS(clGetKernelSubGroupInfo, "sub-groups", CL_INVALID_OPERATION);
-  WEFT_LACKS(clGetKernelSubGroupInfoKHR, "sub-groups", CL_INVALID_OPERATION);
-  WEFT_LACKS(clCreateSubDevices, "sub-devices", CL_INVALID_VALUE);
-  WEFT_LACKS(clCreateSubDevicesEXT, "sub-devices", CL_INVALID_VALUE);
-  WEFT_LACKS(clCreateProgramWithIL, "SPIR-V", CL_INVALID_OPERATION);
-  WEFT_LACKS(clSetProgramSpecializationConstant, "SPIR-V", CL_INVALID_OPERATION);
+  WEFT_LACKS(clCreateSubDevicesEXT, "cl_ext_device_fission", CL_INVALID_VALUE);
   WEFT_LACKS(clSetProgramReleaseCallback, "program-scope destructors", CL_INVALID_OPERATION);
   WEFT_LACKS(clSetDefaultDeviceCommandQueue, "queues on the device", CL_INVALID_OPERATION);
   WEFT_LACKS(clSetCommandQueueProperty, "changing a queue", CL_INVALID_OPERATION);

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include <algorithm>
+#include <span>
 #include "api/opencl/boundary.hpp"
 
 namespace weft::opencl {
@@ -51,6 +53,17 @@ class Answer {
   void* value_;
   std::size_t* size_;
 };
+
+/// Writes as much of `list` as there is room for, and its full length.
+template <class Handle>
+void answer_list(std::span<const Handle> list, cl_uint room, Handle* entries, cl_uint* count) {
+  if (entries != nullptr) {
+    std::copy_n(list.begin(), std::min<std::size_t>(room, list.size()), entries);
+  }
+  if (count != nullptr) {
+    *count = list.size();
+  }
+}
 
 [[noreturn]] inline void refuse_query(cl_uint name) {
   refuse(CL_INVALID_VALUE, "{:#x} is not one of this call's queries", name);

@@ -10,6 +10,7 @@
 #include "api/opencl/memory.hpp"
 #include "api/opencl/program.hpp"
 #include "api/opencl/queue.hpp"
+#include "api/opencl/sampler.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 
@@ -43,11 +44,14 @@ const char* name_of(cl_int code) {
     WEFT_NAME(CL_OUT_OF_HOST_MEMORY);
     WEFT_NAME(CL_PROFILING_INFO_NOT_AVAILABLE);
     WEFT_NAME(CL_MEM_COPY_OVERLAP);
+    WEFT_NAME(CL_IMAGE_FORMAT_MISMATCH);
+    WEFT_NAME(CL_IMAGE_FORMAT_NOT_SUPPORTED);
     WEFT_NAME(CL_BUILD_PROGRAM_FAILURE);
     WEFT_NAME(CL_MISALIGNED_SUB_BUFFER_OFFSET);
     WEFT_NAME(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     WEFT_NAME(CL_COMPILE_PROGRAM_FAILURE);
     WEFT_NAME(CL_LINK_PROGRAM_FAILURE);
+    WEFT_NAME(CL_DEVICE_PARTITION_FAILED);
     WEFT_NAME(CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
     WEFT_NAME(CL_INVALID_VALUE);
     WEFT_NAME(CL_INVALID_DEVICE_TYPE);
@@ -58,6 +62,8 @@ const char* name_of(cl_int code) {
     WEFT_NAME(CL_INVALID_COMMAND_QUEUE);
     WEFT_NAME(CL_INVALID_HOST_PTR);
     WEFT_NAME(CL_INVALID_MEM_OBJECT);
+    WEFT_NAME(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+    WEFT_NAME(CL_INVALID_IMAGE_SIZE);
     WEFT_NAME(CL_INVALID_SAMPLER);
     WEFT_NAME(CL_INVALID_BINARY);
     WEFT_NAME(CL_INVALID_BUILD_OPTIONS);
@@ -80,8 +86,11 @@ const char* name_of(cl_int code) {
     WEFT_NAME(CL_INVALID_BUFFER_SIZE);
     WEFT_NAME(CL_INVALID_GLOBAL_WORK_SIZE);
     WEFT_NAME(CL_INVALID_PROPERTY);
+    WEFT_NAME(CL_INVALID_IMAGE_DESCRIPTOR);
     WEFT_NAME(CL_INVALID_COMPILER_OPTIONS);
     WEFT_NAME(CL_INVALID_LINKER_OPTIONS);
+    WEFT_NAME(CL_INVALID_DEVICE_PARTITION_COUNT);
+    WEFT_NAME(CL_INVALID_SPEC_ID);
     WEFT_NAME(CL_INVALID_COMMAND_BUFFER_KHR);
     WEFT_NAME(CL_INVALID_SYNC_POINT_WAIT_LIST_KHR);
     default:
@@ -107,7 +116,7 @@ cl_int report(const char* entry, const void* subject, cl_int code, const char* r
     const std::string message = fmt::format("{} returns {}: {}", entry, name_of(code), reason);
     log(LogLevel::error, "{}", message);
     if (const Context* context =
-            context_of<Queue, Memory, Program, Kernel, Event, CommandBuffer>(subject)) {
+            context_of<Queue, Memory, Program, Kernel, Event, Sampler, CommandBuffer>(subject)) {
       context->notify(message);
     }
   } catch (const std::bad_alloc&) {

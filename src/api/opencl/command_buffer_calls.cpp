@@ -177,12 +177,51 @@ cl_int record_svm_fill(cl_command_buffer_khr buffer, cl_command_queue queue,
       [&](const Queue& on) { return fill_memory(on, target, size, {pattern, pattern_size}); });
 }
 
-/// It stands for all four commands on images, whose other arguments it need not read.
-cl_int refuse_images(cl_command_buffer_khr buffer) {
-  return boundary("a command on images", buffer, [&] {
-    unwrap<CommandBuffer>(buffer);
-    refuse(CL_INVALID_OPERATION, "Weft does not support images");
-  });
+cl_int record_image_copy(cl_command_buffer_khr buffer, cl_command_queue queue,
+                         const cl_properties* properties, cl_mem source, cl_mem target,
+                         const size_t* source_origin, const size_t* target_origin,
+                         const size_t* region, cl_uint wait_count,
+                         const cl_sync_point_khr* wait_list, cl_sync_point_khr* point,
+                         void** handle) {
+  return record("clCommandCopyImageKHR",
+                {buffer, queue, properties, wait_count, wait_list, point, handle},
+                [&](const Queue& on) {
+                  return copy_image(on, {source, source_origin, region}, target, target_origin);
+                });
+}
+
+cl_int record_copy_from_image(cl_command_buffer_khr buffer, cl_command_queue queue,
+                              const cl_properties* properties, cl_mem source, cl_mem target,
+                              const size_t* origin, const size_t* region, size_t offset,
+                              cl_uint wait_count, const cl_sync_point_khr* wait_list,
+                              cl_sync_point_khr* point, void** handle) {
+  return record("clCommandCopyImageToBufferKHR",
+                {buffer, queue, properties, wait_count, wait_list, point, handle},
+                [&](const Queue& on) {
+                  return copy_image_to_buffer(on, {source, origin, region}, target, offset);
+                });
+}
+
+cl_int record_copy_to_image(cl_command_buffer_khr buffer, cl_command_queue queue,
+                            const cl_properties* properties, cl_mem source, cl_mem target,
+                            size_t offset, const size_t* origin, const size_t* region,
+                            cl_uint wait_count, const cl_sync_point_khr* wait_list,
+                            cl_sync_point_khr* point, void** handle) {
+  return record("clCommandCopyBufferToImageKHR",
+                {buffer, queue, properties, wait_count, wait_list, point, handle},
+                [&](const Queue& on) {
+                  return copy_buffer_to_image(on, source, offset, {target, origin, region});
+                });
+}
+
+cl_int record_image_fill(cl_command_buffer_khr buffer, cl_command_queue queue,
+                         const cl_properties* properties, cl_mem target, const void* colour,
+                         const size_t* origin, const size_t* region, cl_uint wait_count,
+                         const cl_sync_point_khr* wait_list, cl_sync_point_khr* point,
+                         void** handle) {
+  return record("clCommandFillImageKHR",
+                {buffer, queue, properties, wait_count, wait_list, point, handle},
+                [&](const Queue& on) { return fill_image(on, {target, origin, region}, colour); });
 }
 
 }  // namespace
@@ -202,10 +241,10 @@ std::span<const ExtensionFunction> command_buffer_functions() {
       {"clCommandFillBufferKHR", record_fill},
       {"clCommandSVMMemcpyKHR", record_svm_copy},
       {"clCommandSVMMemFillKHR", record_svm_fill},
-      {"clCommandCopyBufferToImageKHR", refuse_images},
-      {"clCommandCopyImageKHR", refuse_images},
-      {"clCommandCopyImageToBufferKHR", refuse_images},
-      {"clCommandFillImageKHR", refuse_images},
+      {"clCommandCopyBufferToImageKHR", record_copy_to_image},
+      {"clCommandCopyImageKHR", record_image_copy},
+      {"clCommandCopyImageToBufferKHR", record_copy_from_image},
+      {"clCommandFillImageKHR", record_image_fill},
   });
   return functions;
 }

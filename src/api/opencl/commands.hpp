@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "api/opencl/memory.hpp"
 #include "api/opencl/queue.hpp"
 #include "core/command.hpp"
 
@@ -29,7 +30,12 @@ struct Pattern {
 };
 
 void require_map_flags(cl_map_flags flags);
+core::Access access_for_map(const Memory& memory, cl_map_flags flags);
 void require_migration_flags(cl_mem_migration_flags flags);
+/// Refuses one that is null or empty.
+core::Extent read_extent(const std::size_t* region);
+/// Of a copy within one buffer, in which its two ends start at those offsets.
+bool rows_overlap(const core::Copy& copy, std::size_t from_base, std::size_t to_base);
 
 core::Command launch_kernel(const Queue& queue, cl_kernel handle, const NdRange& range);
 
@@ -42,5 +48,20 @@ core::Command copy_memory(const Queue& queue, const void* source, void* target, 
 core::Command fill_buffer(const Queue& queue, cl_mem buffer, std::size_t offset, std::size_t size,
                           Pattern pattern);
 core::Command fill_memory(const Queue& queue, void* target, std::size_t size, Pattern pattern);
+
+/// Some texels of an image, as the API names them.
+struct ImagePart {
+  cl_mem image;
+  const std::size_t* origin;
+  const std::size_t* region;
+};
+
+core::Command copy_image(const Queue& queue, const ImagePart& source, cl_mem target,
+                         const std::size_t* target_origin);
+core::Command copy_image_to_buffer(const Queue& queue, const ImagePart& source, cl_mem target,
+                                   std::size_t offset);
+core::Command copy_buffer_to_image(const Queue& queue, cl_mem source, std::size_t offset,
+                                   const ImagePart& target);
+core::Command fill_image(const Queue& queue, const ImagePart& target, const void* colour);
 
 }  // namespace weft::opencl

@@ -38,7 +38,8 @@ Context::~Context() {
 }
 
 void Context::require_device(cl_device_id device) const {
-  require(std::ranges::count(devices_, device) != 0, CL_INVALID_DEVICE,
+  unwrap_device(device);
+  require(find_nearest(devices_, device) != devices_.end(), CL_INVALID_DEVICE,
           "{} is not a device of the context", static_cast<const void*>(device));
 }
 

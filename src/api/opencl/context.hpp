@@ -27,7 +27,7 @@ class Context {
   [[nodiscard]] const std::vector<cl_device_id>& devices() const { return devices_; }
   [[nodiscard]] const std::vector<cl_context_properties>& properties() const { return properties_; }
 
-  /// Refuses a device that is not one of this context's.
+  /// Refuses a device that is not one of this context's, or a part of one.
   void require_device(cl_device_id device) const;
 
   void add_queue(const std::shared_ptr<core::Queue>& queue);

@@ -5,12 +5,15 @@
 
 #include "api/opencl/answer.hpp"
 #include "api/opencl/extensions.hpp"
+#include "api/opencl/image.hpp"
 #include "api/opencl/platform.hpp"
 #include "api/opencl/pointers.hpp"
 #include "api/opencl/queue.hpp"
+#include "api/opencl/sub_device.hpp"
 #include "base/version.hpp"
 #include "core/device_uuid.hpp"
 #include "image/opencl_features.hpp"
+#include "runtime/spirv_translator.hpp"
 
 namespace weft::opencl {
 namespace {
@@ -18,6 +21,9 @@ namespace {
 // Weft has no such limits, but programs size their data by what is reported.
 constexpr std::size_t parameter_bytes = 4096;
 constexpr cl_uint constant_arguments = 64;
+constexpr cl_uint image_arguments = 128;
+constexpr cl_uint sampler_arguments = 32;
+constexpr std::size_t variable_bytes = std::size_t{128} << 20;
 constexpr cl_ulong constant_buffer_bytes = cl_ulong{128} << 20;
 constexpr std::size_t print_buffer_bytes = std::size_t{16} << 20;
 
@@ -38,6 +44,23 @@ std::vector<cl_name_version> language_versions() {
   return list;
 }
 
+std::vector<cl_name_version> il_versions() {
+  std::vector<cl_name_version> list;
+  for (unsigned minor = 0; runtime::can_translate_spirv() && minor <= runtime::last_spirv_minor;
+       ++minor) {
+    list.push_back(name_and_version("SPIR-V", CL_MAKE_VERSION(1, minor, 0)));
+  }
+  return list;
+}
+
+std::string il_version_text() {
+  std::string text;
+  for (const cl_name_version& il : il_versions()) {
+    text += fmt::format("{}SPIR-V_1.{}", text.empty() ? "" : " ", CL_VERSION_MINOR(il.version));
+  }
+  return text;
+}
+
 std::vector<cl_name_version> language_features() {
   std::vector<cl_name_version> list;
   list.reserve(image::opencl_c_features.size());
@@ -50,19 +73,8 @@ std::vector<cl_name_version> language_features() {
 /// What the specification prescribes for a device without each optional feature.
 void answer_on_absent_features(cl_device_info name, const Answer& answer) {
   switch (name) {
-    case CL_DEVICE_IMAGE_SUPPORT:
     case CL_DEVICE_PIPE_SUPPORT:
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
-    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
-    case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
-    case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
-    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
-    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
-    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
-    case CL_DEVICE_MAX_SAMPLERS:
-    case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
-    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
     case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
@@ -70,39 +82,18 @@ void answer_on_absent_features(cl_device_info name, const Answer& answer) {
     case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
     case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
     case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
-    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT:
       return answer.value<cl_uint>(0);
-    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
-    case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
-    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
-    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
-    case CL_DEVICE_IMAGE3D_MAX_DEPTH:
-    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
-    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
-    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
-    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
-    case CL_DEVICE_HALF_FP_CONFIG:
       static_assert(sizeof(std::size_t) == sizeof(cl_bitfield));
       return answer.value<cl_bitfield>(0);
-    case CL_DEVICE_PARTITION_PROPERTIES:
-      return answer.value<cl_device_partition_property>(0);
-    case CL_DEVICE_PARENT_DEVICE:
-      return answer.value<cl_device_id>(nullptr);
-    case CL_DEVICE_IL_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS:
       return answer.text("");
-    case CL_DEVICE_ILS_WITH_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
-    case CL_DEVICE_PARTITION_TYPE:
       return answer.nothing();
     default:
       refuse_query(name);
@@ -136,9 +127,23 @@ void answer_on_language(cl_device_info name, const Answer& answer) {
     case CL_DEVICE_LINKER_AVAILABLE:
     case CL_DEVICE_ENDIAN_LITTLE:
     case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC:
+    case CL_DEVICE_IMAGE_SUPPORT:
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+    case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
+    case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
       return answer.value<cl_bool>(CL_TRUE);
     case CL_DEVICE_ADDRESS_BITS:
       return answer.value<cl_uint>(64);
+    case CL_DEVICE_IL_VERSION:
+      return answer.text(il_version_text());
+    case CL_DEVICE_ILS_WITH_VERSION:
+      return answer.list(il_versions());
+    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
+    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
+      return answer.value<std::size_t>(variable_bytes);
+    case CL_DEVICE_HALF_FP_CONFIG:
+      return answer.value<cl_device_fp_config>(float_abilities);
     case CL_DEVICE_SINGLE_FP_CONFIG:
       return answer.value<cl_device_fp_config>(float_abilities |
                                                CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
@@ -167,6 +172,7 @@ void answer_on_language(cl_device_info name, const Answer& answer) {
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
       return answer.value<cl_uint>(1);  // The compiler fills vectors with work-items.
@@ -205,11 +211,37 @@ void answer_on_extensions(core::Device& device, cl_device_info name, const Answe
   }
 }
 
+void answer_on_images(core::Device& device, cl_device_info name, const Answer& answer) {
+  switch (name) {
+    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
+    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
+    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
+      return answer.value<cl_uint>(image_arguments);
+    case CL_DEVICE_MAX_SAMPLERS:
+      return answer.value<cl_uint>(sampler_arguments);
+    case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
+      return answer.value<cl_uint>(device.limits().texture_row_alignment);
+    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
+      return answer.value<cl_uint>(device.limits().texture_alignment);
+    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
+      return answer.value<std::size_t>(ImageType::longest_side);
+    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+    case CL_DEVICE_IMAGE3D_MAX_DEPTH:
+      return answer.value<std::size_t>(ImageType::longest_solid_side);
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
+      return answer.value<std::size_t>(ImageType::longest_buffer);
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
+      return answer.value<std::size_t>(ImageType::most_layers);
+    default:
+      return answer_on_extensions(device, name, answer);
+  }
+}
+
 void answer_on_limits(core::Device& device, cl_device_info name, const Answer& answer) {
   const core::DeviceLimits& limits = device.limits();
   switch (name) {
-    case CL_DEVICE_MAX_COMPUTE_UNITS:
-      return answer.value<cl_uint>(limits.compute_units);
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
       return answer.value<cl_uint>(3);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
@@ -217,6 +249,8 @@ void answer_on_limits(core::Device& device, cl_device_info name, const Answer& a
                                                     limits.group_sides[2]});
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
       return answer.value<std::size_t>(limits.group_items);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+      return answer.value<cl_uint>(limits.group_items / image::sub_group_items);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
       return answer.value<cl_ulong>(limits.memory_bytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
@@ -235,7 +269,7 @@ void answer_on_limits(core::Device& device, cl_device_info name, const Answer& a
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
       return answer.value<cl_bool>(device.place() == core::host ? CL_TRUE : CL_FALSE);
     default:
-      return answer_on_extensions(device, name, answer);
+      return answer_on_images(device, name, answer);
   }
 }
 
@@ -246,8 +280,6 @@ void answer_on_hardware(core::Device& device, cl_device_info name, const Answer&
   switch (name) {
     case CL_DEVICE_PLATFORM:
       return answer.value<cl_platform_id>(the_platform());
-    case CL_DEVICE_REFERENCE_COUNT:
-      return answer.value<cl_uint>(1);
     case CL_DEVICE_TYPE:
       return answer.value<cl_device_type>(type_of(device));
     case CL_DEVICE_NAME:
@@ -269,6 +301,7 @@ void answer_on_hardware(core::Device& device, cl_device_info name, const Answer&
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
       return answer_lanes(1);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
       return answer_lanes(2);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
@@ -281,6 +314,28 @@ void answer_on_hardware(core::Device& device, cl_device_info name, const Answer&
   }
 }
 
+void answer_on_parts(cl_device_id device, cl_device_info name, const Answer& answer) {
+  using Partitions = std::vector<cl_device_partition_property>;
+  switch (name) {
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+      return answer.value<cl_uint>(compute_units_of(device));
+    case CL_DEVICE_REFERENCE_COUNT:
+      return answer.value<cl_uint>(references_to(device));
+    case CL_DEVICE_PARENT_DEVICE:
+      return answer.value<cl_device_id>(device->parent);
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+      return answer.value<cl_uint>(most_parts_of(device));
+    case CL_DEVICE_PARTITION_PROPERTIES:
+      return answer.list(most_parts_of(device) == 0 ? Partitions{0}
+                                                    : Partitions{CL_DEVICE_PARTITION_EQUALLY,
+                                                                 CL_DEVICE_PARTITION_BY_COUNTS});
+    case CL_DEVICE_PARTITION_TYPE:
+      return answer.list(partition_of(device));
+    default:
+      return answer_on_hardware(*device->core, name, answer);
+  }
+}
+
 }  // namespace
 }  // namespace weft::opencl
 
@@ -289,6 +344,7 @@ using namespace weft::opencl;
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity, void* value,
                        size_t* size) {
   return boundary(__func__, nullptr, [&] {
-    answer_on_hardware(unwrap_device(device), name, {capacity, value, size});
+    unwrap_device(device);
+    answer_on_parts(device, name, {capacity, value, size});
   });
 }

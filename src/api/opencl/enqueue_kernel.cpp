@@ -58,6 +58,34 @@ std::optional<image::GroupShape> stated_shape(const NdRange& range, const image:
   return checked_shape(sides, device);
 }
 
+/// The pieces of a grid of `items`, whose whole groups are those of `whole`.
+std::vector<core::Grid> cut_into_pieces(const core::Grid& whole, const core::Extent& items) {
+  std::vector<core::Grid> pieces;
+  for (unsigned partial_axes = 0; partial_axes < 8; ++partial_axes) {
+    core::Grid grid = whole;
+    image::GridPiece piece;
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      const std::uint32_t side = whole.group_shape[axis];
+      const std::uint32_t rest = items[axis] % side;
+      if (((partial_axes >> axis) & 1) != 0) {
+        piece.groups_before[axis] = whole.group_count[axis];
+        piece.shortfall[axis] = side - rest;
+        grid.offset[axis] += items[axis] - rest;
+        grid.group_count[axis] = rest != 0 ? 1 : 0;
+        grid.group_shape[axis] = rest;
+      }
+      piece.other_groups[axis] =
+          whole.group_count[axis] + (rest != 0 ? 1 : 0) - grid.group_count[axis];
+      piece.other_items[axis] = items[axis] - (grid.group_count[axis] * grid.group_shape[axis]);
+    }
+    if (grid.groups() != 0) {
+      grid.piece = std::make_shared<image::GridPiece>(piece);
+      pieces.push_back(std::move(grid));
+    }
+  }
+  return pieces;
+}
+
 }  // namespace
 
 core::Command launch_kernel(const Queue& queue, cl_kernel handle, const NdRange& range) {
@@ -77,17 +105,27 @@ core::Command launch_kernel(const Queue& queue, cl_kernel handle, const NdRange&
       stated_shape(range, code->signature(), *device->core);
   core::Grid grid{.dimensions = range.dimensions,
                   .group_shape = stated ? *stated : kernel.group_shape_for(*code, items)};
+  bool has_partial_groups = false;
   for (cl_uint axis = 0; axis < 3; ++axis) {
     const std::uint32_t side = grid.group_shape[axis];
     grid.group_count[axis] = side == 1 ? items[axis] : items[axis] / side;
-    require(grid.group_count[axis] * side == items[axis], CL_INVALID_WORK_GROUP_SIZE,
-            "in dimension {}, the global size {} is not a multiple of the local size {}", axis,
-            items[axis], side);
+    has_partial_groups |= grid.group_count[axis] * side != items[axis];
+    require(!has_partial_groups || code->signature().allows_partial_groups,
+            CL_INVALID_WORK_GROUP_SIZE,
+            "in dimension {}, the global size {} is not a multiple of the local size {}, and the "
+            "program was not built for OpenCL C 3.0's non-uniform groups",
+            axis, items[axis], side);
     if (range.offset != nullptr && axis < range.dimensions) {
       grid.offset[axis] = range.offset[axis];
     }
   }
-  return kernel.launch_on(device, grid);
+  core::Launch launch = kernel.launch_on(device, grid);
+  if (has_partial_groups) {
+    launch.edges = cut_into_pieces(grid, items);
+    launch.grid = launch.edges.front();
+    launch.edges.erase(launch.edges.begin());
+  }
+  return launch;
 }
 
 }  // namespace weft::opencl

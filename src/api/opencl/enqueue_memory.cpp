@@ -40,6 +40,14 @@ core::Command fill(core::Region to, std::size_t size, Pattern pattern) {
   return core::Fill{std::move(to), {size, 1, 1}, {bytes, bytes + pattern.size}};
 }
 
+}  // namespace
+
+void require_map_flags(cl_map_flags flags) {
+  constexpr cl_map_flags read_or_write = CL_MAP_READ | CL_MAP_WRITE;
+  require((flags & ~read_or_write) == 0 || flags == CL_MAP_WRITE_INVALIDATE_REGION,
+          CL_INVALID_VALUE, "{:#x} is not a valid set of map flags", flags);
+}
+
 core::Access access_for_map(const Memory& memory, cl_map_flags flags) {
   require_map_flags(flags);
   if ((flags & CL_MAP_READ) != 0) {
@@ -52,14 +60,6 @@ core::Access access_for_map(const Memory& memory, cl_map_flags flags) {
     return core::Access::overwrite;
   }
   return flags == CL_MAP_READ ? core::Access::read : core::Access::modify;
-}
-
-}  // namespace
-
-void require_map_flags(cl_map_flags flags) {
-  constexpr cl_map_flags read_or_write = CL_MAP_READ | CL_MAP_WRITE;
-  require((flags & ~read_or_write) == 0 || flags == CL_MAP_WRITE_INVALIDATE_REGION,
-          CL_INVALID_VALUE, "{:#x} is not a valid set of map flags", flags);
 }
 
 void require_migration_flags(cl_mem_migration_flags flags) {
@@ -181,7 +181,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void* addr
                                cl_uint wait_count, const cl_event* wait_list, cl_event* event) {
   return boundary(__func__, queue, [&] {
     Submission submission(queue, wait_count, wait_list, event);
-    Memory& memory = submission.buffer(buffer);
+    Memory& memory = submission.memory(buffer);
     memory.remove_mapping(address);
     // The map has already made other copies stale. This moves nothing, but keeps the buffer alive.
     submission.enqueue(CL_COMMAND_UNMAP_MEM_OBJECT,
@@ -200,7 +200,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     core::Migrate migrate{.access = discards ? core::Access::overwrite : core::Access::read,
                           .to_host = (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0};
     for (cl_mem buffer : std::span(buffers, count)) {
-      const Memory& memory = submission.buffer(buffer);
+      const Memory& memory = submission.memory(buffer);
       migrate.parts.push_back({memory.core(), {0, memory.size()}});
     }
     submission.enqueue(CL_COMMAND_MIGRATE_MEM_OBJECTS, std::move(migrate));

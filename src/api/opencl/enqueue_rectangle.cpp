@@ -14,13 +14,6 @@ std::size_t multiply_add(std::size_t a, std::size_t b, std::size_t c) {
   return result;
 }
 
-core::Extent read_extent(const std::size_t* region) {
-  require(region != nullptr, CL_INVALID_VALUE, "region is null");
-  require(region[0] != 0 && region[1] != 0 && region[2] != 0, CL_INVALID_VALUE,
-          "the region {} x {} x {} is empty", region[0], region[1], region[2]);
-  return {region[0], region[1], region[2]};
-}
-
 core::Region place(const Layout& layout, const core::Extent& extent) {
   require(layout.origin != nullptr, CL_INVALID_VALUE, "an origin is null");
   const std::size_t row = layout.row_pitch != 0 ? layout.row_pitch : extent[0];
@@ -51,6 +44,15 @@ core::Region region_of(const void* pointer, const Layout& layout, const core::Ex
   return region;
 }
 
+}  // namespace
+
+core::Extent read_extent(const std::size_t* region) {
+  require(region != nullptr, CL_INVALID_VALUE, "region is null");
+  require(region[0] != 0 && region[1] != 0 && region[2] != 0, CL_INVALID_VALUE,
+          "the region {} x {} x {} is empty", region[0], region[1], region[2]);
+  return {region[0], region[1], region[2]};
+}
+
 /// Walks the rows of both ends in the order of their addresses, as in a merge.
 bool rows_overlap(const core::Copy& copy, std::size_t from_base, std::size_t to_base) {
   const auto& extent = copy.extent;
@@ -72,8 +74,6 @@ bool rows_overlap(const core::Copy& copy, std::size_t from_base, std::size_t to_
   }
   return false;
 }
-
-}  // namespace
 
 core::Command copy_rectangle(const Queue& queue, cl_mem source, const Layout& source_layout,
                              cl_mem target, const Layout& target_layout,

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "api/opencl/memory.hpp"
+#include "api/opencl/sampler.hpp"
 #include "base/units.hpp"
 #include "core/address_table.hpp"
 #include "core/check/handles.hpp"
@@ -16,6 +17,15 @@ bool have_same_parameters(const image::Kernel& a, const image::Kernel& b) {
   return std::ranges::equal(a.arguments, b.arguments, [](const auto& x, const auto& y) {
     return x.kind == y.kind && x.offset == y.offset && x.size == y.size;
   });
+}
+
+template <class Handle>
+Handle handle_at(const void* value) {
+  Handle handle = nullptr;
+  if (value != nullptr) {
+    std::memcpy(static_cast<void*>(&handle), value, sizeof handle);
+  }
+  return handle;
 }
 
 [[noreturn]] void refuse_local_memory(const core::Kernel& code, const core::Device& device,
@@ -64,7 +74,7 @@ Kernel::Kernel(const Kernel& other)
 }
 
 const Kernel::Code* Kernel::find_code(cl_device_id device) const {
-  const auto found = std::ranges::find(code_, device, &Code::device);
+  const auto found = find_nearest(code_, device, &Code::device);
   return found != code_.end() ? &*found : nullptr;
 }
 
@@ -80,11 +90,52 @@ const image::Argument& Kernel::parameter(cl_uint index) const {
   return signature().arguments[index];
 }
 
+void Kernel::require_of_argument(cl_uint index, bool condition, cl_int code,
+                                 const char* rule) const {
+  const image::Argument& wanted = signature().arguments[index];
+  require(condition, code, "argument {} of '{}' ({} {}) {}", index, signature().name,
+          wanted.type_name, wanted.name, rule);
+}
+
+Kernel::Argument Kernel::memory_argument(cl_uint index, cl_mem handle) {
+  const image::Argument& wanted = signature().arguments[index];
+  const bool wants_image = wanted.kind == image::ArgumentKind::texture;
+  if (handle == nullptr && !wants_image) {
+    return {.is_set = true};
+  }
+  const Memory* const memory = find<Memory>(handle);
+  if (memory == nullptr && check::is_on()) {
+    check::Handles::instance().report_if_released(handle);
+  }
+  const Image* const image = memory != nullptr ? memory->image() : nullptr;
+  require_of_argument(index,
+                      memory != nullptr && &memory->context() == &context() &&
+                          (image != nullptr ? image->type->name : "") == wanted.texture_type,
+                      CL_INVALID_MEM_OBJECT,
+                      wants_image ? "needs a live image of that type and of the kernel's context"
+                                  : "needs a live buffer of the kernel's context");
+  const bool is_read_only = (memory->flags() & CL_MEM_READ_ONLY) != 0;
+  require_of_argument(index, !wanted.is_written || !is_read_only, CL_INVALID_ARG_VALUE,
+                      "is written, and the image is CL_MEM_READ_ONLY");
+  require_of_argument(index, !wanted.is_read || (memory->flags() & CL_MEM_WRITE_ONLY) == 0,
+                      CL_INVALID_ARG_VALUE, "is read, and the image is CL_MEM_WRITE_ONLY");
+  if (memory->uses_svm()) {
+    expect_pointers();
+  }
+  const bool only_reads = wanted.kind == image::ArgumentKind::constant_pointer || is_read_only ||
+                          (wants_image && !wanted.is_written);
+  return {.is_set = true,
+          .is_buffer = true,
+          .access = only_reads ? core::Access::read : core::Access::modify,
+          .handle = handle,
+          .buffer = memory->core(),
+          .texture = image != nullptr ? image->texture : nullptr};
+}
+
 void Kernel::set_argument(cl_uint index, std::size_t size, const void* value) {
   const image::Argument& wanted = parameter(index);
   const auto require_that = [&](bool condition, cl_int code, const char* rule) {
-    require(condition, code, "argument {} of '{}' ({} {}) {}", index, signature().name,
-            wanted.type_name, wanted.name, rule);
+    require_of_argument(index, condition, code, rule);
   };
   const auto require_size = [&](std::size_t expected) {
     require(size == expected, CL_INVALID_ARG_SIZE,
@@ -103,31 +154,15 @@ void Kernel::set_argument(cl_uint index, std::size_t size, const void* value) {
     require_that(value == nullptr, CL_INVALID_ARG_VALUE, "is local, so its value must be null");
     require_that(size != 0, CL_INVALID_ARG_SIZE, "is local, and needs a size above 0");
     word = size;
+  } else if (wanted.kind == image::ArgumentKind::sampler) {
+    require_size(sizeof(cl_sampler));
+    const Sampler* const sampler = find<Sampler>(handle_at<cl_sampler>(value));
+    require_that(sampler != nullptr && &sampler->context() == &context(), CL_INVALID_SAMPLER,
+                 "needs a live sampler of the kernel's context");
+    word = sampler->flags();
   } else {
     require_size(sizeof(cl_mem));
-    require_that(wanted.type_name != "sampler_t", CL_INVALID_SAMPLER,
-                 "is a sampler, which Weft does not support");
-    cl_mem handle = nullptr;
-    if (value != nullptr) {
-      std::memcpy(static_cast<void*>(&handle), value, sizeof handle);
-    }
-    if (handle != nullptr) {
-      const Memory* const memory = find<Memory>(handle);
-      if (memory == nullptr && check::is_on()) {
-        check::Handles::instance().report_if_released(handle);
-      }
-      require_that(memory != nullptr && &memory->context() == &context(), CL_INVALID_MEM_OBJECT,
-                   "needs a live buffer of the kernel's context");
-      const bool only_reads = wanted.kind == image::ArgumentKind::constant_pointer ||
-                              (memory->flags() & CL_MEM_READ_ONLY) != 0;
-      argument.is_buffer = true;
-      argument.handle = handle;
-      argument.access = only_reads ? core::Access::read : core::Access::modify;
-      argument.buffer = memory->core();
-      if (memory->uses_svm()) {
-        expect_pointers();
-      }
-    }
+    argument = memory_argument(index, handle_at<cl_mem>(value));
   }
   const std::scoped_lock hold(lock_);
   std::copy_n(static_cast<const std::byte*>(bytes), wanted.size, block_.begin() + wanted.offset);
@@ -136,8 +171,8 @@ void Kernel::set_argument(cl_uint index, std::size_t size, const void* value) {
 
 void Kernel::set_pointer(cl_uint index, const void* pointer) {
   const image::Argument& wanted = parameter(index);
-  require(wanted.kind != image::ArgumentKind::value &&
-              wanted.kind != image::ArgumentKind::local_pointer,
+  require(wanted.kind == image::ArgumentKind::global_pointer ||
+              wanted.kind == image::ArgumentKind::constant_pointer,
           CL_INVALID_ARG_VALUE,
           "argument {} of '{}' ({} {}) is no pointer to global or constant memory", index,
           signature().name, wanted.type_name, wanted.name);
@@ -173,7 +208,8 @@ image::GroupShape Kernel::group_shape_for(const core::Kernel& code, const core::
 }
 
 core::Launch Kernel::launch_on(cl_device_id device, const core::Grid& grid) const {
-  core::Launch launch{.kernel = find_code(device)->kernel, .grid = grid};
+  core::Launch launch{
+      .kernel = find_code(device)->kernel, .grid = grid, .most_compute_units = device->share};
   const std::vector<image::Argument>& parameters = signature().arguments;
   if (uses_pointers_.load(std::memory_order_relaxed)) {
     launch.largest_allocation_bytes =
@@ -193,9 +229,12 @@ core::Launch Kernel::launch_on(cl_device_id device, const core::Grid& grid) cons
             argument.handle, fmt::format("it is argument {} of '{}' ({})", index, signature().name,
                                          parameters[index].name));
       }
-      launch.bindings.push_back(
-          {argument.buffer.lock(), parameters[index].offset, argument.access});
-      require(launch.bindings.back().buffer != nullptr, CL_INVALID_KERNEL_ARGS,
+      launch.bindings.push_back({argument.buffer.lock(), parameters[index].offset, argument.access,
+                                 argument.texture.lock()});
+      const core::Launch::Binding& binding = launch.bindings.back();
+      require(parameters[index].kind == image::ArgumentKind::texture ? binding.texture != nullptr
+                                                                     : binding.buffer != nullptr,
+              CL_INVALID_KERNEL_ARGS,
               "the buffer that is argument {} of '{}' ({}) has been released", index,
               signature().name, parameters[index].name);
     }

@@ -56,6 +56,7 @@ class Kernel {
     core::Access access = core::Access::modify;
     cl_mem handle = nullptr;
     std::weak_ptr<core::Buffer> buffer;  ///< The specification forbids keeping it alive.
+    std::weak_ptr<core::Texture> texture;
   };
 
   /// Choosing a shape can take longer than a small launch, and most programs repeat theirs.
@@ -65,6 +66,8 @@ class Kernel {
     image::GroupShape shape{};
   };
 
+  void require_of_argument(cl_uint index, bool condition, cl_int code, const char* rule) const;
+  Argument memory_argument(cl_uint index, cl_mem handle);
   [[nodiscard]] const Code* find_code(cl_device_id device) const;
   [[nodiscard]] std::uint64_t count_local_bytes(const core::Kernel& code) const;
 

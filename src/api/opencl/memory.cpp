@@ -20,25 +20,6 @@ constexpr cl_mem_flags host_access =
 constexpr cl_mem_flags host_memory =
     CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
-void require_consistent(cl_mem_flags flags) {
-  require((flags & ~(kernel_access | host_access | host_memory)) == 0, CL_INVALID_VALUE,
-          "{:#x} holds bits that are no flags of a buffer", flags);
-  require(std::popcount(flags & kernel_access) <= 1, CL_INVALID_VALUE,
-          "CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY and CL_MEM_READ_ONLY exclude each other");
-  require(std::popcount(flags & host_access) <= 1, CL_INVALID_VALUE,
-          "the CL_MEM_HOST flags exclude each other");
-  require((flags & CL_MEM_USE_HOST_PTR) == 0 || (flags & host_memory) == CL_MEM_USE_HOST_PTR,
-          CL_INVALID_VALUE,
-          "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
-}
-
-cl_mem tell_of(cl_mem made, const char* call) {
-  if (check::is_on()) {
-    check::Handles::instance().note_made(made, unwrap<Memory>(made).size(), call);
-  }
-  return made;
-}
-
 const void* handle_of(const Memory& memory) {
   const void* handle = nullptr;
   Table<Memory>::for_each([&](const Slot<Memory>& slot) {
@@ -61,32 +42,60 @@ void tell_of_release(cl_mem memory, const char* call) {
 cl_mem create_buffer(cl_context handle, const cl_mem_properties* list, cl_mem_flags flags,
                      std::size_t size, void* host_pointer) {
   Ref<Context> context(handle);
-  auto properties = read_properties(list, CL_INVALID_PROPERTY, [](auto name, auto) {
-    refuse(CL_INVALID_PROPERTY, "{:#x} is not a buffer property that Weft supports", name);
-  });
+  auto properties = read_memory_properties(list);
   require_consistent(flags);
   require(size != 0, CL_INVALID_BUFFER_SIZE, "the size is 0");
-  std::uint64_t limit = 0;
-  for (cl_device_id device : context->devices()) {
-    limit = std::max(limit, device->core->limits().buffer_bytes);
+  require_allowed_size(*context, size, CL_INVALID_BUFFER_SIZE);
+  require_host_pointer(flags, host_pointer);
+  auto memory =
+      Ref<Memory>::make(std::move(context), flags, size, host_pointer, std::move(properties));
+  if ((flags & CL_MEM_COPY_HOST_PTR) != 0) {
+    std::byte* const contents = memory->core()->address_in(core::host);
+    std::memcpy(contents, host_pointer, size);
+    if (check::is_on()) {
+      check::mark_written(contents, size);
+    }
   }
-  if (size > limit) {
-    refuse(CL_INVALID_BUFFER_SIZE, "{} bytes is more than the largest buffer, of {}", size,
-           to_string(Size{limit}));
-  }
-  const bool needs_pointer = (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
-  require(needs_pointer == (host_pointer != nullptr), CL_INVALID_HOST_PTR,
-          "host_ptr must be given with CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR, and only then");
-  return tell_of(create<Memory>(std::move(context), flags == 0 ? CL_MEM_READ_WRITE : flags, size,
-                                host_pointer, std::move(properties)),
-                 "clCreateBuffer");
+  return tell_of(std::move(memory).hand_over(), "clCreateBuffer");
 }
 
-/// A sub-buffer may narrow its parent's rights, and inherits what it does not mention.
+cl_int set_content_size(cl_mem handle, cl_mem size_handle) {
+  return boundary("clSetContentSizeBufferPoCL", handle, [&] {
+    const Memory& memory = unwrap<Memory>(handle);
+    const Memory& size = buffer_in(memory.context(), size_handle);
+    require(!memory.parent() && memory.image() == nullptr, CL_INVALID_VALUE,
+            "only a whole buffer can have a content size");
+    require(size.size() >= sizeof(cl_ulong), CL_INVALID_VALUE,
+            "a content size takes 8 bytes, and its buffer has {}", size.size());
+    memory.core()->count_contents_in(size.core());
+  });
+}
+
+}  // namespace
+
+void require_consistent(cl_mem_flags flags) {
+  require((flags & ~(kernel_access | host_access | host_memory)) == 0, CL_INVALID_VALUE,
+          "{:#x} holds bits that are no flags of a buffer", flags);
+  require(std::popcount(flags & kernel_access) <= 1, CL_INVALID_VALUE,
+          "CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY and CL_MEM_READ_ONLY exclude each other");
+  require(std::popcount(flags & host_access) <= 1, CL_INVALID_VALUE,
+          "the CL_MEM_HOST flags exclude each other");
+  require((flags & CL_MEM_USE_HOST_PTR) == 0 || (flags & host_memory) == CL_MEM_USE_HOST_PTR,
+          CL_INVALID_VALUE,
+          "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
+}
+
+cl_mem tell_of(cl_mem made, const char* call) {
+  if (check::is_on()) {
+    check::Handles::instance().note_made(made, unwrap<Memory>(made).size(), call);
+  }
+  return made;
+}
+
 cl_mem_flags flags_of_part(cl_mem_flags flags, cl_mem_flags parent) {
   require_consistent(flags);
   require((flags & host_memory) == 0, CL_INVALID_VALUE,
-          "a sub-buffer takes its HOST_PTR flags from its buffer");
+          "a view takes its HOST_PTR flags from its buffer");
   const auto narrow = [&](cl_mem_flags group, bool allows_any) {
     const cl_mem_flags own = flags & group;
     require(own == 0 || own == (parent & group) || allows_any, CL_INVALID_VALUE,
@@ -98,24 +107,32 @@ cl_mem_flags flags_of_part(cl_mem_flags flags, cl_mem_flags parent) {
          (parent & host_memory);
 }
 
-cl_int set_content_size(cl_mem handle, cl_mem size_handle) {
-  return boundary("clSetContentSizeBufferPoCL", handle, [&] {
-    const Memory& memory = unwrap<Memory>(handle);
-    const Memory& size = buffer_in(memory.context(), size_handle);
-    require(&memory.whole() == &memory, CL_INVALID_VALUE,
-            "only a whole buffer can have a content size");
-    require(size.size() >= sizeof(cl_ulong), CL_INVALID_VALUE,
-            "a content size takes 8 bytes, and its buffer has {}", size.size());
-    memory.core()->count_contents_in(size.core());
+std::vector<cl_mem_properties> read_memory_properties(const cl_mem_properties* list) {
+  return read_properties(list, CL_INVALID_PROPERTY, [](auto name, auto) {
+    refuse(CL_INVALID_PROPERTY, "{:#x} is not a property of memory that Weft supports", name);
   });
 }
 
-}  // namespace
+void require_host_pointer(cl_mem_flags flags, const void* host_pointer) {
+  const bool needs_pointer = (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0;
+  require(needs_pointer == (host_pointer != nullptr), CL_INVALID_HOST_PTR,
+          "host_ptr must be given with CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR, and only then");
+}
+
+void require_allowed_size(const Context& context, std::size_t size, cl_int code) {
+  std::uint64_t limit = 0;
+  for (cl_device_id device : context.devices()) {
+    limit = std::max(limit, device->core->limits().buffer_bytes);
+  }
+  if (size > limit) {
+    refuse(code, "{} bytes is more than the largest buffer, of {}", size, to_string(Size{limit}));
+  }
+}
 
 Memory::Memory(Ref<Context> context, cl_mem_flags flags, std::size_t size, void* host_pointer,
                std::vector<cl_mem_properties> properties)
     : context_(std::move(context)),
-      flags_(flags),
+      flags_(flags == 0 ? CL_MEM_READ_WRITE : flags),
       host_pointer_((flags & CL_MEM_USE_HOST_PTR) != 0 ? static_cast<std::byte*>(host_pointer)
                                                        : nullptr),
       properties_(std::move(properties)),
@@ -131,20 +148,15 @@ Memory::Memory(Ref<Context> context, cl_mem_flags flags, std::size_t size, void*
     core_->keep_on_host();
     core_->on_release([block] {});
   }
-  if ((flags & CL_MEM_COPY_HOST_PTR) != 0) {
-    std::memcpy(core_->address_in(core::host), host_pointer, size);
-    if (check::is_on()) {
-      check::mark_written(core_->address_in(core::host), size);
-    }
-  }
 }
 
 Memory::Memory(Ref<Memory> parent, cl_mem_flags flags, core::Range part)
     : context_(parent->context_),
       parent_(std::move(parent)),
       flags_(flags),
-      offset_(part.offset),
-      host_pointer_(parent_->host_pointer_ != nullptr ? parent_->host_pointer_ + offset_ : nullptr),
+      offset_(parent_->offset_ + part.offset),
+      host_pointer_(parent_->host_pointer_ != nullptr ? parent_->host_pointer_ + part.offset
+                                                      : nullptr),
       uses_svm_(parent_->uses_svm_),
       core_(std::make_shared<core::Buffer>(parent_->core_, part)) {}
 
@@ -185,7 +197,7 @@ void Memory::remove_mapping(void* address) {
 void Memory::answer_query(cl_mem_info name, const Answer& answer) {
   switch (name) {
     case CL_MEM_TYPE:
-      return answer.value<cl_mem_object_type>(CL_MEM_OBJECT_BUFFER);
+      return answer.value<cl_mem_object_type>(image_ ? image_->type->code : CL_MEM_OBJECT_BUFFER);
     case CL_MEM_FLAGS:
       return answer.value<cl_mem_flags>(flags_);
     case CL_MEM_SIZE:
@@ -201,7 +213,7 @@ void Memory::answer_query(cl_mem_info name, const Answer& answer) {
     case CL_MEM_ASSOCIATED_MEMOBJECT:
       return answer.value<cl_mem>(parent_.handle());
     case CL_MEM_OFFSET:
-      return answer.value<std::size_t>(offset_);
+      return answer.value<std::size_t>(image_ ? 0 : offset_);
     case CL_MEM_USES_SVM_POINTER:
       return answer.value<cl_bool>(uses_svm_ ? CL_TRUE : CL_FALSE);
     case CL_MEM_PROPERTIES:
@@ -211,12 +223,26 @@ void Memory::answer_query(cl_mem_info name, const Answer& answer) {
   }
 }
 
-Memory& buffer_in(const Context& context, cl_mem handle) {
+Memory& memory_in(const Context& context, cl_mem handle) {
   if (check::is_on() && find<Memory>(handle) == nullptr) {
     check::Handles::instance().report_if_released(handle);
   }
   auto& memory = unwrap<Memory>(handle);
   require_same_context(memory, context);
+  return memory;
+}
+
+Memory& buffer_in(const Context& context, cl_mem handle) {
+  Memory& memory = memory_in(context, handle);
+  require(memory.image() == nullptr, CL_INVALID_MEM_OBJECT,
+          "this call takes a buffer, not an image");
+  return memory;
+}
+
+Memory& image_in(const Context& context, cl_mem handle) {
+  Memory& memory = memory_in(context, handle);
+  require(memory.image() != nullptr, CL_INVALID_MEM_OBJECT,
+          "this call takes an image, not a buffer");
   return memory;
 }
 
@@ -247,8 +273,8 @@ cl_mem clCreateSubBuffer(cl_mem handle, cl_mem_flags flags, cl_buffer_create_typ
                          const void* info, cl_int* code) {
   return boundary(__func__, handle, code, [&] {
     Ref<Memory> parent(handle);
-    require(&parent->whole() == &*parent, CL_INVALID_MEM_OBJECT,
-            "the buffer is itself a sub-buffer");
+    require(!parent->parent() && parent->image() == nullptr, CL_INVALID_MEM_OBJECT,
+            "only a whole buffer can have sub-buffers");
     const cl_mem_flags all_flags = flags_of_part(flags, parent->flags());
     require(type == CL_BUFFER_CREATE_TYPE_REGION && info != nullptr, CL_INVALID_VALUE,
             "a sub-buffer needs CL_BUFFER_CREATE_TYPE_REGION and a region");

@@ -6,6 +6,7 @@
 #include "api/opencl/answer.hpp"
 #include "api/opencl/boundary.hpp"
 #include "api/opencl/extensions.hpp"
+#include "api/opencl/sub_device.hpp"
 #include "base/version.hpp"
 #include "runtime/runtime.hpp"
 
@@ -47,17 +48,6 @@ void answer_query(cl_platform_info name, const Answer& answer) {
   }
 }
 
-/// Writes as much of `list` as there is room for, and its full length.
-template <class Handle>
-void answer_list(std::span<const Handle> list, cl_uint room, Handle* entries, cl_uint* count) {
-  if (entries != nullptr) {
-    std::copy_n(list.begin(), std::min<std::size_t>(room, list.size()), entries);
-  }
-  if (count != nullptr) {
-    *count = list.size();
-  }
-}
-
 void require_room(cl_uint room, const void* entries, const cl_uint* count) {
   require(entries == nullptr || room != 0, CL_INVALID_VALUE, "num_entries is 0");
   require(entries != nullptr || count != nullptr, CL_INVALID_VALUE,
@@ -87,7 +77,9 @@ core::Device& unwrap_device(cl_device_id device) {
       return *known.core;
     }
   }
-  refuse(CL_INVALID_DEVICE, "{} is not one of Weft's devices", static_cast<const void*>(device));
+  require(is_sub_device(device), CL_INVALID_DEVICE, "{} is not one of Weft's devices",
+          static_cast<const void*>(device));
+  return *device->core;
 }
 
 cl_device_id handle_of(const core::Device& device) {
@@ -180,14 +172,6 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
     found = !list.empty();
   });
   return found ? code : CL_DEVICE_NOT_FOUND;
-}
-
-cl_int clRetainDevice(cl_device_id device) {
-  return boundary(__func__, nullptr, [&] { unwrap_device(device); });
-}
-
-cl_int clReleaseDevice(cl_device_id device) {
-  return boundary(__func__, nullptr, [&] { unwrap_device(device); });
 }
 
 cl_int clGetHostTimer(cl_device_id device, cl_ulong* host_time) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,9 @@ struct _cl_platform_id {
 struct _cl_device_id {
   const cl_icd_dispatch* dispatch;
   weft::core::Device* core;
+  // Only for a sub-device.
+  cl_device_id parent = nullptr;
+  cl_uint share = 0;  ///< Of the compute units.
 };
 
 /// The platform and its devices, which live as long as the process.
@@ -25,6 +29,17 @@ cl_platform_id the_platform();
 void require_platform(cl_platform_id platform);
 
 core::Device& unwrap_device(cl_device_id device);
+
+/// The entry of `list` whose `key` is `device`, or else is the nearest that it is a part of.
+template <class List, class Key = std::identity>
+auto find_nearest(List& list, cl_device_id device, Key key = {}) {
+  auto found = list.end();
+  for (; device != nullptr && found == list.end(); device = device->parent) {
+    found = std::ranges::find(list, device, key);
+  }
+  return found;
+}
+
 cl_device_id handle_of(const core::Device& device);
 cl_device_type type_of(const core::Device& device);
 /// Refuses a value that is no device type.

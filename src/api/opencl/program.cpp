@@ -1,11 +1,13 @@
 #include "api/opencl/program.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "api/opencl/answer.hpp"
 #include "base/error.hpp"
 #include "image/encoding.hpp"
+#include "runtime/spirv_translator.hpp"
 
 namespace weft::opencl {
 namespace {
@@ -108,6 +110,12 @@ Program::Program(Ref<Context> context, std::string source)
       devices_(context_->devices()),
       builds_(devices_.size(), std::make_shared<Build>()) {}
 
+Program::Program(Ref<Context> context, std::string il, image::SpirvModule module)
+    : Program(std::move(context), std::move(il)) {
+  origin_ = Origin::il;
+  module_ = std::make_unique<image::SpirvModule>(std::move(module));
+}
+
 Program::Program(Ref<Context> context, std::vector<cl_device_id> devices,
                  std::span<const std::shared_ptr<const image::Image>> binaries)
     : context_(std::move(context)),
@@ -120,7 +128,8 @@ Program::Program(Ref<Context> context, std::vector<cl_device_id> devices,
 }
 
 std::size_t Program::index_of(cl_device_id device) const {
-  const auto found = std::ranges::find(devices_, device);
+  unwrap_device(device);
+  const auto found = find_nearest(devices_, device);
   require(found != devices_.end(), CL_INVALID_DEVICE, "{} is not a device of the program",
           static_cast<const void*>(device));
   return found - devices_.begin();
@@ -148,6 +157,20 @@ std::shared_ptr<const Build> Program::executable() const {
   return find_executable();
 }
 
+void Program::specialise(cl_uint id, std::span<const std::byte> value) {
+  const std::scoped_lock hold(mutex_);
+  const std::size_t size = module_->size_of_constant(id);
+  require(size != 0, CL_INVALID_SPEC_ID, "the module has no specialisation constant {}", id);
+  require(value.data() != nullptr && value.size() == size, CL_INVALID_VALUE,
+          "specialisation constant {} takes a value of {} bytes", id, size);
+  module_->specialise(id, value);
+}
+
+std::string Program::specialised_il() const {
+  const std::scoped_lock hold(mutex_);
+  return module_->bytes();
+}
+
 void Program::begin_builds(std::span<const cl_device_id> devices) {
   const std::scoped_lock hold(mutex_);
   for (cl_device_id device : devices) {
@@ -163,7 +186,13 @@ void Program::begin_builds(std::span<const cl_device_id> devices) {
 
 void Program::end_build(cl_device_id device, Build build) {
   const std::scoped_lock hold(mutex_);
-  builds_[index_of(device)] = std::make_shared<Build>(std::move(build));
+  const auto ended = std::make_shared<Build>(std::move(build));
+  const std::array whole{devices_[index_of(device)]};
+  for (std::size_t index = 0; index < devices_.size(); ++index) {
+    if (find_nearest(whole, devices_[index]) != whole.end()) {
+      builds_[index] = ended;
+    }
+  }
 }
 
 }  // namespace weft::opencl
@@ -184,6 +213,29 @@ cl_program clCreateProgramWithSource(cl_context handle, cl_uint count, const cha
                                                : std::strlen(strings[index]));
     }
     return create<Program>(std::move(context), std::move(source));
+  });
+}
+
+cl_program clCreateProgramWithIL(cl_context handle, const void* il, size_t size, cl_int* code) {
+  return boundary(__func__, handle, code, [&] {
+    Ref<Context> context(handle);
+    require(weft::runtime::can_translate_spirv(), CL_INVALID_OPERATION,
+            "SPIR-V needs Khronos's translator. Install llvm-spirv, or set WEFT_SPIRV_TRANSLATOR");
+    require(il != nullptr, CL_INVALID_VALUE, "il is null");
+    const std::string bytes(static_cast<const char*>(il), size);
+    return create<Program>(std::move(context), bytes, weft::image::SpirvModule(bytes));
+  });
+}
+
+cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint id, size_t size,
+                                          const void* value) {
+  return boundary(__func__, handle, [&] {
+    auto& program = unwrap<Program>(handle);
+    require(weft::runtime::can_translate_spirv(), CL_INVALID_OPERATION,
+            "SPIR-V needs Khronos's translator");
+    require(program.origin() == Program::Origin::il, CL_INVALID_PROGRAM,
+            "only a program of SPIR-V has specialisation constants");
+    program.specialise(id, {static_cast<const std::byte*>(value), size});
   });
 }
 
@@ -227,6 +279,7 @@ cl_int clGetProgramInfo(cl_program handle, cl_program_info name, size_t capacity
                         size_t* size) {
   return boundary(__func__, handle, [&] {
     const Program& program = unwrap<Program>(handle);
+    const bool is_il = program.origin() == Program::Origin::il;
     const Answer answer(capacity, value, size);
     switch (name) {
       case CL_PROGRAM_REFERENCE_COUNT:
@@ -238,9 +291,9 @@ cl_int clGetProgramInfo(cl_program handle, cl_program_info name, size_t capacity
       case CL_PROGRAM_DEVICES:
         return answer.list(program.devices());
       case CL_PROGRAM_SOURCE:
-        return answer.text(program.source());
+        return answer.text(is_il ? "" : program.source());
       case CL_PROGRAM_IL:
-        return answer.nothing();
+        return is_il ? answer.list(program.source()) : answer.nothing();
       case CL_PROGRAM_BINARY_SIZES:
         return answer_binary_sizes(program, answer);
       case CL_PROGRAM_BINARIES:
@@ -273,7 +326,7 @@ cl_int clGetProgramBuildInfo(cl_program handle, cl_device_id device, cl_program_
       case CL_PROGRAM_BINARY_TYPE:
         return answer.value<cl_program_binary_type>(binary_type(*build));
       case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
-        return answer.value<size_t>(0);
+        return answer.value<size_t>(build->image ? build->image->global_bytes : 0);
       default:
         refuse_query(name);
     }

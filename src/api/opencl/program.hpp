@@ -12,6 +12,7 @@
 #include "api/opencl/context.hpp"
 #include "core/kernel.hpp"
 #include "image/image.hpp"
+#include "image/spirv.hpp"
 
 namespace weft::opencl {
 
@@ -34,7 +35,7 @@ class Program {
   static constexpr cl_int invalid = CL_INVALID_PROGRAM;
   static constexpr const char* noun = "program";
 
-  enum class Origin : std::uint8_t { source, binary, link };
+  enum class Origin : std::uint8_t { source, il, binary, link };
   using Builds = std::vector<std::shared_ptr<const Build>>;
 
   /// Keeps a program from being rebuilt, for as long as a kernel object uses it.
@@ -53,6 +54,8 @@ class Program {
   };
 
   Program(Ref<Context> context, std::string source);
+  /// `il` is what the application gave, and `module` what has been read of it.
+  Program(Ref<Context> context, std::string il, image::SpirvModule module);
   /// With no `binaries`, a program that is about to be linked.
   Program(Ref<Context> context, std::vector<cl_device_id> devices,
           std::span<const std::shared_ptr<const image::Image>> binaries = {});
@@ -60,6 +63,7 @@ class Program {
   [[nodiscard]] const Context& context() const { return *context_; }
   [[nodiscard]] const Ref<Context>& owner() const { return context_; }
   [[nodiscard]] Origin origin() const { return origin_; }
+  /// OpenCL C, or the bytes of SPIR-V.
   [[nodiscard]] const std::string& source() const { return source_; }
   [[nodiscard]] const std::vector<cl_device_id>& devices() const { return devices_; }
 
@@ -70,8 +74,13 @@ class Program {
   /// Of any device, since all have the same kernels. Refuses if there is none.
   [[nodiscard]] std::shared_ptr<const Build> executable() const;
 
+  /// Both are only for a program of SPIR-V. A value counts from the next build.
+  void specialise(cl_uint id, std::span<const std::byte> value);
+  [[nodiscard]] std::string specialised_il() const;
+
   /// Marks builds as in progress. Refuses if one already is, or if kernels are attached.
   void begin_builds(std::span<const cl_device_id> devices);
+  /// It serves the parts of `device` too.
   void end_build(cl_device_id device, Build build);
   /// Held during a build that the application did not ask for, so that others wait for it.
   std::mutex& implicit_build_mutex() { return implicit_build_mutex_; }
@@ -83,6 +92,7 @@ class Program {
   Ref<Context> context_;
   Origin origin_;
   std::string source_;
+  std::unique_ptr<image::SpirvModule> module_;
   std::vector<cl_device_id> devices_;
   mutable std::mutex mutex_;
   std::mutex implicit_build_mutex_;

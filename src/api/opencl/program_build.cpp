@@ -6,6 +6,7 @@
 #include "api/opencl/program.hpp"
 #include "base/error.hpp"
 #include "runtime/runtime.hpp"
+#include "runtime/spirv_translator.hpp"
 
 namespace weft::opencl {
 namespace {
@@ -48,6 +49,16 @@ std::vector<cl_device_id> devices_or(const std::vector<cl_device_id>& all, cl_ui
 }
 
 std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
+
+/// Puts the program's own code into `request`.
+image::Request with_code_of(const Program& program, image::Request request) {
+  if (program.origin() == Program::Origin::il) {
+    request.spir = runtime::translate_spirv(program.specialised_il());
+  } else {
+    request.source = {source_name, program.source()};
+  }
+  return request;
+}
 
 image::Reply compile_for(cl_device_id device, image::Request request) {
   device->core->aim(request);
@@ -113,8 +124,7 @@ void build(const Ref<Program>& program, Order order) {
       return runtime::Runtime::instance().fit_to(*device->core, *program->build_for(device)->image,
                                                  order.options);
     }
-    return compile_for(device,
-                       {.source = {{source_name, program->source()}}, .options = order.options});
+    return compile_for(device, with_code_of(*program, {.options = order.options}));
   });
 }
 
@@ -199,11 +209,10 @@ cl_int clCompileProgram(cl_program handle, cl_uint device_count, const cl_device
         {CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE},
         callback,
         user_data};
-    require(program->origin() == Program::Origin::source, CL_INVALID_OPERATION,
-            "the program has no source");
-    image::Request request{.source = {{source_name, program->source()}},
-                           .options = order.options,
-                           .stage = image::Stage::object};
+    require(
+        program->origin() == Program::Origin::source || program->origin() == Program::Origin::il,
+        CL_INVALID_OPERATION, "the program has no source");
+    image::Request request{.options = order.options, .stage = image::Stage::object};
     for (cl_uint index = 0; index < header_count; ++index) {
       require(header_names[index] != nullptr, CL_INVALID_VALUE, "header {} has no name", index);
       const Program& header = unwrap<Program>(headers[index]);
@@ -212,7 +221,9 @@ cl_int clCompileProgram(cl_program handle, cl_uint device_count, const cl_device
         request.headers.push_back({header_names[index], header.source()});
       }
     }
-    carry_out(program, order, [&](cl_device_id device) { return compile_for(device, request); });
+    carry_out(program, order, [&](cl_device_id device) {
+      return compile_for(device, with_code_of(*program, request));
+    });
   });
 }
 

@@ -20,6 +20,7 @@ class Submission {
   [[nodiscard]] bool has_wait_list() const { return !after_.empty() || !after_nodes_.empty(); }
 
   [[nodiscard]] Memory& buffer(cl_mem handle) const { return buffer_in(queue_.context(), handle); }
+  [[nodiscard]] Memory& memory(cl_mem handle) const { return memory_in(queue_.context(), handle); }
 
   /// Both return null if the queue's commands are going into a graph.
   std::shared_ptr<core::Task> enqueue(cl_command_type type, const runtime::LibraryCall& call);

@@ -1,8 +1,17 @@
+# The host's accessors sample with the kernels' code, which only Clang can compile.
+find_program(WEFT_SAMPLING_COMPILER clang++-22 REQUIRED)
+set(sampling ${PROJECT_SOURCE_DIR}/src/compiler/builtins/textures/cpu.cu)
+add_custom_command(OUTPUT sampling.o
+  COMMAND ${WEFT_SAMPLING_COMPILER} -x c++ -std=c++20 -O2 -fPIC -fvisibility=hidden -Wall -Wextra -Werror
+          -fno-strict-aliasing -fmax-type-align=1 -D__weft_trap=abort -I${PROJECT_SOURCE_DIR}/src
+          -MD -MF sampling.d -c ${sampling} -o sampling.o
+  DEPENDS ${sampling} DEPFILE sampling.d VERBATIM)
+
 add_library(weft-sycl SHARED
   accessor.cpp boundary.cpp buffer.cpp bundle.cpp constants.cpp context.cpp device_info.cpp event.cpp
   group.cpp host_work.cpp kernel_id.cpp kernel_object.cpp late_errors.cpp launch.cpp platform.cpp
   queue.cpp scratch.cpp storage.cpp stream.cpp transfer.cpp units.cpp usm.cpp
-  language.cpp native.cpp
+  bindless.cpp image.cpp language.cpp native.cpp sampling.o
   graph/content.cpp graph/draft.cpp graph/executable.cpp graph/graph.cpp graph/recording.cpp)
 target_include_directories(weft-sycl PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(weft-sycl PRIVATE weft)

@@ -42,8 +42,9 @@ class BufferAccessor final : public Accessor {
   const abi::Access::Kind kind;
   const std::shared_ptr<Storage> storage;
   const std::shared_ptr<core::Buffer> memory;
-  const core::Range view;     ///< Where `memory` lies in `storage`.
-  const core::Access access;  ///< To all of `memory`.
+  const core::Range view;                  ///< Where `memory` lies in `storage`.
+  const core::Access access;               ///< To all of `memory`.
+  std::shared_ptr<core::Texture> texture;  ///< For an image. It is set at once.
 
  private:
   void take_for_host(Buffer& buffer);

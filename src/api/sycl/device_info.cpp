@@ -4,6 +4,7 @@
 #include <optional>
 #include <sycl/library/memory_model.hpp>
 
+#include "api/sycl/image.hpp"
 #include "api/sycl/native.hpp"
 #include "api/sycl/platform.hpp"
 #include "base/version.hpp"
@@ -24,7 +25,8 @@ constexpr std::uint32_t x86_architecture = 1;
 
 std::vector<aspect> aspects_of(const Device& device) {
   std::vector<aspect> aspects;
-  for (int each = 0; each <= static_cast<int>(aspect::ext_oneapi_tangle); ++each) {
+  for (int each = 0; each <= static_cast<int>(aspect::ext_oneapi_unique_addressing_per_dim);
+       ++each) {
     if (device.has(static_cast<aspect>(each))) aspects.push_back(static_cast<aspect>(each));
   }
   return aspects;
@@ -124,10 +126,24 @@ Found capabilities(const Device& device, std::string_view name) {
   }
   require(name != "parent_device", errc::invalid, "{} is not a sub-device", device.core.name());
   // All that has to do with these is empty, 0 or false.
-  for (const char* part : {"image", "samplers", "partition_", "built_in_kernel", "extensions",
-                           "sub_group_independent_forward_progress"}) {
+  for (const char* part :
+       {"partition_", "built_in_kernel", "extensions", "sub_group_independent_forward_progress"}) {
     if (name.find(part) != std::string_view::npos) return Answer();
   }
+  return std::nullopt;
+}
+
+Found images(const Device& device, std::string_view name) {
+  using namespace image_limits;
+  if (name == "image_support") return true;
+  if (name.ends_with("_image_args") || name == "max_samplers") return 128;  // Nothing enforces it.
+  if (name.starts_with("image3d_max_")) return solid_side;
+  if (name == "image_max_array_size") return layers;
+  if (name == "image_max_buffer_size") return row;
+  if (name == "max_image_linear_row_pitch") return pitch;
+  if (name.starts_with("image2d_max_") || name.starts_with("max_image_linear_")) return side;
+  if (name == "image_row_pitch_align")
+    return std::max(device.core.limits().texture_row_alignment, 16U);
   return std::nullopt;
 }
 
@@ -157,7 +173,6 @@ bool Device::has(aspect wanted) const {
     case aspect::accelerator:
     case aspect::custom:
     case aspect::emulated:
-    case aspect::image:
       return false;
     case aspect::cpu:
     case aspect::host_debuggable:
@@ -179,12 +194,12 @@ bool Device::has(aspect wanted) const {
     case aspect::ext_intel_memory_bus_width:
       return gpu != nullptr;
     default:
-      return wanted <= aspect::ext_oneapi_tangle;
+      return wanted <= aspect::ext_oneapi_tangle || wanted >= aspect::ext_oneapi_bindless_images;
   }
 }
 
 Answer Device::ask(std::string_view name, Object* other) {
-  for (const auto subject : {identity, limits, hardware, capabilities}) {
+  for (const auto subject : {identity, limits, hardware, capabilities, images}) {
     if (Found answer = subject(*this, name)) return std::move(*answer);
   }
   core::Accelerator* const gpu = core.accelerator();

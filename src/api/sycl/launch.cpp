@@ -52,7 +52,8 @@ void bind_accessors(const Group& group, const std::vector<Capture>& captures,
     require(group.has(global), errc::kernel_argument,
             "the kernel has an accessor that is not its command group's. Pass a placeholder to "
             "handler::require");
-    launch.bindings.push_back({global.memory, offset, access_within(group, global)});
+    launch.bindings.push_back(
+        {global.memory, offset, access_within(group, global), global.texture});
   }
 }
 

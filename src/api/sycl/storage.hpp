@@ -6,6 +6,7 @@
 #include "api/sycl/boundary.hpp"
 #include "core/buffer.hpp"
 #include "core/event.hpp"
+#include "core/texture.hpp"
 
 namespace weft::sycl {
 
@@ -65,6 +66,8 @@ class Storage {
   Users users;
   std::atomic<bool> is_written = false;
   std::atomic<unsigned> recordings = 0;  ///< Those in progress that have a command which uses it.
+  std::once_flag has_texture;
+  std::shared_ptr<core::Texture> texture;  ///< Of an image.
 
  private:
   std::byte* contents_;

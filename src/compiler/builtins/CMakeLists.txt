@@ -34,9 +34,9 @@ function(weft_pack_builtins name)
   set(${name}_archive ${archive} PARENT_SCOPE)
 endfunction()
 
-set(headers opencl/overloads.h opencl/real.h cuda/c_names.h cuda/pair.h)
+set(headers opencl/half.h opencl/overloads.h opencl/real.h cuda/c_names.h cuda/pair.h)
 set(bitcode ${WEFT_LIBCLC})
-foreach(name IN ITEMS atomic convert integer native work_item)
+foreach(name IN ITEMS atomic convert half_data half_math image integer native work_item)
   weft_add_builtins(opencl/${name} 32)
 endforeach()
 foreach(name IN ITEMS exact geometric store_half transcendental)
@@ -49,6 +49,12 @@ foreach(name IN ITEMS math norm rounding)
 endforeach()
 weft_add_builtins(cuda/bessel 64)
 weft_add_builtins(cuda/packed 32)
+# With these flags, C++ has OpenCL C's types.
+foreach(name IN ITEMS generic sub_group work_group)
+  weft_add_device_library(opencl/${name} 70 -fsigned-char -fwrapv -fno-vectorize -fno-slp-vectorize
+    -Xclang -fnative-half-type -Xclang -fnative-half-arguments-and-returns)
+endforeach()
+list(APPEND bitcode ${library})
 weft_pack_builtins(builtins)
 
 foreach(name IN ITEMS angle arithmetic coefficients exponential instructions logarithm)
@@ -71,8 +77,17 @@ add_executable(weft-pack-builtins pack_builtins.cpp ../ir/bitcode.cpp)
 weft_use_llvm(weft-pack-builtins)
 set_target_properties(weft-pack-builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
 
+set(library "")
+foreach(name IN ITEMS cpu driver gpu)
+  weft_add_device_library(textures/${name} 70 -ffp-contract=on -fno-slp-vectorize -Os)
+endforeach()
+
 weft_add_layer(weft_compiler_builtins
-  SOURCES bind_coordinates.cpp gpu_math.cpp link_builtins.cpp ${builtins_archive} ${gpu_archive})
+  SOURCES bind_coordinates.cpp gpu_math.cpp link_builtins.cpp link_textures.cpp
+          ${builtins_archive} ${gpu_archive} ${library}
+  USES weft_compiler_ir)
+set_source_files_properties(link_textures.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_TEXTURE_LIBRARY="${CMAKE_CURRENT_BINARY_DIR}" OBJECT_DEPENDS "${library}")
 weft_use_llvm(weft_compiler_builtins)
 set_property(SOURCE link_builtins.cpp PROPERTY COMPILE_DEFINITIONS
   WEFT_BUILTINS_ARCHIVE="${builtins_archive}" WEFT_GPU_ARCHIVE="${gpu_archive}")

@@ -8,6 +8,7 @@
 
 #include <map>
 
+#include "base/demangle.hpp"
 #include "base/error.hpp"
 #include "compiler/builtins/archive.hpp"
 #include "compiler/builtins/bind_coordinates.hpp"
@@ -88,6 +89,18 @@ void link_builtins(llvm::Module& module) {
   bind_coordinates(module);
   link_families(module, builtins_archive(),
                 [](const llvm::Function& function) { return function.isDeclaration(); });
+}
+
+std::string find_builtin(llvm::StringRef relative, std::string_view signature,
+                         llvm::LLVMContext& context) {
+  static const auto families = read_index(builtins_archive());
+  const auto family = families.find(family_of(relative));
+  if (family == families.end()) return {};
+  const auto overloads = cantFail(llvm::getLazyBitcodeModule({family->second, relative}, context));
+  for (const llvm::Function& function : *overloads) {
+    if (demangle(function.getName()) == signature) return function.getName().str();
+  }
+  return {};
 }
 
 void link_gpu_builtins(llvm::Module& module) {

@@ -76,8 +76,10 @@ class FamilyCopier final : llvm::ValueMaterializer {
       return copy;
     }
     if (auto* table = dyn_cast<llvm::GlobalVariable>(value)) {
+      const bool is_scratch = table->hasLinkOnceLinkage();  // Families share those.
       auto* copy = new llvm::GlobalVariable(
-          module_, table->getValueType(), true, llvm::GlobalValue::PrivateLinkage,
+          module_, table->getValueType(), !is_scratch,
+          is_scratch ? table->getLinkage() : llvm::GlobalValue::PrivateLinkage,
           table->getInitializer(), table->getName(), nullptr, {}, table->getAddressSpace());
       copy->setAlignment(table->getAlign());
       return copy;

@@ -101,8 +101,10 @@ void guard_accesses(Function& function, Sites& sites) {
   const DominatorTree dominators(function);
   Roots roots;
   SmallVector<Access, 0> accesses = accesses_in(function);
-  erase_if(accesses,
-           [](const Access& each) { return is_within_own_variable(each.address->get()); });
+  erase_if(accesses, [](const Access& each) {
+    return is_within_own_variable(each.address->get()) ||
+           each.instruction().hasMetadata(LLVMContext::MD_nosanitize);
+  });
   const DenseSet<const Use*> quiet = find_quiet_accesses(function, accesses);
   DenseMap<std::pair<const Value*, unsigned>, unsigned> slots;
   for (const Access& access : accesses) {

@@ -10,6 +10,7 @@
 #include "compiler/cpu/entry_point.hpp"
 #include "compiler/cpu/fibre_entry_point.hpp"
 #include "compiler/cpu/optimise.hpp"
+#include "compiler/ir/flags.hpp"
 #include "compiler/ir/guard_divisions.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/kernels.hpp"
@@ -76,16 +77,20 @@ Pipeline<Module> inlining_pipeline(Optimiser& optimiser, check::Sites& sites) {
   };
 }
 
-Pipeline<Module> generic_pointer_pipeline(Optimiser& optimiser) {
-  return {
-      {"mark-implicit-waits",
-       [&](Module& all) {
-         const bool are_warps_in_step = ir::has_kernel_with(ir::warps_attribute, all);
-         mark_implicit_waits(all, are_warps_in_step, optimiser);
-       }},
-      // It skips volatile accesses, so it comes second.
-      {"find-address-spaces", [&](Module& all) { find_address_spaces(all, optimiser); }},
-  };
+Pipeline<Module> generic_pointer_pipeline(const Module& module, Optimiser& optimiser) {
+  const bool is_cuda = ir::has_kernel_with(ir::warps_attribute, module);
+  const bool may_wait = is_cuda || ir::has_kernel_with(ir::sub_groups_attribute, module);
+  Pipeline<Module> passes;
+  if (may_wait) {
+    passes.push_back({"mark-implicit-waits",
+                      [&, is_cuda](Module& all) { mark_implicit_waits(all, is_cuda, optimiser); }});
+  }
+  // It skips volatile accesses, so it comes second.
+  if (may_wait || ir::has_flag(module, ir::generic_pointers_flag)) {
+    passes.push_back(
+        {"find-address-spaces", [&](Module& all) { find_address_spaces(all, optimiser); }});
+  }
+  return passes;
 }
 
 /// A guard hides an address from the passes before, and its access from the optimiser after.
@@ -171,10 +176,7 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
   Optimiser optimiser(machine);
   check::Sites sites(module);
   run_on(module, inlining_pipeline(optimiser, sites));
-  if (ir::has_kernel_with(ir::warps_attribute, module) ||
-      ir::has_kernel_with(ir::sub_groups_attribute, module)) {
-    run_on(module, generic_pointer_pipeline(optimiser));
-  }
+  run_on(module, generic_pointer_pipeline(module, optimiser));
   run_on(module, checking_pipeline(sites));
   Callees callees = find_callees(module);
   bind_callees(callees);

@@ -10,6 +10,7 @@
 #include <future>
 
 #include "base/error.hpp"
+#include "compiler/builtins/link_textures.hpp"
 #include "compiler/check/prepare.hpp"
 #include "compiler/cpu/bind_math.hpp"
 #include "compiler/cpu/computed_gotos.hpp"
@@ -108,6 +109,7 @@ void compile(Batch& batch, llvm::Module& module, const image::Request& request) 
   // Reading assembly inlines and simplifies, so this cannot wait for the other passes.
   if (request.purpose == image::Purpose::checking) check::preserve_source(module);
   read_assembly(module, is_for_debugger);
+  builtins::link_cpu_textures(module);
   retarget(module, *machine);
   choose_scopes(module);
   export_variables(module);

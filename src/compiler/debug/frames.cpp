@@ -110,7 +110,8 @@ void hide_libraries(Module& module) {
     } else if (is_of_library(function) ||
                module.getFunction((body_prefix + function.getName()).str())) {
       stripDebugInfo(function);
-    } else if (function.hasFnAttribute(ir::sub_groups_attribute)) {
+    } else if (function.hasFnAttribute(ir::sub_groups_attribute) &&
+               function.getName().starts_with("sycl_")) {
       name_sycl_kernel(function);
     }
   }

@@ -24,9 +24,11 @@ weft_add_layer(weft_compiler_frontend
     kernel_ir.cpp
     name_expressions.cpp
     opencl_c.cpp
+    opencl_model.cpp
     pack_printf.cpp
     recording_file_system.cpp
     return_in_memory.cpp
+    spir.cpp
     sycl/attributes.cpp
     sycl/call_tree.cpp
     sycl/device_pass.cpp

@@ -8,6 +8,7 @@
 #include "compiler/frontend/cuda.hpp"
 #include "compiler/frontend/errors.hpp"
 #include "compiler/frontend/expand_powers.hpp"
+#include "compiler/frontend/opencl_model.hpp"
 #include "compiler/frontend/variables.hpp"
 #include "compiler/ir/flags.hpp"
 #include "compiler/ir/intrinsics.hpp"
@@ -46,14 +47,6 @@ std::string undefined_symbols(const llvm::Module& module) {
   return errors;
 }
 
-/// Only images have an access qualifier.
-bool takes_image(const llvm::Function& kernel) {
-  const llvm::MDNode* qualifiers = kernel.getMetadata("kernel_arg_access_qual");
-  return qualifiers != nullptr && any_of(qualifiers->operands(), [](const llvm::MDOperand& access) {
-           return !access.equalsStr("none");
-         });
-}
-
 std::string unsupported_call(const llvm::CallBase& call, bool is_cuda) {
   if (call.isInlineAsm() && !is_cuda)
     return error_at(call, "inline assembly is not supported, except in CUDA");
@@ -78,10 +71,6 @@ std::string unsupported_kernels(const llvm::Module& module) {
   for (const llvm::Function& kernel : module) {
     if (!ir::is_kernel(kernel)) continue;
     const std::string name = demangle(kernel.getName());
-    if (takes_image(kernel)) {
-      errors += error_at(
-          kernel, fmt::format("kernel '{}' takes an image, and images are not supported", name));
-    }
     kernel.removeDeadConstantUsers();
     if (!kernel.use_empty()) {
       errors += error_at_use_of(
@@ -115,6 +104,7 @@ std::string complete_program(llvm::Module& module) {
   hide_from_the_host(module);
   expand_powers(module);
   ir::remove_unused(module);
+  bind_opencl_model(module);
   builtins::link_builtins(module);
   hide_from_the_host(module);
   const std::string unsupported = unsupported_constructs(module);

@@ -5,6 +5,7 @@
 
 #include "compiler/frontend/cuda.hpp"
 #include "compiler/frontend/sycl/kernels.hpp"
+#include "compiler/ir/flags.hpp"
 #include "compiler/ir/intrinsics.hpp"
 
 namespace weft::frontend {
@@ -12,7 +13,7 @@ namespace {
 
 llvm::StringRef metadata_of(const llvm::Argument& argument, llvm::StringRef kind) {
   const llvm::MDNode* list = argument.getParent()->getMetadata(kind);
-  if (list == nullptr) return {};
+  if (list == nullptr || argument.getArgNo() >= list->getNumOperands()) return {};
   return cast<llvm::MDString>(list->getOperand(argument.getArgNo()))->getString();
 }
 
@@ -20,7 +21,14 @@ std::uint32_t number_at(const llvm::MDNode& node, unsigned index) {
   return llvm::mdconst::extract<llvm::ConstantInt>(node.getOperand(index))->getZExtValue();
 }
 
-image::ArgumentKind kind_of(const llvm::Type& type) {
+image::ArgumentKind kind_of(const llvm::Argument& argument, const llvm::Type& type) {
+  // Only images have an access qualifier.
+  if (metadata_of(argument, "kernel_arg_access_qual").contains('_')) {
+    return image::ArgumentKind::texture;
+  }
+  if (metadata_of(argument, "kernel_arg_base_type") == "sampler_t") {
+    return image::ArgumentKind::sampler;
+  }
   switch (type.isPointerTy() ? type.getPointerAddressSpace() : 0) {
     case ir::global_space:
       return image::ArgumentKind::global_pointer;
@@ -40,8 +48,11 @@ image::Argument describe(const llvm::Argument& argument, std::uint32_t first_fre
   const llvm::Align alignment =
       is_struct ? argument.getParamAlign().valueOrOne() : layout.getABITypeAlign(type);
   const llvm::StringRef qualifiers = metadata_of(argument, "kernel_arg_type_qual");
+  const llvm::StringRef access = metadata_of(argument, "kernel_arg_access_qual");
+  const image::ArgumentKind kind = kind_of(argument, *type);
+  const bool is_texture = kind == image::ArgumentKind::texture;
   return {
-      .kind = kind_of(*type),
+      .kind = kind,
       .offset = static_cast<std::uint32_t>(alignTo(first_free_offset, alignment)),
       .size = static_cast<std::uint32_t>(layout.getTypeAllocSize(type)),
       .name = metadata_of(argument, "kernel_arg_name").str(),
@@ -49,6 +60,9 @@ image::Argument describe(const llvm::Argument& argument, std::uint32_t first_fre
       .is_const = qualifiers.contains("const"),
       .is_restrict = qualifiers.contains("restrict"),
       .is_volatile = qualifiers.contains("volatile"),
+      .texture_type = is_texture ? metadata_of(argument, "kernel_arg_base_type").str() : "",
+      .is_read = access.contains("read"),
+      .is_written = access.contains("write"),
   };
 }
 
@@ -59,7 +73,7 @@ image::GroupShape shape_in(const llvm::MDNode& node) {
 std::string hinted_type(const llvm::MDNode& hint) {
   const llvm::Type* type = cast<llvm::ValueAsMetadata>(hint.getOperand(0))->getType();
   const unsigned bits = type->getScalarSizeInBits();
-  std::string name = bits == 64 ? "double" : "float";
+  std::string name = bits == 64 ? "double" : bits == 32 ? "float" : "half";
   if (type->isIntOrIntVectorTy()) {
     name = bits == 8 ? "char" : bits == 16 ? "short" : bits == 32 ? "int" : "long";
     if (number_at(hint, 1) == 0) name.insert(0, "u");
@@ -94,6 +108,7 @@ image::Kernel describe(const llvm::Function& function) {
   if (const auto most = function.getFnAttributeAsParsedInteger(most_items_attribute); most != 0) {
     kernel.most_group_items = most;
   }
+  kernel.allows_partial_groups = ir::has_flag(*function.getParent(), ir::partial_groups_flag);
   kernel.sycl = sycl::describe(function);
   return kernel;
 }

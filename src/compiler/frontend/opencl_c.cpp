@@ -35,16 +35,21 @@ std::vector<std::string> clang_arguments(const std::string& source_path, bool ha
       // This target passes arguments as they are written, and has kernel IR's address spaces.
       "-triple", "nvptx64-nvidia-cuda", "-U__NVPTX__", "-U__PTX__",
       "-x", "cl", "-cl-std=" + options.standard, enabled_features(), "-D__OPENCL_VERSION__=300",
+      "-D__IMAGE_SUPPORT__",
       "-fdeclare-opencl-builtins", "-include", base_header_path,
       "-nostdsysteminc", "-nobuiltininc",
       // IR that is fit to optimise, but not yet optimised.
       "-O2", "-disable-llvm-passes", "-disable-llvm-verifier",
-      "-ffp-contract=on", "-cl-kernel-arg-info", "-cl-uniform-work-group-size",
+      "-ffp-contract=on", "-cl-kernel-arg-info",
       "-debug-info-kind=line-tables-only", "-dwarf-version=5", "-fdebug-compilation-dir=.",
       "-main-file-name", llvm::sys::path::filename(source_path).str(),
       "-ferror-limit", "50", "-disable-free",
   };
   // clang-format on
+  if (options.standard == "CL3.0") {
+    // Besides those for generic pointers, which would hide where an atomic's memory is.
+    arguments.emplace_back("-D__opencl_c_named_address_space_builtins");
+  }
   if (options.describes_variables) {
     // The ends of lifetimes would be extra stops for a step.
     arguments.insert(arguments.end(), {"-debug-info-kind=standalone", "-disable-lifetime-markers"});

@@ -31,7 +31,6 @@ constexpr auto without_effect = std::to_array<std::string_view>({
     "-cl-no-signed-zeroes",  // As the specification spells it for the linker.
     "-cl-no-subgroup-ifp",
     "-cl-opt-disable",
-    "-cl-uniform-work-group-size",
 });
 
 bool is_one_of(std::span<const std::string_view> list, std::string_view word) {
@@ -148,6 +147,8 @@ Options parse_options(std::string_view text) {
       options.flush_denormals = true;
     } else if (*word == "-cl-strict-aliasing") {
       options.strict_aliasing = true;
+    } else if (*word == "-cl-uniform-work-group-size") {
+      options.has_uniform_groups = true;
     } else if (*word == "-create-library") {
       options.create_library = true;
     } else if (*word == "-enable-link-options") {

@@ -16,6 +16,7 @@ struct Options {
   bool is_for_debugger = false;
   bool flush_denormals = false;
   bool strict_aliasing = false;
+  bool has_uniform_groups = false;
   bool create_library = false;
   std::string warnings;  ///< For the build log.
 };

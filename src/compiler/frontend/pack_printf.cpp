@@ -20,6 +20,9 @@ Kind kind_of(const llvm::Type& element, unsigned string_space) {
 void append_fields(llvm::IRBuilder<>& builder, const llvm::DataLayout& layout,
                    llvm::Value* argument, unsigned string_space,
                    llvm::SmallVectorImpl<llvm::Value*>& fields) {
+  if (llvm::Type* type = argument->getType(); type->getScalarType()->isHalfTy()) {
+    argument = builder.CreateFPExt(argument, type->getWithNewType(builder.getFloatTy()));
+  }
   const auto* vector = dyn_cast<llvm::FixedVectorType>(argument->getType());
   llvm::Type* element = argument->getType()->getScalarType();
   const unsigned count = vector != nullptr ? vector->getNumElements() : 1;

@@ -125,6 +125,16 @@ bool is_marked_variable(const llvm::Value& value) {
   return variable != nullptr && variable->hasAttribute(ir::variable_attribute);
 }
 
+std::uint64_t count_global_bytes(const llvm::Module& module) {
+  std::uint64_t bytes = 0;
+  for (const GlobalVariable& variable : module.globals()) {
+    if (variable.getAddressSpace() == ir::global_space && !variable.isDeclaration()) {
+      bytes += module.getDataLayout().getTypeAllocSize(variable.getValueType());
+    }
+  }
+  return bytes;
+}
+
 std::vector<image::Variable> describe_variables(const llvm::Module& module, std::string& errors) {
   const DataLayout& layout = module.getDataLayout();
   std::vector<image::Variable> variables;

@@ -20,4 +20,6 @@ bool is_marked_variable(const llvm::Value& value);
 /// Lists the marked variables. Adds to `errors` for an initial value that the host cannot make.
 std::vector<image::Variable> describe_variables(const llvm::Module& module, std::string& errors);
 
+std::uint64_t count_global_bytes(const llvm::Module& module);
+
 }  // namespace weft::frontend

@@ -5,7 +5,7 @@ add_library(weft_compiler_ir STATIC
   line_tables.cpp
   link_needed.cpp
   managed_variables.cpp
-  prune.cpp
+  prune.cpp retype.cpp
   sources.cpp
   specialise.cpp
 )

@@ -18,6 +18,12 @@ inline constexpr llvm::StringLiteral flush_denormals_flag = "weft-flush-denormal
 /// The module flag of a source that only GPUs will run.
 inline constexpr llvm::StringLiteral only_gpus_flag = "weft-only-gpus";
 
+/// The module flag of an OpenCL program whose grids may end with partial groups.
+inline constexpr llvm::StringLiteral partial_groups_flag = "weft-partial-groups";
+
+/// The module flag of an OpenCL program that may have generic pointers.
+inline constexpr llvm::StringLiteral generic_pointers_flag = "weft-generic-pointers";
+
 inline bool has_flag(const llvm::Module& module, llvm::StringRef flag) {
   const auto* value = llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(flag));
   return value != nullptr && !value->isZero();

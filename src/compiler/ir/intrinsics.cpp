@@ -12,14 +12,16 @@ constexpr llvm::StringLiteral prefix = "__weft_";
 
 /// In the order of the enumeration.
 constexpr auto names = std::to_array<llvm::StringRef>(
-    {"global_id",      "local_id",      "group_id",     "global_offset",
-     "local_size",     "group_count",   "dimensions",   "barrier",
-     "print",          "barrier_count", "grid_barrier", "is_cooperative",
-     "warp_barrier",   "warp_shuffle",  "warp_ballot",  "warp_match",
-     "warp_active",    "allocate",      "release",      "clock",
-     "pause",          "assert_failed", "trap",         "yield",
-     "exit",           "pointer",       "space_of",     "dynamic_local_bytes",
-     "grid_workspace", "launch",        "architecture", "specialise"});
+    {"global_id",      "local_id",       "group_id",      "global_offset",
+     "local_size",     "group_count",    "dimensions",    "barrier",
+     "print",          "barrier_count",  "grid_barrier",  "is_cooperative",
+     "warp_barrier",   "warp_shuffle",   "warp_ballot",   "warp_match",
+     "warp_active",    "allocate",       "release",       "clock",
+     "pause",          "assert_failed",  "trap",          "yield",
+     "exit",           "pointer",        "space_of",      "dynamic_local_bytes",
+     "grid_workspace", "launch",         "piece",         "texture_sample",
+     "texture_fetch",  "texture_gather", "texture_store", "texture_query",
+     "surface_load",   "surface_store",  "architecture",  "specialise"});
 static_assert(names.size() == static_cast<std::size_t>(Intrinsic::specialise) + 1);
 
 std::string symbol_of(Intrinsic intrinsic) {

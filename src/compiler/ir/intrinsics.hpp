@@ -23,8 +23,9 @@ inline bool is_kernel(const llvm::Function& function) {
 /// each other, and a warp's volatile accesses to local memory happen in step.
 inline constexpr llvm::StringLiteral warps_attribute = "weft-warps";
 
-/// Marks a kernel that follows SYCL's model. Its grid is OpenCL's. Its pointers are generic, its
-/// work-items may wait for each other, and its sub-groups are warps.
+/// Marks a kernel that follows SYCL's model, as does OpenCL C that uses sub-groups. Its grid is
+/// OpenCL's. Its pointers are generic, its work-items may wait for each other, and its sub-groups
+/// are warps.
 inline constexpr llvm::StringLiteral sub_groups_attribute = "weft-sub-groups";
 
 /// Marks such a kernel if each group has one work-item, which loops over the logical ones.
@@ -111,6 +112,23 @@ enum class Intrinsic : std::uint8_t {
 
   launch,  ///< ptr (): the image::CpuLaunch. Only the CPU's checks use it, and no image holds it.
 
+  piece,  ///< i64 (i32 offset): the word of the launch's image::GridPiece at that offset.
+
+  // image/texture.hpp has the numbers that these take. A texture is an i64, and a texel <4 x i32>
+  // with red first: the bits of floats, unless its form says integers. A layer is clamped. Each
+  // back end starts by linking their code: see builtins/link_textures.hpp.
+  texture_sample,  ///< texel (texture, i32 form, i32 sampler, float x, y and z, i32 layer)
+  texture_fetch,   ///< texel (texture, i32 form, i32 sampler, i32 x, y and z, i32 layer)
+  /// texel (texture, i32 form, float x and y, i32 channel): that channel of the four texels that a
+  /// linear filter would blend, from the last row's first against the clock.
+  texture_gather,
+  texture_store,  ///< void (texture, i32 form, i32 x, y and plane, texel): nothing if outside.
+  texture_query,  ///< i32 (texture, i32 query)
+  /// <4 x i32> (texture, i32 form, i32 boundary, i32 bytes, i32 x, y and plane): that many raw
+  /// bytes, from byte `x` of a row. Both numbers are multiples of a power of two up to 16.
+  surface_load,
+  surface_store,  ///< void (the same, <4 x i32>)
+
   // No back end sees these two. See specialise.hpp.
   architecture,  ///< i32 (): the compute capability of the target, or 0 for a CPU.
   specialise,  ///< void (ptr key, ptr value, i64 bytes): overwrites the value, if it is given one.
@@ -119,6 +137,10 @@ enum class Intrinsic : std::uint8_t {
 constexpr bool is_group_collective(Intrinsic intrinsic) {
   return intrinsic == Intrinsic::barrier || intrinsic == Intrinsic::barrier_count ||
          intrinsic == Intrinsic::grid_barrier;
+}
+
+constexpr bool is_for_textures(Intrinsic intrinsic) {
+  return intrinsic >= Intrinsic::texture_sample && intrinsic <= Intrinsic::surface_store;
 }
 
 constexpr bool is_warp_collective(Intrinsic intrinsic) {

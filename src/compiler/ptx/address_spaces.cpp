@@ -1,11 +1,7 @@
 #include "compiler/ptx/address_spaces.hpp"
 
-#include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/ValueMapper.h>
-
 #include "compiler/ir/intrinsics.hpp"
-#include "compiler/ptx/functions.hpp"
+#include "compiler/ir/retype.hpp"
 
 namespace weft::ptx {
 
@@ -20,110 +16,12 @@ unsigned space_for(const GlobalVariable& variable) {
   return kind == "constant" && !variable.use_empty() ? ir::constant_space : ir::global_space;
 }
 
-class Flattener final : ValueMapTypeRemapper, ValueMaterializer {
- public:
-  void run(Module& module) {
-    for (Function& function : make_early_inc_range(module)) change_signature(function);
-    const SmallVector<GlobalVariable*> variables(make_pointer_range(module.globals()));
-    const auto copies = map_to_vector(variables, [&](auto* each) { return move(*each); });
-    for (const auto& [old, copy] : zip(variables, copies)) {
-      if (old->hasInitializer()) copy->setInitializer(map(old->getInitializer()));
-    }
-    for (Function& function : module) change_body(function);
-
-    values_.clear();
-    for (GlobalVariable* old : variables) old->dropAllReferences();
-    for (GlobalVariable* old : variables) {
-      old->removeDeadConstantUsers();
-      old->eraseFromParent();
-    }
-  }
-
- private:
-  static inline const RemapFlags flags = RF_NoModuleLevelChanges | RF_IgnoreMissingLocals;
-
-  Type* remapType(Type* type) override {
-    if (Type* known = types_.lookup(type)) return known;
-    Type* changed = changed_type(type);
-    return types_[type] = changed;
-  }
-
-  Type* changed_type(Type* type) {
-    if (type->isPointerTy() && type->getPointerAddressSpace() != ir::global_space) {
-      return PointerType::get(type->getContext(), ir::generic_space);
-    }
-    const auto parts = map_to_vector(type->subtypes(), [&](Type* part) { return remapType(part); });
-    if (equal(parts, type->subtypes())) return type;
-    if (const auto* record = dyn_cast<StructType>(type)) {
-      return StructType::get(type->getContext(), parts, record->isPacked());
-    }
-    if (const auto* function = dyn_cast<FunctionType>(type)) {
-      return FunctionType::get(parts[0], ArrayRef(parts).drop_front(), function->isVarArg());
-    }
-    if (type->isArrayTy()) return ArrayType::get(parts[0], type->getArrayNumElements());
-    return type->getWithNewType(parts[0]);
-  }
-
-  /// A cast between two spaces that have become one would be invalid.
-  Value* materialize(Value* value) override {
-    auto* change = dyn_cast<ConstantExpr>(value);
-    if (change == nullptr || change->getOpcode() != Instruction::AddrSpaceCast) return nullptr;
-    return ConstantExpr::getPointerCast(map(change->getOperand(0)), remapType(change->getType()));
-  }
-
-  Constant* map(const Constant* constant) { return MapValue(constant, values_, flags, this, this); }
-
-  GlobalVariable* move(GlobalVariable& old) {
-    old.removeDeadConstantUsers();
-    auto* copy = new GlobalVariable(*old.getParent(), remapType(old.getValueType()),
-                                    old.isConstant(), old.getLinkage(), nullptr, "", nullptr,
-                                    GlobalValue::NotThreadLocal, space_for(old));
-    copy->takeName(&old);
-    copy->copyAttributesFrom(&old);
-    values_[&old] = ConstantExpr::getPointerCast(copy, remapType(old.getType()));
-    return copy;
-  }
-
-  void change_signature(Function& old) {
-    for (Argument& parameter : old.args()) {
-      for (const Attribute::AttrKind kind : {Attribute::ByVal, Attribute::StructRet}) {
-        if (!parameter.hasAttribute(kind)) continue;
-        Type* type = remapType(parameter.getAttribute(kind).getValueAsType());
-        parameter.addAttr(Attribute::get(old.getContext(), kind, type));
-      }
-    }
-    auto* type = cast<FunctionType>(remapType(old.getFunctionType()));
-    if (type == old.getFunctionType()) return;
-
-    Function& changed = move_to_signature(old, type);
-    for (auto [before, after] : zip(old.args(), changed.args())) {
-      before.mutateType(after.getType());
-      before.replaceAllUsesWith(&after);
-    }
-    old.eraseFromParent();
-    if (const auto renamed = Intrinsic::remangleIntrinsicFunction(&changed)) {
-      changed.replaceAllUsesWith(*renamed);
-      changed.eraseFromParent();
-    }
-  }
-
-  void change_body(Function& function) {
-    RemapFunction(function, values_, flags, this, this);
-    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-      if (isa<AddrSpaceCastInst>(instruction) &&
-          instruction.getType() == instruction.getOperand(0)->getType()) {
-        instruction.replaceAllUsesWith(instruction.getOperand(0));
-        instruction.eraseFromParent();
-      }
-    }
-  }
-
-  DenseMap<Type*, Type*> types_;
-  ValueToValueMapTy values_;
-};
+unsigned flat_space(unsigned old) { return old == ir::global_space ? old : ir::generic_space; }
 
 }  // namespace
 
-void flatten_address_spaces(Module& module) { Flattener().run(module); }
+void flatten_address_spaces(Module& module) {
+  ir::change_address_spaces(module, flat_space, space_for);
+}
 
 }  // namespace weft::ptx

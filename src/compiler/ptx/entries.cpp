@@ -6,6 +6,7 @@
 
 #include "compiler/frontend/cuda.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/retype.hpp"
 #include "compiler/ptx/functions.hpp"
 #include "image/gpu_abi.hpp"
 #include "image/gpu_options.hpp"
@@ -73,6 +74,11 @@ void state_limits(Function& entry, const image::Kernel& kernel) {
     if (std::uint64_t{x} * y <= most_group_items / z && z <= deepest_group) {
       entry.addFnAttr("nvvm.reqntid", fmt::format("{}", fmt::join(*shape, ",")));
     }
+  } else if (const auto& whole = kernel.required_group_shape;
+             whole && kernel.allows_partial_groups) {
+    const auto [x, y, z] = *whole;
+    const std::uint64_t most = std::min(std::uint64_t{x} * y * z, most_group_items);
+    entry.addFnAttr("nvvm.maxntid", std::to_string(most));
   } else if (kernel.most_group_items) {
     const auto most = std::min<std::uint64_t>(*kernel.most_group_items, most_group_items);
     entry.addFnAttr("nvvm.maxntid", std::to_string(most));
@@ -94,7 +100,7 @@ void build_entries(Module& module, ArrayRef<image::Kernel> kernels,
   GlobalVariable& dynamic = merge_dynamic_variables(module);
   for (const auto& [kernel, built] : zip_equal(kernels, symbols)) {
     Function& old = *module.getFunction(built.symbol);
-    Function& entry = move_to_signature(
+    Function& entry = ir::move_to_signature(
         old,
         FunctionType::get(old.getReturnType(), map_to_vector(old.args(), type_in_entry), false));
     for (auto [given, used] : zip(entry.args(), old.args())) pass_on(given, used, dynamic);

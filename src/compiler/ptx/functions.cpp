@@ -14,19 +14,6 @@ StringRef builtin_name(const Function& function) {
   return builtins::family_of(function.getName());
 }
 
-Function& move_to_signature(Function& old, FunctionType* type) {
-  Function* moved = Function::Create(type, old.getLinkage());
-  old.getParent()->getFunctionList().insert(old.getIterator(), moved);
-  moved->takeName(&old);
-  moved->updateAfterNameChange();  // It may be an intrinsic.
-  moved->copyAttributesFrom(&old);
-  moved->copyMetadata(&old, 0);
-  old.clearMetadata();
-  moved->splice(moved->begin(), &old);
-  old.replaceAllUsesWith(moved);
-  return *moved;
-}
-
 SetVector<const Value*> reached_from(const Function& function) {
   SetVector<const Value*> reached;
   const auto add_operands = [&](const User& user) {

@@ -3,6 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/retype.hpp"
 #include "compiler/ptx/functions.hpp"
 #include "image/gpu_abi.hpp"
 
@@ -24,7 +25,7 @@ Argument& append_launch(Function& old) {
   SmallVector<Type*> parameters(old.getFunctionType()->params());
   parameters.push_back(PointerType::get(context, ir::generic_space));
   Function& entry =
-      move_to_signature(old, FunctionType::get(old.getReturnType(), parameters, false));
+      ir::move_to_signature(old, FunctionType::get(old.getReturnType(), parameters, false));
   for (auto [before, after] : zip(old.args(), entry.args())) before.replaceAllUsesWith(&after);
   old.eraseFromParent();
 

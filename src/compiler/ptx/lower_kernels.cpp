@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "compiler/builtins/link_builtins.hpp"
+#include "compiler/builtins/link_textures.hpp"
 #include "compiler/ir/guard_divisions.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/line_tables.hpp"
@@ -81,6 +82,8 @@ std::vector<image::GpuKernel> lower_kernels(Module& module, const image::Image& 
          for (Function* function : spmd::functions_with_addresses(each))
            spmd::recover_pointers(*function, optimiser);
        }},
+      {"link-textures", convention == Convention::driver ? builtins::link_driver_textures
+                                                         : builtins::link_gpu_textures},
       // These know built-ins by their names, so nothing may be inlined before them.
       {"link-library", [&](Module& each) { link_library(each, target, convention); }},
       {"follow-cache-advice", [&](Module& each) { follow_cache_advice(each, optimiser); }},

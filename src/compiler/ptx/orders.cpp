@@ -69,7 +69,8 @@ bool names_scope(const CallInst& call) {
 
 StringRef opencl_scope(const CallInst& call) {
   const std::uint64_t scope = names_scope(call) ? from_end(call, 0) : 2;
-  return scope <= 1 ? block_scope : scope == 2 ? device_scope : system_scope;
+  constexpr std::uint64_t sub_group = 4;
+  return scope <= 1 || scope == sub_group ? block_scope : scope == 2 ? device_scope : system_scope;
 }
 
 std::optional<Request> opencl_request(const CallInst& call, StringRef name) {
@@ -167,7 +168,7 @@ void choose_orders(Module& module) {
   DenseMap<std::tuple<Function*, AtomicOrdering, StringRef>, Function*> copies;
   for (CallInst* call : calls) {
     Function& callee = *call->getCalledFunction();
-    if (builtin_name(callee) == "work_group_barrier") fence_wide_barrier(*call);
+    if (builtin_name(callee).ends_with("_group_barrier")) fence_wide_barrier(*call);
     const std::optional<Request> request = request_of(*call);
     if (!request) continue;
     Function*& copy = copies[{&callee, request->order, request->scope}];

@@ -71,11 +71,21 @@ Value* own_copy(IRBuilderBase& builder, const Argument& original, Argument& shar
   return copy;
 }
 
+Value* read_piece(IRBuilderBase& builder, Value* launch, const CallInst& call) {
+  Value* piece =
+      builder.CreateInBoundsPtrAdd(launch, builder.getInt64(offsetof(image::CpuLaunch, piece)));
+  LoadInst* word = builder.CreateLoad(call.getType(),
+                                      builder.CreateInBoundsPtrAdd(piece, call.getArgOperand(0)));
+  word->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  return word;
+}
+
 Value* answer(CallInst& call, Query query, const std::optional<image::GroupShape>& shape) {
   IRBuilder<> builder(&call);
   const Function& item = *call.getFunction();
   if (query == Query::dimensions) return item.getArg(parameter::dimensions);
   if (query == Query::launch) return item.getArg(parameter::launch);
+  if (query == Query::piece) return read_piece(builder, item.getArg(parameter::launch), call);
   if (query > Query::dimensions) return serve(call, query);
 
   const auto along = [&](std::uint64_t dimension) -> Value* {

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/Utils/Local.h>
 
+#include <llvm/IR/Operator.h>
 #include "compiler/spmd/access.hpp"
 #include "compiler/spmd/cuts.hpp"
 #include "compiler/spmd/parameters.hpp"
@@ -14,7 +15,21 @@ namespace {
 
 constexpr unsigned deepest_step = 6;
 
+/// Where groups may be partial, the size of a grid is that of its piece and a word of the launch.
+const Value* without_other_pieces(const Value* size) {
+  const auto* sum = dyn_cast<AddOperator>(size);
+  for (const unsigned side : seq(sum ? 2U : 0U)) {
+    const auto* word = dyn_cast<LoadInst>(sum->getOperand(side));
+    if (word && word->getPointerOperand()->stripInBoundsOffsets() ==
+                    word->getFunction()->getArg(parameter::launch)) {
+      return sum->getOperand(1 - side);
+    }
+  }
+  return size;
+}
+
 void add_factors(const Value* value, SmallVectorImpl<const Value*>& factors, unsigned depth = 0) {
+  value = without_other_pieces(value);
   const auto* operation = dyn_cast<Instruction>(value);
   const bool scales = operation && (isa<CastInst>(operation) || operation->isShift() ||
                                     operation->getOpcode() == Instruction::Mul);

@@ -13,7 +13,9 @@
 #include "compiler/frontend/gpu_limits.hpp"
 #include "compiler/frontend/kernel_ir.hpp"
 #include "compiler/frontend/opencl_c.hpp"
+#include "compiler/frontend/opencl_model.hpp"
 #include "compiler/frontend/ptx/read_unit.hpp"
+#include "compiler/frontend/spir.hpp"
 #include "compiler/frontend/sycl/sycl.hpp"
 #include "compiler/frontend/variables.hpp"
 #include "compiler/ir/bitcode.hpp"
@@ -104,6 +106,11 @@ std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
     program = compile_opencl_c(*request.source, request.headers, options, context, reply);
     if (!program) return nullptr;
     frontend::make_kernel_ir(*program);
+    if (options.standard == "CL3.0") allow_later_model(*program, options);
+  } else if (request.spir) {
+    program = frontend::read_spir(*request.spir, options, context);
+    frontend::make_kernel_ir(*program);
+    allow_later_model(*program, options);
   } else if (request.cuda) {
     program = frontend::read_cuda(*request.cuda, request.stage, context, reply);
     if (!program) return nullptr;
@@ -150,6 +157,7 @@ bool try_build(const image::Request& request, llvm::LLVMContext& context, image:
   image::Image& image = reply.image;
   image.stage = options.create_library ? Stage::library : request.stage;
   frontend::sycl::list_externals(*program, image);
+  image.global_bytes = frontend::count_global_bytes(*program);
   if (request.sycl && program->empty() && !reply.library) return true;  // The image has no IR.
   if (request.sycl && !image.imports.empty()) image.stage = Stage::object;
   std::string errors;

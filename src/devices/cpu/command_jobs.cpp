@@ -46,7 +46,8 @@ std::chrono::nanoseconds coarse_time() {
 struct Progress {
   std::shared_ptr<core::Task> task;
   ThreadPool& pool;
-  std::span<const core::Steps::Step> left;
+  std::shared_ptr<const core::Steps> steps;
+  std::span<const core::Steps::Step> left = steps->list;
 
   [[nodiscard]] bool next_is_brief() const {
     return !left.empty() &&
@@ -98,6 +99,17 @@ void post_next(const std::shared_ptr<Progress>& progress, core::Urgency urgency)
   progress->pool.post(std::move(job), urgency);
 }
 
+std::shared_ptr<const core::Steps> pieces_of(core::Launch launch) {
+  auto steps = std::make_shared<core::Steps>();
+  const std::vector<core::Grid> edges = std::exchange(launch.edges, {});
+  steps->list.push_back({std::make_shared<core::Command>(launch)});
+  for (const core::Grid& edge : edges) {
+    launch.grid = edge;
+    steps->list.push_back({std::make_shared<core::Command>(launch)});
+  }
+  return steps;
+}
+
 }  // namespace
 
 Load load_of_work(const core::Command& command) {
@@ -107,7 +119,10 @@ Load load_of_work(const core::Command& command) {
 void post_jobs(std::shared_ptr<core::Task> task, ThreadPool& pool, core::Urgency urgency) {
   const core::Command& command = task->command();
   if (const auto* sequence = std::get_if<core::Sequence>(&command)) {
-    post_next(std::make_shared<Progress>(std::move(task), pool, sequence->steps->list), urgency);
+    post_next(std::make_shared<Progress>(std::move(task), pool, sequence->steps), urgency);
+  } else if (const auto* launch = std::get_if<core::Launch>(&command);
+             launch != nullptr && !launch->edges.empty()) {
+    post_next(std::make_shared<Progress>(std::move(task), pool, pieces_of(*launch)), urgency);
   } else {
     pool.post(job_for(std::move(task), command, pool.threads()), urgency);
   }

@@ -158,7 +158,7 @@ class LaunchJob final : public Job {
   void write_arguments(std::byte* block) const {
     std::ranges::copy(launch_.arguments, block);
     for (const core::Launch::Binding& binding : launch_.bindings) {
-      const std::byte* const address = binding.buffer->address_in(task().place());
+      const std::byte* const address = binding.address_on(task().device());
       std::memcpy(block + binding.offset, &address, sizeof address);
     }
     place_local_arguments(block);
@@ -214,6 +214,9 @@ Load load_of(const core::Launch& launch) {
 
 std::unique_ptr<Job> make_job(std::shared_ptr<core::Task> task, const core::Launch& launch,
                               unsigned threads) {
+  if (launch.most_compute_units != 0) {
+    threads = std::min(threads, launch.most_compute_units);
+  }
   return std::make_unique<LaunchJob>(std::move(task), launch, threads);
 }
 

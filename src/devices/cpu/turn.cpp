@@ -167,6 +167,9 @@ Turn::Turn(RunningLaunch& running, Workspace& workspace, image::CpuExchange& exc
       arguments_(arguments),
       local_(local),
       frame_(frame) {
+  if (running.launch.grid.piece) {
+    piece = *running.launch.grid.piece;
+  }
   for (const core::Launch::Binding& binding : running.launch.bindings) {
     largest_buffer_bytes = std::max<std::uint64_t>(largest_buffer_bytes, binding.buffer->size());
   }

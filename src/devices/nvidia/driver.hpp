@@ -15,6 +15,7 @@ using FunctionHandle = struct DriverFunction*;
 using StreamHandle = struct DriverStream*;
 using EventHandle = struct DriverEvent*;
 using GraphHandle = struct DriverGraph*;
+using TextureHandle = struct DriverTexture*;
 using ExecutableHandle = struct DriverExecutable*;
 
 // NOLINTBEGIN(performance-enum-size): the driver's are all of the size of an int.
@@ -55,6 +56,7 @@ enum class DeviceAttribute {
   block_z = 4,
   block_shared_bytes = 8,
   clock_kilohertz = 13,
+  texture_alignment = 14,
   multiprocessors = 16,
   has_watchdog = 17,
   is_integrated = 18,
@@ -67,6 +69,10 @@ enum class DeviceAttribute {
   multiprocessor_threads = 39,
   copy_engines = 40,
   pci_domain = 50,
+  texture_row_alignment = 51,
+  pitched_texture_width = 70,
+  pitched_texture_height = 71,
+  pitched_texture_pitch = 72,
   major = 75,
   minor = 76,
   multiprocessor_shared_bytes = 81,
@@ -91,6 +97,8 @@ enum class Limit { stack_bytes = 0, heap_bytes = 2 };
 enum class JitOption { error_log = 5, error_log_bytes = 6 };
 enum class MemoryType { host = 1, device = 2, unified = 4 };
 enum class PointerAttribute { memory_type = 2 };
+enum class TexelType { u8 = 1, u16 = 2, u32 = 3, s8 = 8, s16 = 9, s32 = 10, f16 = 16, f32 = 32 };
+enum class AddressMode { wrap, clamp, mirror, border };
 // NOLINTEND(performance-enum-size)
 
 inline constexpr int host_ordinal = -1;
@@ -126,6 +134,28 @@ struct BoxCopy {
   std::array<std::size_t, 3> extent{};
 };
 
+struct PitchedResource {
+  int type = 3;
+  const void* start = nullptr;
+  TexelType texel_type = TexelType::u8;
+  unsigned channels = 1;
+  std::size_t width = 0;
+  std::size_t height = 0;
+  std::size_t pitch = 0;
+  std::array<int, 24> unused{};
+};
+
+struct TextureState {
+  enum : std::uint8_t { reads_integers = 1, is_normalised = 2 };
+
+  std::array<AddressMode, 3> addressing{};
+  int is_linear = 0;
+  unsigned flags = 0;
+  std::array<int, 5> for_mipmaps{};
+  std::array<float, 4> border{};
+  std::array<int, 12> unused{};
+};
+
 // clang-format off
 #define WEFT_DRIVER_CALLS(call)                                                                    \
   call(cuInit, unsigned flags)                                                                     \
@@ -158,6 +188,9 @@ struct BoxCopy {
   call(cuIpcGetMemHandle, IpcHandle*, const void*)                                                 \
   call(cuIpcOpenMemHandle, std::byte**, IpcHandle, unsigned flags)                                 \
   call(cuIpcCloseMemHandle, void*)                                                                 \
+  call(cuTexObjectCreate, TextureHandle*, const PitchedResource*, const TextureState*,             \
+       const void* view)                                                                           \
+  call(cuTexObjectDestroy, TextureHandle)                                                          \
   call(cuModuleLoadDataEx, ModuleHandle*, const void*, unsigned count, JitOption*, void** values)  \
   call(cuModuleUnload, ModuleHandle)                                                               \
   call(cuModuleGetFunction, FunctionHandle*, ModuleHandle, const char*)                            \

@@ -194,4 +194,10 @@ Owned<EventHandle> make_event(Gpu& gpu, bool is_timed) {
   return {event, {&gpu, &Driver::cuEventDestroy}};
 }
 
+void upload(Gpu& gpu, std::byte* to, std::span<const std::byte> bytes, std::string_view action) {
+  const Owned<StreamHandle> stream = make_stream(gpu);
+  gpu.check(gpu.driver().cuMemcpyAsync(to, bytes.data(), bytes.size(), stream.get()), action);
+  gpu.check(gpu.driver().cuStreamSynchronize(stream.get()), action);
+}
+
 }  // namespace weft::nvidia

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -108,5 +109,7 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release<Handle>>;
 /// These need the context to be current.
 Owned<StreamHandle> make_stream(Gpu& gpu, int priority = 0);
 Owned<EventHandle> make_event(Gpu& gpu, bool is_timed);
+/// Copies at once, whatever else the GPU is doing. `action` is as for Gpu::check.
+void upload(Gpu& gpu, std::byte* to, std::span<const std::byte> bytes, std::string_view action);
 
 }  // namespace weft::nvidia

@@ -141,18 +141,15 @@ std::uint64_t GpuKernel::place_local_arguments(const core::Launch& launch, std::
   return end;
 }
 
-void GpuKernel::launch(const core::Launch& launch, core::Place place, StreamHandle stream,
+void GpuKernel::launch(const core::Launch& launch, core::Device& device, StreamHandle stream,
                        const std::byte* grid_barrier) const {
   std::vector<std::byte> block = launch.arguments;
   for (const core::Launch::Binding& binding : launch.bindings) {
-    const std::byte* const address = binding.buffer->address_in(place);
+    const std::byte* const address = binding.address_on(device);
     std::memcpy(&block[binding.offset], static_cast<const void*>(&address), sizeof address);
   }
   const auto shared_bytes = static_cast<unsigned>(place_local_arguments(launch, block.data()));
-  image::GpuLaunch piece{.global_offset = launch.grid.offset,
-                         .group_count = launch.grid.group_count,
-                         .grid_barrier = reinterpret_cast<std::uintptr_t>(grid_barrier),
-                         .dimensions = launch.grid.dimensions};
+  image::GpuLaunch piece;
   std::vector<void*> arguments;
   arguments.reserve(signature().arguments.size() + 1);
   for (const image::Argument& argument : signature().arguments) {
@@ -161,18 +158,27 @@ void GpuKernel::launch(const core::Launch& launch, core::Place place, StreamHand
   arguments.push_back(&piece);
 
   const Driver& driver = gpu_.driver();
-  const auto [x, y, z] = launch.grid.group_shape;
-  for_each_piece(launch.grid, piece, [&](const image::GroupShape& count) {
-    const Result result =
-        launch.is_cooperative
-            ? driver.cuLaunchCooperativeKernel(function_, count[0], count[1], count[2], x, y, z,
-                                               shared_bytes, stream, arguments.data())
-            : driver.cuLaunchKernel(function_, count[0], count[1], count[2], x, y, z, shared_bytes,
-                                    stream, arguments.data(), nullptr);
-    if (result != Result::success) {
-      gpu_.check(result, fmt::format("launch '{}'", demangle(signature().name)));
-    }
-  });
+  const auto launch_grid = [&](const core::Grid& grid) {
+    piece = {.global_offset = grid.offset,
+             .group_count = grid.group_count,
+             .grid_barrier = reinterpret_cast<std::uintptr_t>(grid_barrier),
+             .dimensions = grid.dimensions,
+             .piece = grid.piece ? *grid.piece : image::GridPiece{}};
+    const auto [x, y, z] = grid.group_shape;
+    for_each_piece(grid, piece, [&](const image::GroupShape& count) {
+      const Result result =
+          launch.is_cooperative
+              ? driver.cuLaunchCooperativeKernel(function_, count[0], count[1], count[2], x, y, z,
+                                                 shared_bytes, stream, arguments.data())
+              : driver.cuLaunchKernel(function_, count[0], count[1], count[2], x, y, z,
+                                      shared_bytes, stream, arguments.data(), nullptr);
+      if (result != Result::success) {
+        gpu_.check(result, fmt::format("launch '{}'", demangle(signature().name)));
+      }
+    });
+  };
+  launch_grid(launch.grid);
+  std::ranges::for_each(launch.edges, launch_grid);
 }
 
 }  // namespace weft::nvidia

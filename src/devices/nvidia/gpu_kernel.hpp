@@ -23,7 +23,7 @@ class GpuKernel final : public core::Kernel {
   /// Fails, with the numbers, if the GPU has too few registers or too little shared memory for it.
   void admit(const core::Launch& launch) const;
   /// `grid_barrier` is for a cooperative launch. Needs the context to be current.
-  void launch(const core::Launch& launch, core::Place place, StreamHandle stream,
+  void launch(const core::Launch& launch, core::Device& device, StreamHandle stream,
               const std::byte* grid_barrier) const;
 
  private:

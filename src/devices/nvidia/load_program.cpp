@@ -36,11 +36,7 @@ std::byte* find_variable(Gpu& gpu, ModuleHandle module, const char* name) {
 
 template <class Value>
 void store(Gpu& gpu, std::byte* variable, const Value& value) {
-  const Owned<StreamHandle> stream = make_stream(gpu);
-  gpu.check(gpu.driver().cuMemcpyAsync(variable, static_cast<const void*>(&value), sizeof value,
-                                       stream.get()),
-            loading);
-  gpu.check(gpu.driver().cuStreamSynchronize(stream.get()), loading);
+  upload(gpu, variable, std::as_bytes(std::span(&value, 1)), loading);
 }
 
 }  // namespace

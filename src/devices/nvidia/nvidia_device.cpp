@@ -8,6 +8,7 @@
 #include "devices/nvidia/gpu_memory.hpp"
 #include "devices/nvidia/load_program.hpp"
 #include "devices/nvidia/progress.hpp"
+#include "devices/nvidia/textures.hpp"
 
 namespace weft::nvidia {
 namespace {
@@ -34,7 +35,9 @@ core::DeviceLimits limits_of(const Gpu& gpu) {
           .local_bytes = gpu.attribute(block_shared_bytes),
           .memory_bytes = memory,
           .buffer_bytes = memory / 4 * 3,  // The driver and other processes need some too.
-          .buffer_alignment = widest_type_bytes};
+          .buffer_alignment = widest_type_bytes,
+          .texture_alignment = gpu.attribute(texture_alignment),
+          .texture_row_alignment = gpu.attribute(texture_row_alignment)};
 }
 
 class NvidiaDevice final : public core::Device {
@@ -48,6 +51,9 @@ class NvidiaDevice final : public core::Device {
   core::Accelerator* accelerator() override { return &memory_; }
   core::NativeAccess* native_access() override { return &access_; }
   core::Allocation allocate(std::size_t bytes) override { return memory_.allocate(bytes); }
+  core::Allocation make_texture(const image::TextureRecord& record) override {
+    return nvidia::make_texture(*gpu_, memory_, record);
+  }
 
   void aim(image::Request& request) const override { request.gpu = target_; }
 

@@ -75,8 +75,7 @@ void Stream::put_launch(const core::Launch& launch) {
                "start a cooperative launch");
   }
   static_cast<const GpuKernel&>(*launch.kernel)
-      .launch(launch, device_.place(), handle(),
-              launch.is_cooperative ? grid_barrier_.get() : nullptr);
+      .launch(launch, device_, handle(), launch.is_cooperative ? grid_barrier_.get() : nullptr);
 }
 
 void Stream::put_sequence(const core::Steps& steps) {

@@ -30,7 +30,8 @@ TEST_F(Cuda, PresentsCuda128AndADeviceThatAgreesWithItsAttributes) {
   EXPECT_EQ(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin), device.sharedMemPerBlockOptin);
   EXPECT_EQ(attribute(cudaDevAttrMultiProcessorCount), device.multiProcessorCount);
   EXPECT_EQ(attribute(cudaDevAttrWarpSize), 32);
-  EXPECT_EQ(attribute(cudaDevAttrMaxTexture1DWidth), 0);
+  EXPECT_EQ(attribute(cudaDevAttrMaxTexture2DHeight), device.maxTexture2D[1]);
+  EXPECT_EQ(attribute(cudaDevAttrMaxTexture1DMipmappedWidth), 0);
   EXPECT_EQ(cudaDeviceGetAttribute(&version, cudaDevAttrMax, 0), cudaErrorInvalidValue);
   EXPECT_EQ(cudaGetDeviceProperties(&device, device_count()), cudaErrorInvalidDevice);
   int count = 0;

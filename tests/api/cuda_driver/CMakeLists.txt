@@ -11,7 +11,7 @@ add_custom_target(cuda_driver_cubin DEPENDS ${cubin})
 weft_compile_cuda(kernels cuda_driver_test SOURCES module.cu)
 weft_add_test(cuda_driver_test DEVICE
   SOURCES context_test.cpp memory_test.cpp module_test.cpp ptx_test.cpp stream_test.cpp
-          virtual_memory_test.cpp with_runtime_test.cpp ${kernels}
+          texture_test.cpp virtual_memory_test.cpp with_runtime_test.cpp ${kernels}
   LIBRARIES weft_test_device weft-cuda weft-cuda-driver DEPENDS cuda_driver_cubin
   ENVIRONMENT WEFT_TEST_CUBIN=${cubin})
 

@@ -113,7 +113,7 @@ TEST_F(Driver, AFunctionIsFoundInTheFormOfTheReleaseThatIsAskedFor) {
 
   EXPECT_OK(cuGetProcAddress("cuMemAllocAsync", &function, 11000, 0, &status));
   EXPECT_EQ(status, CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT);
-  EXPECT_OK(cuGetProcAddress("cuTexObjectCreate", &function, 12000, 0, &status));
+  EXPECT_OK(cuGetProcAddress("cuTexRefCreate", &function, 12000, 0, &status));
   EXPECT_EQ(status, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
   EXPECT_EQ(function, nullptr);
   EXPECT_REFUSED(cuGetProcAddress("cuInit", &function, 13000, 0, &status), INVALID_VALUE,

@@ -68,7 +68,7 @@ TEST_F(Driver, TheLastReleaseEmptiesAPrimaryContext) {
 TEST_F(Driver, WhatWeftLacksLinksAndIsRefusedByName) {
   void* reference = nullptr;
   EXPECT_REFUSED(cuTexRefCreate(&reference), NOT_SUPPORTED,
-                 "cuTexRefCreate returns CUDA_ERROR_NOT_SUPPORTED: textures and surfaces");
+                 "cuTexRefCreate returns CUDA_ERROR_NOT_SUPPORTED: references to textures");
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ TEST_F(Driver, CopiesTakeRectanglesAndBoxes) {
   EXPECT_THAT(part, ElementsAre(9, 12, 18, 21));
 
   rectangle.srcMemoryType = CU_MEMORYTYPE_ARRAY;
-  EXPECT_REFUSED(cuMemcpy2D(&rectangle), NOT_SUPPORTED, "CUDA arrays");
+  EXPECT_REFUSED(cuMemcpy2D(&rectangle), INVALID_HANDLE, "is not a live array");
 }
 
 TEST_F(Driver, ACopyCrossesBetweenContexts) {

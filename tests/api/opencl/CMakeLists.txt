@@ -8,9 +8,18 @@ target_link_libraries(opencl_fixture PUBLIC weft_common OpenCL::OpenCL GTest::gm
 add_dependencies(opencl_fixture weft-opencl weft-compiler)
 
 weft_add_test(opencl_test DEVICE
-  SOURCES command_buffer_test.cpp event_test.cpp kernel_test.cpp memory_test.cpp platform_test.cpp
-          pointer_test.cpp program_test.cpp robustness_test.cpp
+  SOURCES command_buffer_test.cpp event_test.cpp image_test.cpp kernel_test.cpp memory_test.cpp
+          options_test.cpp platform_test.cpp pointer_test.cpp program_test.cpp robustness_test.cpp
+          sampling_test.cpp sub_device_test.cpp
   LIBRARIES opencl_fixture weft_image ${CMAKE_DL_LIBS})
+
+find_program(WEFT_SPIRV_ASSEMBLER spirv-as REQUIRED)
+add_custom_command(OUTPUT scale.spv DEPENDS scale.spvasm VERBATIM
+  COMMAND ${WEFT_SPIRV_ASSEMBLER} --target-env spv1.2 ${CMAKE_CURRENT_SOURCE_DIR}/scale.spvasm
+          -o scale.spv)
+add_custom_target(spirv_module DEPENDS scale.spv)
+weft_add_test(opencl_spirv_test DEVICE SOURCES spirv_test.cpp LIBRARIES opencl_fixture weft_base
+  DEPENDS spirv_module ENVIRONMENT WEFT_TEST_SPIRV=${CMAKE_CURRENT_BINARY_DIR}/scale.spv)
 
 weft_add_test(opencl_builtins_test DEVICE TIMEOUT 1800
   SOURCES builtins_test.cpp conversion_test.cpp math_test.cpp

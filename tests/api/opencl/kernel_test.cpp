@@ -153,7 +153,7 @@ TEST_F(Kernels, QueriesDescribeTheSource) {
       CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
 }
 
-TEST_F(Kernels, NothingIsAValidSampler) {
+TEST_F(Kernels, ASamplerCannotBeNull) {
   cl_kernel kernel = kernel_of(build("kernel void k(sampler_t sampler) {}"));
   EXPECT_EQ(clSetKernelArg(kernel, 0, sizeof(cl_sampler), nullptr), CL_INVALID_SAMPLER);
 }

@@ -61,19 +61,9 @@ TEST_F(Platform, LeavesNoEntryPointEmptyButDirect3Ds) {
 }
 
 TEST_F(Platform, NamesTheFeaturesThatItLacks) {
-  EXPECT_EQ(query<cl_bool>(clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT), CL_FALSE);
-  const cl_image_format format{CL_RGBA, CL_FLOAT};
-  const cl_image_desc shape{.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 4};
-  EXPECT_EQ(refusal_of(clCreateImage, context, 0, &format, &shape, nullptr), CL_INVALID_OPERATION);
-  EXPECT_EQ(last_error(),
-            "clCreateImage returns CL_INVALID_OPERATION: Weft does not support images");
-
+  EXPECT_EQ(query<cl_bool>(clGetDeviceInfo, device, CL_DEVICE_PIPE_SUPPORT), CL_FALSE);
   EXPECT_EQ(refusal_of(clCreatePipe, context, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
-  EXPECT_EQ(refusal_of(clCreateProgramWithIL, context, "spirv", 5), CL_INVALID_OPERATION);
-
-  cl_uint formats = 7;
-  EXPECT_OK(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, nullptr, &formats));
-  EXPECT_EQ(formats, 0);
+  EXPECT_EQ(last_error(), "clCreatePipe returns CL_INVALID_OPERATION: Weft does not support pipes");
 }
 
 TEST_F(Platform, AQueueTakesOneOfThreePriorities) {

@@ -1,4 +1,4 @@
-weft_add_sycl_test(sycl_test DEVICE SOURCES memory_test.cpp queue_test.cpp
+weft_add_sycl_test(sycl_test DEVICE SOURCES image_test.cpp memory_test.cpp queue_test.cpp
   LIBRARIES weft_test_device ENVIRONMENT WEFT_CPU_DEVICES=2)
 
 weft_add_sycl_test(sycl_graph_test DEVICE SOURCES graph_test.cpp)

@@ -215,7 +215,7 @@ TEST(Launches, AKernelsAttributesAreHeldAgainstTheLaunchAndTheDevice) {
   queue.parallel_for(sycl::nd_range<2>({4, 4}, {2, 4}), sized).wait();
   EXPECT_THAT([&] { queue.parallel_for(sycl::nd_range<2>({4, 4}, {4, 2}), sized); },
               refused(errc::nd_range, "requires work-groups of 2 x 4, not 4 x 2"));
-  EXPECT_THAT([&] { queue.single_task([]() [[sycl::device_has(sycl::aspect::image)]] {}); },
+  EXPECT_THAT([&] { queue.single_task([]() [[sycl::device_has(sycl::aspect::accelerator)]] {}); },
               refused(errc::kernel_not_supported, "device_has"));
   EXPECT_THAT([&] { queue.single_task([]() [[sycl::reqd_sub_group_size(7)]] {}); },
               refused(errc::kernel_not_supported, "sub-groups of 7"));

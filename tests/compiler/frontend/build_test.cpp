@@ -91,9 +91,9 @@ TEST(Build, MacrosAnnounceWhatIsSupportedAndNothingElse) {
   for (const auto name : image::opencl_extensions) require("ifndef", name);
   for (const auto name : image::opencl_c_features) require("ifndef", name);
   require("ifndef", "__ENDIAN_LITTLE__");
-  for (const char* name :
-       {"__IMAGE_SUPPORT__", "__NVPTX__", "__PTX__", "__FAST_RELAXED_MATH__", "cl_khr_fp16",
-        "__opencl_c_images", "__opencl_c_generic_address_space"}) {
+  require("ifndef", "__IMAGE_SUPPORT__");
+  for (const char* name : {"__NVPTX__", "__PTX__", "__FAST_RELAXED_MATH__", "cl_khr_depth_images",
+                           "__opencl_c_pipes"}) {
     require("ifdef", name);
   }
   expect_clean_build(source, "-cl-std=CL3.0");
@@ -125,7 +125,6 @@ TEST(Build, WhatCannotRunIsAnErrorAtItsLine) {
               HasSubstr("test.cl:1:19: error: inline assembly is not supported"));
   EXPECT_THAT(errors_of("kernel void k(global int* r) { *r = __nvvm_read_ptx_sreg_tid_x(); }"),
               HasSubstr("test.cl:1:37: error: the GPU's built-in function"));
-  EXPECT_THAT(errors_of("kernel void k(read_only image2d_t picture) {}"), HasSubstr("images"));
 }
 
 TEST(Build, ACrashSaysWhereTheCompilerWas) {
@@ -141,13 +140,15 @@ TEST(Build, ArgumentsHaveTheirNaturalLayoutAndQualifiers) {
   using enum ArgumentKind;
   EXPECT_THAT(
       kernel.arguments,
-      ElementsAre(FieldsAre(value, 0, 1, "c", "char", false, false, false),
-                  FieldsAre(value, 16, 16, "v", "float3", false, false, false),
-                  FieldsAre(value, 32, 16, "p", "Pair", false, false, false),
-                  FieldsAre(global_pointer, 48, 8, "in", "uint*", true, true, false),
-                  FieldsAre(local_pointer, 56, 8, "scratch", "int*", false, false, true),
-                  FieldsAre(constant_pointer, 64, 8, "table", "float2*", true, false, false),
-                  FieldsAre(value, 72, 2, "s", "short", false, false, false)));
+      ElementsAre(
+          FieldsAre(value, 0, 1, "c", "char", false, false, false, "", false, false),
+          FieldsAre(value, 16, 16, "v", "float3", false, false, false, "", false, false),
+          FieldsAre(value, 32, 16, "p", "Pair", false, false, false, "", false, false),
+          FieldsAre(global_pointer, 48, 8, "in", "uint*", true, true, false, "", false, false),
+          FieldsAre(local_pointer, 56, 8, "scratch", "int*", false, false, true, "", false, false),
+          FieldsAre(constant_pointer, 64, 8, "table", "float2*", true, false, false, "", false,
+                    false),
+          FieldsAre(value, 72, 2, "s", "short", false, false, false, "", false, false)));
   EXPECT_EQ(kernel.argument_bytes, 74);
 }
 

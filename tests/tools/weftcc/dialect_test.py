@@ -42,8 +42,6 @@ class Dialect(WeftccTest):
 
     def test_a_call_of_what_is_only_declared_names_the_missing_feature(self):
         for text, feature in (
-            ("void f() { cudaDestroyTextureObject(0); }", "textures"),
-            ("__global__ void k(int* p) { *p = tex1Dfetch<int>(0, 0); }", "textures"),
             ("#include <cuda.h>\nvoid f() { cuGreenCtxDestroy(0); }", "green contexts"),
             ("#include <cuda_fp8.h>\n__nv_fp8_e4m3* p;", "8-bit floating point"),
         ):

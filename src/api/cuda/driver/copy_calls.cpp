@@ -1,5 +1,6 @@
 // The entry points for copies and fills.
 
+#include "api/cuda/array.hpp"
 #include "api/cuda/driver/copies.hpp"
 #include "api/cuda/driver/driver_context.hpp"
 #include "api/cuda/driver/entry.hpp"
@@ -10,7 +11,6 @@ namespace weft::cuda::driver {
 namespace {
 
 const void* start_of(CUmemorytype type, const void* host, CUdeviceptr device) {
-  require(type != CU_MEMORYTYPE_ARRAY, cudaErrorNotSupported, "CUDA arrays are not supported");
   require(type >= CU_MEMORYTYPE_HOST && type <= CU_MEMORYTYPE_UNIFIED, cudaErrorInvalidValue,
           "{} is not a type of memory", static_cast<int>(type));
   return type == CU_MEMORYTYPE_HOST ? host : pointer_of(device);
@@ -47,6 +47,12 @@ cudaMemcpy3DParms to_runtime(const Box& box) {
   // A pitch or a height of 0 stands for that of the copy itself.
   for (cudaPitchedPtr* const end : {&copy.srcPtr, &copy.dstPtr}) {
     end->pitch = end->pitch != 0 ? end->pitch : box.WidthInBytes;
+  }
+  if (box.srcMemoryType == CU_MEMORYTYPE_ARRAY) {
+    copy.srcPtr = array_of(as<cudaArray_t>(box.srcArray)).rows_for(copy.srcPos, copy.extent);
+  }
+  if (box.dstMemoryType == CU_MEMORYTYPE_ARRAY) {
+    copy.dstPtr = array_of(as<cudaArray_t>(box.dstArray)).rows_for(copy.dstPos, copy.extent);
   }
   return copy;
 }
@@ -128,7 +134,8 @@ cudaMemcpy3DParms runtime_copy(const CUDA_MEMCPY3D* copy) {
   return to_runtime(out(copy, "the copy"));
 }
 
-CUDA_MEMCPY3D driver_copy(const cudaMemcpy3DParms& copy) {
+CUDA_MEMCPY3D driver_copy(const cudaMemcpy3DParms& given) {
+  const cudaMemcpy3DParms copy = without_arrays(given);
   const auto type_of = [&](cudaMemcpyKind on_device) {
     if (copy.kind == cudaMemcpyDefault) {
       return CU_MEMORYTYPE_UNIFIED;

@@ -12,8 +12,9 @@ CUresult lack(const char* entry, const char* reason) {
                        [&] { refuse(cudaErrorNotSupported, "{}", reason); });
 }
 
-constexpr const char* arrays = "CUDA arrays are not supported";
-constexpr const char* textures = "textures and surfaces are not supported";
+constexpr const char* arrays = "mipmapped, planar and sparse arrays are not supported";
+constexpr const char* textures =
+    "references to textures and surfaces, and views, are not supported. Use objects";
 constexpr const char* graphics = "graphics and external interop are not supported";
 constexpr const char* stream_memory = "waiting for and writing values in a stream is not supported";
 constexpr const char* hardware =
@@ -31,42 +32,22 @@ constexpr const char* others = "this function is not supported";
   WEFT_CUDA_EXPORT CUresult name() { return lack(#name, reason); }
 
 // NOLINTBEGIN(readability-identifier-naming)
-WEFT_LACK(arrays, cuArray3DCreate_v2)
-WEFT_LACK(arrays, cuArray3DGetDescriptor_v2)
-WEFT_LACK(arrays, cuArrayCreate_v2)
-WEFT_LACK(arrays, cuArrayDestroy)
-WEFT_LACK(arrays, cuArrayGetDescriptor_v2)
 WEFT_LACK(arrays, cuArrayGetMemoryRequirements)
 WEFT_LACK(arrays, cuArrayGetPlane)
 WEFT_LACK(arrays, cuArrayGetSparseProperties)
 WEFT_LACK(arrays, cuMemMapArrayAsync)
-WEFT_LACK(arrays, cuMemcpyAtoA_v2)
-WEFT_LACK(arrays, cuMemcpyAtoD_v2)
-WEFT_LACK(arrays, cuMemcpyAtoHAsync_v2)
-WEFT_LACK(arrays, cuMemcpyAtoH_v2)
-WEFT_LACK(arrays, cuMemcpyDtoA_v2)
-WEFT_LACK(arrays, cuMemcpyHtoAAsync_v2)
-WEFT_LACK(arrays, cuMemcpyHtoA_v2)
 WEFT_LACK(arrays, cuMipmappedArrayCreate)
 WEFT_LACK(arrays, cuMipmappedArrayDestroy)
 WEFT_LACK(arrays, cuMipmappedArrayGetLevel)
 WEFT_LACK(arrays, cuMipmappedArrayGetMemoryRequirements)
 WEFT_LACK(arrays, cuMipmappedArrayGetSparseProperties)
 
-WEFT_LACK(textures, cuDeviceGetTexture1DLinearMaxWidth)
 WEFT_LACK(textures, cuModuleGetSurfRef)
 WEFT_LACK(textures, cuModuleGetTexRef)
 WEFT_LACK(textures, cuParamSetTexRef)
-WEFT_LACK(textures, cuSurfObjectCreate)
-WEFT_LACK(textures, cuSurfObjectDestroy)
-WEFT_LACK(textures, cuSurfObjectGetResourceDesc)
 WEFT_LACK(textures, cuSurfRefGetArray)
 WEFT_LACK(textures, cuSurfRefSetArray)
-WEFT_LACK(textures, cuTexObjectCreate)
-WEFT_LACK(textures, cuTexObjectDestroy)
-WEFT_LACK(textures, cuTexObjectGetResourceDesc)
 WEFT_LACK(textures, cuTexObjectGetResourceViewDesc)
-WEFT_LACK(textures, cuTexObjectGetTextureDesc)
 WEFT_LACK(textures, cuTexRefCreate)
 WEFT_LACK(textures, cuTexRefDestroy)
 WEFT_LACK(textures, cuTexRefGetAddressMode)

@@ -6,6 +6,8 @@
 // order serves every request, and programs that build locks from 1.x atomics rely on it.
 #define ORDER_local __ATOMIC_RELAXED
 #define ORDER_global __ATOMIC_SEQ_CST
+// Kernel IR has one space for private and generic pointers, and so one name for their functions.
+#define ORDER_private ORDER_global
 
 // clang-format off
 #define EACH_INTEGER(F, ...) F(int, __VA_ARGS__) F(uint, __VA_ARGS__) \
@@ -113,3 +115,4 @@
 
 ATOMICS(global)
 ATOMICS(local)
+ATOMICS(private)

@@ -28,6 +28,7 @@ weft_add_layer(weft_compiler_ptx_reader
     instructions/memory.cpp
     instructions/real.cpp
     instructions/table.cpp
+    instructions/texture.cpp
     instructions/video.cpp
     library.cpp
     read_assembly.cpp

@@ -70,6 +70,9 @@ DEVICE uint64_t __weft_group_count(uint32_t d) {
   return __weft_grid_is_whole() ? block_count(d) : OF_LAUNCH(group_count, d, 1);
 }
 DEVICE uint32_t __weft_dimensions() { return __weft_launch_word(offsetof(GpuLaunch, dimensions)); }
+DEVICE uint64_t __weft_piece(uint32_t offset) {
+  return __weft_launch_word(offsetof(GpuLaunch, piece) + offset);
+}
 
 DEVICE void __weft_barrier() { __syncthreads(); }
 DEVICE int __weft_barrier_count(int vote) { return __nvvm_bar0_popc(vote); }

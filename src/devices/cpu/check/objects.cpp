@@ -113,6 +113,9 @@ void Objects::add_locals() {
 
 void Objects::add_buffers() {
   for (const core::Launch::Binding& binding : launch_.bindings) {
+    if (binding.texture) {
+      continue;
+    }
     const std::uintptr_t start = word_at(binding.offset);
     Object buffer{.kind = Object::Kind::global};
     if (auto entry = entry_near(start)) {

@@ -9,7 +9,7 @@ Index make_index() {
   Index index;
   for (const std::span<const Row> rows :
        {comparison_rows(), control_rows(), conversion_rows(), integer_rows(), memory_rows(),
-        real_rows(), video_rows()}) {
+        real_rows(), texture_rows(), video_rows()}) {
     for (const Row& row : rows) index[row.opcode].push_back(row);
   }
   return index;

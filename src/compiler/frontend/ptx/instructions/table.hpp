@@ -26,6 +26,7 @@ std::span<const Row> conversion_rows();
 std::span<const Row> integer_rows();
 std::span<const Row> memory_rows();
 std::span<const Row> real_rows();
+std::span<const Row> texture_rows();
 std::span<const Row> video_rows();
 
 /// By its row, or else by the library's function of its name.

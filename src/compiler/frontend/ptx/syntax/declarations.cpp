@@ -46,7 +46,9 @@ Variable parse_qualifiers(Tokens& tokens) {
     } else if (const auto type = scalar_named(word)) {
       variable.type = *type;
     } else if (word == "texref" || word == "samplerref" || word == "surfref") {
-      refuse_line(variable.line, "Weft lacks textures and surfaces, such as this .{}", word);
+      refuse_line(variable.line,
+                  "Weft has texture and surface objects, but lacks references such as this .{}",
+                  word);
     } else {
       refuse_line(variable.line, "'.{:.60}' is not a type", word);
     }

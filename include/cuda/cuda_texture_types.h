@@ -1,0 +1,4 @@
+/* The types of textures. */
+#pragma once
+
+#include "driver_types.h"

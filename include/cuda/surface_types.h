@@ -1,0 +1,4 @@
+/* The types of surfaces. */
+#pragma once
+
+#include "driver_types.h"
