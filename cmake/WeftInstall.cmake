@@ -69,6 +69,7 @@ if(PROJECT_IS_TOP_LEVEL)
   # dpkg-shlibdeps cannot see these: kernels link SLEEF, programs link the loader, and weftcc runs Clang.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsleef3, ocl-icd-libopencl1 | libopencl1, clang-22")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS g++)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS llvm-spirv-15)
   if(WEFT_HAS_MPI)
     set(CPACK_WEFT_FILES_FOR_RANKS ${MPI_C_LIBRARIES} ${MPIEXEC_EXECUTABLE})
   endif()

@@ -1,12 +1,14 @@
 #include "core/residency.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/error.hpp"
 #include "core/address_table.hpp"
 #include "core/check/guarded_memory.hpp"
 #include "core/check/ledger.hpp"
 #include "core/device.hpp"
+#include "core/memory_tools.hpp"
 #include "core/observer.hpp"
 #include "core/task.hpp"
 
@@ -98,7 +100,16 @@ Allocation Residency::allocate(Place place) const {
   if (history_) {
     return check::allocate(history_);
   }
-  return place == host ? allocate_on_host(size_) : place->allocate(size_);
+  if (place != host) {
+    return place->allocate(size_);
+  }
+  // Programs such as ffmpeg count in small buffers that they never clear, and GPUs mostly let them.
+  constexpr std::size_t largest_cleared = 64 << 10;
+  Allocation storage = allocate_on_host(size_);
+  if (size_ <= largest_cleared && !is_under_valgrind) {
+    std::memset(storage.get(), 0, size_);
+  }
+  return storage;
 }
 
 std::byte* Residency::allocate_once(Place place) {

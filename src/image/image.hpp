@@ -74,9 +74,6 @@ struct Kernel {
 
   /// The shape that its code may count on.
   [[nodiscard]] std::optional<GroupShape> fixed_group_shape() const {
-    if (allows_partial_groups) {
-      return std::nullopt;
-    }
     return sycl && sycl->is_hierarchical ? GroupShape{1, 1, 1} : required_group_shape;
   }
 };

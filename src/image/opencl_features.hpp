@@ -9,6 +9,9 @@ namespace weft::image {
 
 inline constexpr unsigned sub_group_items = 32;
 
+/// A kernel that requires a shape leaves grids with partial groups to one with this after its name.
+inline constexpr std::string_view partial_twin_suffix = ".partial";
+
 inline constexpr auto opencl_extensions = std::to_array<std::string_view>({
     "cl_khr_byte_addressable_store",
     "cl_khr_fp16",

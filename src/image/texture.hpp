@@ -27,7 +27,7 @@ enum class ChannelKind : std::uint8_t { unorm, snorm, unsigned_integer, signed_i
 struct TexelFormat {
   ChannelOrder order = ChannelOrder::r;
   ChannelKind kind = ChannelKind::unorm;
-  std::uint8_t channel_bytes = 1;  ///< 1, 2 or 4. A normalised channel has at most 2, a real least.
+  std::uint8_t channel_bytes = 1;  ///< 1, 2 or 4. At most 2 if normalised, and at least 2 if real.
 
   [[nodiscard]] constexpr std::uint32_t channels() const {
     using enum ChannelOrder;

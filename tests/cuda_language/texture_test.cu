@@ -45,8 +45,9 @@ class Textures : public testing::Test {
   }
 
   cudaTextureObject_t texture_of(const cudaResourceDesc& resource,
-                                 const cudaTextureDesc& sampler = {}) {
-    EXPECT_OK(cudaCreateTextureObject(&textures_.emplace_back(), &resource, &sampler, nullptr));
+                                 const cudaTextureDesc& sampler = {},
+                                 const cudaResourceViewDesc* view = nullptr) {
+    EXPECT_OK(cudaCreateTextureObject(&textures_.emplace_back(), &resource, &sampler, view));
     return textures_.back();
   }
 
@@ -89,6 +90,26 @@ TEST_F(Textures, NarrowIntegersAreReadAsTheyAreOrNormalised) {
   });
 }
 
+TEST_F(Textures, AViewChoosesLayersAndAFormat) {
+  const cudaResourceViewDesc view{.format = cudaResViewFormatUnsignedShort2,
+                                  .width = 2,
+                                  .depth = 4,
+                                  .firstLayer = 1,
+                                  .lastLayer = 2};
+  const auto texture = texture_of(array_of<int>({2, 0, 4}, cudaArrayLayered), {}, &view);
+  check(1, 1, [=](unsigned) {
+    REQUIRE(tex1DLayered<ushort2>(texture, 0, 0).x == 3);
+    REQUIRE(tex1DLayered<ushort2>(texture, 1, 9).x == 6);
+    REQUIRE(tex1DLayered<ushort2>(texture, 1, 0).y == 0);
+  });
+}
+
+TEST_F(Textures, IntegersThatAreReadAsFloatsKeepTheirBits) {
+  const auto texture = texture_of(array_of<unsigned>({4, 0, 0}), {.sRGB = 1});
+  check(1, 4,
+        [=](unsigned rank) { REQUIRE(__float_as_uint(tex1D<float>(texture, rank)) == rank + 1); });
+}
+
 TEST_F(Textures, ADirectionChoosesAFaceOfACubemap) {
   const auto texture = texture_of(array_of({2, 2, 12}, cudaArrayCubemap | cudaArrayLayered));
   check(1, 1, [=](unsigned) {
@@ -101,10 +122,10 @@ TEST_F(Textures, ADirectionChoosesAFaceOfACubemap) {
   });
 }
 
-TEST_F(Textures, LinearMemoryIsFetchedAndIsZeroOutside) {
-  const Managed<short> memory(counting<short>(8));
+TEST_F(Textures, LinearMemoryIsFetchedAndIsZeroOutsideItsAllocation) {
+  const Managed<short> memory(counting<short>(6));
   const auto texture = texture_of(
-      {cudaResourceTypeLinear, {.linear = {memory.data(), cudaCreateChannelDesc<short2>(), 12}}});
+      {cudaResourceTypeLinear, {.linear = {memory.data(), cudaCreateChannelDesc<short2>(), 40}}});
   EXPECT_THAT(tabulate<int>(5, [=] __device__(
                                    int index) { return tex1Dfetch<short2>(texture, index - 1).y; }),
               ElementsAre(0, 2, 4, 6, 0));

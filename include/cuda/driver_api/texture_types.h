@@ -18,21 +18,20 @@
 
 typedef unsigned long long CUtexObject;
 typedef unsigned long long CUsurfObject;
-/* Weft has no mipmaps and no views, so nothing makes either. */
+/* Weft has no mipmaps, so there is no call that makes one. */
 typedef struct CUmipmappedArray_st* CUmipmappedArray;
-typedef struct CUDA_RESOURCE_VIEW_DESC_st CUDA_RESOURCE_VIEW_DESC;
 
 typedef struct CUDA_ARRAY_DESCRIPTOR_st {
   size_t Width, Height;
   CUarray_format Format;
   unsigned int NumChannels;
-} CUDA_ARRAY_DESCRIPTOR;
+} CUDA_ARRAY_DESCRIPTOR_v2, CUDA_ARRAY_DESCRIPTOR;
 
 typedef struct CUDA_ARRAY3D_DESCRIPTOR_st {
   size_t Width, Height, Depth;
   CUarray_format Format;
   unsigned int NumChannels, Flags;
-} CUDA_ARRAY3D_DESCRIPTOR;
+} CUDA_ARRAY3D_DESCRIPTOR_v2, CUDA_ARRAY3D_DESCRIPTOR;
 
 typedef enum CUresourcetype_enum {
   CU_RESOURCE_TYPE_ARRAY = 0,
@@ -68,6 +67,51 @@ typedef struct CUDA_RESOURCE_DESC_st {
   } res;
   unsigned int flags;
 } CUDA_RESOURCE_DESC;
+
+typedef enum CUresourceViewFormat_enum {
+  CU_RES_VIEW_FORMAT_NONE,
+  CU_RES_VIEW_FORMAT_UINT_1X8,
+  CU_RES_VIEW_FORMAT_UINT_2X8,
+  CU_RES_VIEW_FORMAT_UINT_4X8,
+  CU_RES_VIEW_FORMAT_SINT_1X8,
+  CU_RES_VIEW_FORMAT_SINT_2X8,
+  CU_RES_VIEW_FORMAT_SINT_4X8,
+  CU_RES_VIEW_FORMAT_UINT_1X16,
+  CU_RES_VIEW_FORMAT_UINT_2X16,
+  CU_RES_VIEW_FORMAT_UINT_4X16,
+  CU_RES_VIEW_FORMAT_SINT_1X16,
+  CU_RES_VIEW_FORMAT_SINT_2X16,
+  CU_RES_VIEW_FORMAT_SINT_4X16,
+  CU_RES_VIEW_FORMAT_UINT_1X32,
+  CU_RES_VIEW_FORMAT_UINT_2X32,
+  CU_RES_VIEW_FORMAT_UINT_4X32,
+  CU_RES_VIEW_FORMAT_SINT_1X32,
+  CU_RES_VIEW_FORMAT_SINT_2X32,
+  CU_RES_VIEW_FORMAT_SINT_4X32,
+  CU_RES_VIEW_FORMAT_FLOAT_1X16,
+  CU_RES_VIEW_FORMAT_FLOAT_2X16,
+  CU_RES_VIEW_FORMAT_FLOAT_4X16,
+  CU_RES_VIEW_FORMAT_FLOAT_1X32,
+  CU_RES_VIEW_FORMAT_FLOAT_2X32,
+  CU_RES_VIEW_FORMAT_FLOAT_4X32,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC1,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC2,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC3,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC4,
+  CU_RES_VIEW_FORMAT_SIGNED_BC4,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC5,
+  CU_RES_VIEW_FORMAT_SIGNED_BC5,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC6H,
+  CU_RES_VIEW_FORMAT_SIGNED_BC6H,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC7
+} CUresourceViewFormat;
+
+typedef struct CUDA_RESOURCE_VIEW_DESC_st {
+  CUresourceViewFormat format;
+  size_t width, height, depth;
+  unsigned int firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
+  unsigned int reserved[16];
+} CUDA_RESOURCE_VIEW_DESC;
 
 typedef enum CUaddress_mode_enum {
   CU_TR_ADDRESS_MODE_WRAP = 0,

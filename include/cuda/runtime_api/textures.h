@@ -14,6 +14,8 @@ cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc* resource,
                                              cudaTextureObject_t texture);
 cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc* sampler,
                                             cudaTextureObject_t texture);
+cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc* view,
+                                                 cudaTextureObject_t texture);
 cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t* texels,
                                                  const struct cudaChannelFormatDesc* format,
                                                  int device);

@@ -78,6 +78,7 @@ enum class aspect {
   ext_oneapi_mipmap_level_reference,
   ext_oneapi_external_memory_import,
   ext_oneapi_external_semaphore_import,
+  ext_intel_legacy_image,
   // Every device has those from here on.
   ext_oneapi_bindless_images,
   ext_oneapi_bindless_images_shared_usm,

@@ -17,7 +17,7 @@ inline constexpr int layers = 2048;
 inline constexpr int linear_texels = 1 << 28;
 }  // namespace texture_limits
 
-/// Device memory in rows and planes, whose address the application is not told.
+/// Device memory in rows and planes.
 struct Array {
   using Handle = cudaArray_t;
   static constexpr cudaError_t invalid = cudaErrorInvalidResourceHandle;

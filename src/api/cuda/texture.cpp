@@ -20,6 +20,7 @@ struct Object {
   Context* context;
   cudaResourceDesc resource;
   cudaTextureDesc sampler;
+  cudaResourceViewDesc view;
   std::shared_ptr<std::byte> record;
 };
 
@@ -62,11 +63,15 @@ TextureRecord record_of(const cudaResourceDesc& resource) {
     return {reinterpret_cast<std::uintptr_t>(array.block->start), array.layout};
   }
   if (resource.resType == cudaResourceTypeLinear) {
-    const std::size_t width = resource.res.linear.sizeInBytes / format.bytes();
+    // Programs overstate the size, which NVIDIA's runtime does not check.
+    const auto& [start, channels, bytes] = resource.res.linear;
+    const std::shared_ptr<core::Block> block = find_block(start);
+    const std::size_t width =
+        std::min(bytes, block ? block->bytes_from(start) : bytes) / format.bytes();
     require(width != 0 && width <= texture_limits::linear_texels, cudaErrorInvalidValue,
             "a linear texture has from 1 to {} texels, not {}", texture_limits::linear_texels,
             width);
-    return record_of_rows(resource.res.linear.devPtr, format, width, 1, width * format.bytes());
+    return record_of_rows(start, format, width, 1, width * format.bytes());
   }
   const auto& [start, channels, width, height, pitch] = resource.res.pitch2D;
   require(
@@ -76,6 +81,46 @@ TextureRecord record_of(const cudaResourceDesc& resource) {
   require(pitch >= width * format.bytes() && pitch <= largest_pitch, cudaErrorInvalidValue,
           "a pitch of {} bytes does not suit rows of {}", pitch, width * format.bytes());
   return record_of_rows(start, format, width, height, pitch);
+}
+
+unsigned array_flags(const cudaResourceDesc& resource) {
+  return resource.resType == cudaResourceTypeArray ? array_of(resource.res.array.array).flags : 0;
+}
+
+/// These come in threes, of 1, 2 and 4 channels.
+image::TexelFormat format_named(cudaResourceViewFormat name) {
+  using enum image::ChannelKind;
+  require(name <= cudaResViewFormatFloat4, cudaErrorNotSupported,
+          "a view's format must be of integers, halves or floats, not {:#x}", unsigned{name});
+  const unsigned type = (name - 1) / 3;
+  return {static_cast<image::ChannelOrder>((name - 1) % 3),
+          type >= 6       ? real
+          : type % 2 == 0 ? unsigned_integer
+                          : signed_integer,
+          std::array<std::uint8_t, 8>{1, 1, 2, 2, 4, 4, 2, 4}.at(type)};
+}
+
+void apply_view(TextureRecord& record, const cudaResourceDesc& resource,
+                const cudaResourceViewDesc& view) {
+  require(resource.resType == cudaResourceTypeArray, cudaErrorInvalidValue,
+          "only an array can have a view");
+  image::TextureLayout& layout = record.layout;
+  if (view.format != cudaResViewFormatNone) {
+    const image::TexelFormat format = format_named(view.format);
+    require(format.bytes() == layout.format.bytes(), cudaErrorInvalidValue,
+            "the view has texels of {} bytes, but the array's have {}", format.bytes(),
+            layout.format.bytes());
+    layout.format = format;
+  }
+  const unsigned flags = array_flags(resource);
+  if ((flags & cudaArrayLayered) != 0) {
+    const unsigned faces = (flags & cudaArrayCubemap) != 0 ? 6 : 1;
+    require(view.firstLayer <= view.lastLayer && view.lastLayer < layout.planes / faces,
+            cudaErrorInvalidValue, "an array of {} layers lacks those from {} to {}",
+            layout.planes / faces, view.firstLayer, view.lastLayer);
+    record.texels += layout.plane_pitch() * faces * view.firstLayer;
+    layout.planes = faces * (view.lastLayer - view.firstLayer + 1);
+  }
 }
 
 Sampler sampler_of(const cudaTextureDesc& given, bool is_cubemap) {
@@ -98,11 +143,13 @@ Sampler sampler_of(const cudaTextureDesc& given, bool is_cubemap) {
 
 void add_sampler(TextureRecord& record, const cudaResourceDesc& resource,
                  const cudaTextureDesc& given) {
-  require(given.sRGB == 0 && given.seamlessCubemap == 0, cudaErrorNotSupported,
-          "sRGB textures and seamless cubemaps are not supported");
+  image::TexelFormat& format = record.layout.format;
+  const bool is_cubemap = (array_flags(resource) & cudaArrayCubemap) != 0;
+  require(
+      (given.sRGB == 0 || format.largest() != 255) && (given.seamlessCubemap == 0 || !is_cubemap),
+      cudaErrorNotSupported, "sRGB textures and seamless cubemaps are not supported");
   require_enumerator(given.filterMode, cudaFilterModeLinear, "filter mode");
   require_enumerator(given.readMode, cudaReadModeNormalizedFloat, "read mode");
-  image::TexelFormat& format = record.layout.format;
   if (given.readMode == cudaReadModeNormalizedFloat && format.is_integer()) {
     require(format.channel_bytes < 4, cudaErrorInvalidNormSetting,
             "only integers of 8 or 16 bits can be read as normalised floats");
@@ -115,22 +162,28 @@ void add_sampler(TextureRecord& record, const cudaResourceDesc& resource,
   }
   require(given.filterMode == cudaFilterModePoint || !format.is_integer(),
           cudaErrorInvalidFilterSetting, "only a texture that is read as floats can be filtered");
-  record.sampler =
-      sampler_of(given, resource.resType == cudaResourceTypeArray &&
-                            (array_of(resource.res.array.array).flags & cudaArrayCubemap) != 0);
+  record.sampler = sampler_of(given, is_cubemap);
   record.border = std::to_array(given.borderColor);
 }
 
 unsigned long long make_object(Use use, const cudaResourceDesc& resource,
-                               const cudaTextureDesc& sampler) {
+                               const cudaTextureDesc& sampler, const cudaResourceViewDesc* view) {
   Context& context = current_context();
   TextureRecord record = record_of(resource);
+  if (view != nullptr) {
+    apply_view(record, resource, *view);
+  }
   if (use == Use::texture) {
     add_sampler(record, resource, sampler);
   } else {
-    record.has_sampler = true;  // So a GPU makes no more than one unit for a plane.
+    record.has_sampler = true;  // The blank one, for which a GPU makes no units.
   }
-  Object object{use, &context, resource, sampler, context.device().make_texture(record)};
+  Object object{use,
+                &context,
+                resource,
+                sampler,
+                view != nullptr ? *view : cudaResourceViewDesc{},
+                context.device().make_texture(record)};
   const auto handle = reinterpret_cast<std::uintptr_t>(object.record.get());
   Objects& objects = Objects::instance();
   const std::scoped_lock hold(objects.mutex);
@@ -176,9 +229,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
                                     const cudaResourceViewDesc* view) {
   return boundary(__func__, [&] {
     cudaTextureObject_t& made = out(texture, "the place for the texture");
-    require(view == nullptr, cudaErrorNotSupported, "views of resources are not supported");
     made = make_object(Use::texture, out(resource, "the resource"),
-                       out(sampler, "the texture's description"));
+                       out(sampler, "the texture's description"), view);
   });
 }
 
@@ -188,7 +240,7 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface,
     cudaSurfaceObject_t& made = out(surface, "the place for the surface");
     require(out(resource, "the resource").resType == cudaResourceTypeArray, cudaErrorInvalidValue,
             "only an array can be a surface");
-    made = make_object(Use::surface, *resource, {});
+    made = make_object(Use::surface, *resource, {}, nullptr);
   });
 }
 
@@ -218,6 +270,12 @@ cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampler, cudaTextur
   return boundary(__func__, [&] {
     out(sampler, "the description") = object_of(texture, Use::texture).sampler;
   });
+}
+
+cudaError_t cudaGetTextureObjectResourceViewDesc(cudaResourceViewDesc* view,
+                                                 cudaTextureObject_t texture) {
+  return boundary(__func__,
+                  [&] { out(view, "the description") = object_of(texture, Use::texture).view; });
 }
 
 cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t* texels,

@@ -119,12 +119,12 @@ core::Command launch_kernel(const Queue& queue, cl_kernel handle, const NdRange&
       grid.offset[axis] = range.offset[axis];
     }
   }
-  core::Launch launch = kernel.launch_on(device, grid);
-  if (has_partial_groups) {
-    launch.edges = cut_into_pieces(grid, items);
-    launch.grid = launch.edges.front();
-    launch.edges.erase(launch.edges.begin());
+  if (!has_partial_groups) {
+    return kernel.launch_on(device, grid);
   }
+  const std::vector<core::Grid> pieces = cut_into_pieces(grid, items);
+  core::Launch launch = kernel.launch_on(device, pieces.front());
+  launch.edges.assign(pieces.begin() + 1, pieces.end());
   return launch;
 }
 

@@ -9,6 +9,7 @@
 #include "base/units.hpp"
 #include "core/address_table.hpp"
 #include "core/check/handles.hpp"
+#include "image/opencl_features.hpp"
 
 namespace weft::opencl {
 namespace {
@@ -17,6 +18,13 @@ bool have_same_parameters(const image::Kernel& a, const image::Kernel& b) {
   return std::ranges::equal(a.arguments, b.arguments, [](const auto& x, const auto& y) {
     return x.kind == y.kind && x.offset == y.offset && x.size == y.size;
   });
+}
+
+std::shared_ptr<const core::Kernel> find_named(
+    std::span<const std::shared_ptr<const core::Kernel>> kernels, std::string_view name) {
+  const auto found = std::ranges::find_if(
+      kernels, [&](const auto& kernel) { return kernel->signature().name == name; });
+  return found != kernels.end() ? *found : nullptr;
 }
 
 template <class Handle>
@@ -48,10 +56,10 @@ Kernel::Kernel(const Program::Attachment& attachment, std::string_view name)
   for (cl_device_id device : program()->devices()) {
     const std::shared_ptr<const Build> build = program()->build_for(device);
     executables += build->is_executable() ? 1 : 0;
-    const auto found = std::ranges::find_if(
-        build->kernels, [&](const auto& kernel) { return kernel->signature().name == name; });
-    if (found != build->kernels.end()) {
-      code_.push_back({device, *found});
+    if (auto found = find_named(build->kernels, name)) {
+      code_.push_back(
+          {device, std::move(found),
+           find_named(build->twins, fmt::format("{}{}", name, image::partial_twin_suffix))});
     }
   }
   require(!code_.empty(), CL_INVALID_KERNEL_NAME, "the program has no kernel named '{}'", name);
@@ -208,8 +216,10 @@ image::GroupShape Kernel::group_shape_for(const core::Kernel& code, const core::
 }
 
 core::Launch Kernel::launch_on(cl_device_id device, const core::Grid& grid) const {
-  core::Launch launch{
-      .kernel = find_code(device)->kernel, .grid = grid, .most_compute_units = device->share};
+  const Code& code = *find_code(device);
+  core::Launch launch{.kernel = grid.piece && code.twin ? code.twin : code.kernel,
+                      .grid = grid,
+                      .most_compute_units = device->share};
   const std::vector<image::Argument>& parameters = signature().arguments;
   if (uses_pointers_.load(std::memory_order_relaxed)) {
     launch.largest_allocation_bytes =

@@ -42,12 +42,14 @@ class Kernel {
   image::GroupShape group_shape_for(const core::Kernel& code, const core::Extent& items);
 
   /// Captures the arguments. Refuses if one is missing, or if they need too much local memory.
+  /// `grid` is the first piece, if there are several.
   [[nodiscard]] core::Launch launch_on(cl_device_id device, const core::Grid& grid) const;
 
  private:
   struct Code {
     cl_device_id device;
     std::shared_ptr<const core::Kernel> kernel;
+    std::shared_ptr<const core::Kernel> twin;  ///< Null unless partial groups need it.
   };
 
   struct Argument {

@@ -35,8 +35,8 @@ void answer_binaries(const Program& program, const Answer& answer) {
 
 std::string kernel_names(const Build& build) {
   std::string names;
-  for (const image::Kernel& kernel : build.image->kernels) {
-    names += (names.empty() ? "" : ";") + kernel.name;
+  for (const auto& kernel : build.kernels) {
+    names += (names.empty() ? "" : ";") + kernel->signature().name;
   }
   return names;
 }

@@ -23,6 +23,7 @@ struct Build {
   std::string log;
   std::shared_ptr<const image::Image> image;
   std::vector<std::shared_ptr<const core::Kernel>> kernels;
+  std::vector<std::shared_ptr<const core::Kernel>> twins;  ///< See image::partial_twin_suffix.
 
   [[nodiscard]] bool is_executable() const {
     return status == CL_BUILD_SUCCESS && image->stage == image::Stage::executable;

@@ -5,6 +5,7 @@
 
 #include "api/opencl/program.hpp"
 #include "base/error.hpp"
+#include "image/opencl_features.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/spirv_translator.hpp"
 
@@ -78,7 +79,10 @@ image::Verdict build_one(Program& program, cl_device_id device, const Order& ord
     build.log = std::move(reply.log);
     if (reply.verdict == image::Verdict::built) {
       if (reply.image.stage == image::Stage::executable) {
-        build.kernels = device->core->load(reply.image, {}).kernels;
+        for (const auto& kernel : device->core->load(reply.image, {}).kernels) {
+          const bool is_twin = kernel->signature().name.ends_with(image::partial_twin_suffix);
+          (is_twin ? build.twins : build.kernels).push_back(kernel);
+        }
       }
       build.image = std::make_shared<image::Image>(std::move(reply.image));
       build.status = CL_BUILD_SUCCESS;

@@ -3,7 +3,8 @@ find_program(WEFT_SAMPLING_COMPILER clang++-22 REQUIRED)
 set(sampling ${PROJECT_SOURCE_DIR}/src/compiler/builtins/textures/cpu.cu)
 add_custom_command(OUTPUT sampling.o
   COMMAND ${WEFT_SAMPLING_COMPILER} -x c++ -std=c++20 -O2 -fPIC -fvisibility=hidden -Wall -Wextra -Werror
-          -fno-strict-aliasing -fmax-type-align=1 -D__weft_trap=abort -I${PROJECT_SOURCE_DIR}/src
+          -fno-strict-aliasing -fmax-type-align=1 -D__weft_trap=abort
+          -D__weft_assert_failed=__assert_fail -I${PROJECT_SOURCE_DIR}/src
           -MD -MF sampling.d -c ${sampling} -o sampling.o
   DEPENDS ${sampling} DEPFILE sampling.d VERBATIM)
 

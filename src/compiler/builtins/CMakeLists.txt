@@ -34,7 +34,7 @@ function(weft_pack_builtins name)
   set(${name}_archive ${archive} PARENT_SCOPE)
 endfunction()
 
-set(headers opencl/half.h opencl/overloads.h opencl/real.h cuda/c_names.h cuda/pair.h)
+set(headers opencl/half.h opencl/overloads.h opencl/pair.h opencl/real.h cuda/c_names.h)
 set(bitcode ${WEFT_LIBCLC})
 foreach(name IN ITEMS atomic convert half_data half_math image integer native work_item)
   weft_add_builtins(opencl/${name} 32)

@@ -7,6 +7,7 @@
 #include <llvm/Linker/Linker.h>
 
 #include <map>
+#include <regex>
 
 #include "base/demangle.hpp"
 #include "base/error.hpp"
@@ -83,6 +84,12 @@ bool is_builtin(const llvm::Function& function) {
          function.getName().contains((family + "ILi0EE").str());
 }
 
+/// The demangler loses count of substitutions after an `_Atomic`, and so misreads a second order.
+std::string mend_orders(const std::string& signature) {
+  static const std::regex second_order("memory_order, (?!memory_scope)[^,)]*");
+  return std::regex_replace(signature, second_order, "memory_order, memory_order");
+}
+
 }  // namespace
 
 void link_builtins(llvm::Module& module) {
@@ -97,8 +104,9 @@ std::string find_builtin(llvm::StringRef relative, std::string_view signature,
   const auto family = families.find(family_of(relative));
   if (family == families.end()) return {};
   const auto overloads = cantFail(llvm::getLazyBitcodeModule({family->second, relative}, context));
+  const std::string wanted = mend_orders(std::string(signature));
   for (const llvm::Function& function : *overloads) {
-    if (demangle(function.getName()) == signature) return function.getName().str();
+    if (mend_orders(demangle(function.getName())) == wanted) return function.getName().str();
   }
   return {};
 }

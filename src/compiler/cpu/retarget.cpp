@@ -82,6 +82,8 @@ void retarget(llvm::Module& module, const llvm::TargetMachine& machine) {
     // Both turn a fault in the program into a fault of the processor, which the device reports.
     function.addFnAttr(llvm::Attribute::NullPointerIsValid);
     function.addFnAttr("probe-stack", "inline-asm");
+    // A refined estimate can be 3 ulp out, and even relaxed division is allowed only 2.5.
+    function.addFnAttr("reciprocal-estimates", "!vec-divf");
   }
 }
 

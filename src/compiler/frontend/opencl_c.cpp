@@ -49,6 +49,11 @@ std::vector<std::string> clang_arguments(const std::string& source_path, bool ha
   if (options.standard == "CL3.0") {
     // Besides those for generic pointers, which would hide where an atomic's memory is.
     arguments.emplace_back("-D__opencl_c_named_address_space_builtins");
+  } else {
+    // Clang keeps these from older versions, but programs go by what the device reports.
+    for (const std::string_view name : image::opencl_extensions) {
+      if (name.starts_with("cl_khr_subgroup")) arguments.push_back("-D" + std::string(name));
+    }
   }
   if (options.describes_variables) {
     // The ends of lifetimes would be extra stops for a step.

@@ -12,8 +12,9 @@ void allow_later_model(llvm::Module& unit, const Options& options);
 /// Makes a program pay only for the parts of OpenCL's model that it can use.
 ///
 /// In:  a linked program that has yet to get its built-ins.
-/// Out: with partial groups, queries that put the pieces of a grid together. With sub-groups,
-///      kernels whose work-items may wait for each other.
+/// Out: with partial groups, queries that put the pieces of a grid together, and a twin of each
+///      kernel that requires a shape. With sub-groups, kernels whose work-items may wait for each
+///      other.
 void bind_opencl_model(llvm::Module& program);
 
 }  // namespace weft::frontend

@@ -74,11 +74,6 @@ void state_limits(Function& entry, const image::Kernel& kernel) {
     if (std::uint64_t{x} * y <= most_group_items / z && z <= deepest_group) {
       entry.addFnAttr("nvvm.reqntid", fmt::format("{}", fmt::join(*shape, ",")));
     }
-  } else if (const auto& whole = kernel.required_group_shape;
-             whole && kernel.allows_partial_groups) {
-    const auto [x, y, z] = *whole;
-    const std::uint64_t most = std::min(std::uint64_t{x} * y * z, most_group_items);
-    entry.addFnAttr("nvvm.maxntid", std::to_string(most));
   } else if (kernel.most_group_items) {
     const auto most = std::min<std::uint64_t>(*kernel.most_group_items, most_group_items);
     entry.addFnAttr("nvvm.maxntid", std::to_string(most));

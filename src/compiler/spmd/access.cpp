@@ -21,6 +21,7 @@ bool is_simple_call(const CallInst& call, const Shapes& shapes) {
   const Function* callee = call.getCalledFunction();
   if (callee && ir::is_math(*callee)) return true;
   const Intrinsic::ID id = call.getIntrinsicID();
+  if (id == Intrinsic::prefetch) return true;
   return isTriviallyVectorizable(id) && all_of(call.args(), [&](const Use& argument) {
            return !isVectorIntrinsicWithScalarOpAtArg(id, argument.getOperandNo(), nullptr) ||
                   shapes.of(argument).is_uniform();

@@ -169,6 +169,12 @@ class InstructionWidener : Widening {
 
   Value* widen_call(CallInst& call) {
     const Intrinsic::ID id = call.getIntrinsicID();
+    if (id == Intrinsic::prefetch) {  // It is only a hint, and the last lane is furthest on.
+      Value* address =
+          builder.CreateFreeze(builder.CreateExtractElement(wide(0), builder.lanes() - 1));
+      return copy_with(
+          [&](const Use& use) { return use.getOperandNo() == 0 ? address : use.get(); });
+    }
     const auto arguments = map_to_vector(call.args(), [&](const Use& use) {
       return isVectorIntrinsicWithScalarOpAtArg(id, use.getOperandNo(), nullptr) ? values.base(use)
                                                                                  : values.wide(use);

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <vector>
 
+#include "base/log.hpp"
+
 namespace weft::nvidia {
 namespace {
 
@@ -50,7 +52,8 @@ TextureState state_of(const image::TextureRecord& record, Sampler sampler) {
 /// In the order of a plane's units.
 std::vector<Sampler> samplers_of(const image::TextureRecord& record) {
   if (record.has_sampler) {
-    return {record.sampler};
+    // Surfaces have the blank one, which a load serves as well as a unit does.
+    return record.sampler.bits == 0 ? std::vector<Sampler>() : std::vector{record.sampler};
   }
   std::vector<Sampler> samplers;
   for (const Addressing addressing :
@@ -80,8 +83,10 @@ std::vector<Owned<TextureHandle>> make_units(Gpu& gpu, const image::TextureRecor
     for (const Sampler sampler : samplers) {
       const TextureState state = state_of(record, sampler);
       TextureHandle unit = nullptr;
-      gpu.check(gpu.driver().cuTexObjectCreate(&unit, &resource, &state, nullptr),
-                "make a texture");
+      if (gpu.driver().cuTexObjectCreate(&unit, &resource, &state, nullptr) != Result::success) {
+        log(LogLevel::info, "the driver refuses a texture object, so kernels will sample without");
+        return {};
+      }
       units.emplace_back(unit, Release<TextureHandle>{&gpu, &Driver::cuTexObjectDestroy});
     }
   }

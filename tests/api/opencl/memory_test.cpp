@@ -18,6 +18,14 @@ Ints counting(std::size_t count) {
   return values;
 }
 
+TEST_F(Memory, ASmallNewBufferHoldsZeros) {
+  WEFT_ONLY_ON_CPU("a GPU's driver decides that");
+  Ints old(100, -1);
+  EXPECT_OK(
+      clReleaseMemObject(clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 400, old.data(), nullptr)));
+  EXPECT_EQ(download(make_buffer(400)), Ints(100));
+}
+
 TEST_F(Memory, RefusesBadSizesFlagsAndPointers) {
   int value = 0;
   const auto largest = query<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);

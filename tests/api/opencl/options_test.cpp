@@ -112,6 +112,23 @@ TEST_F(Options, AGridMayEndWithPartialGroups) {
   EXPECT_THAT(download(out), Each(0));
 }
 
+TEST_F(Options, SoMayAKernelThatRequiresAShape) {
+  cl_program program = build(R"(
+      kernel __attribute__((reqd_work_group_size(3, 1, 1))) void k(global int* out) {
+        out[get_global_id(0)] = get_local_size(0);
+      })",
+                             latest);
+  EXPECT_THAT(output_of(program, 5, 3), ElementsAre(3, 3, 3, 2, 2));
+  EXPECT_EQ(query_text(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), "k");
+}
+
+TEST_F(Options, OlderVersionsHaveSubGroupsToo) {
+  EXPECT_THAT(output_of(build(R"(
+      kernel void k(global int* out) { out[get_global_id(0)] = sub_group_shuffle(sub_group_reduce_add(2), 0); })"),
+                        2, 2),
+              ElementsAre(4, 4));
+}
+
 TEST_F(Options, PartialGroupsAreOnlyForProgramsThatAllowThem) {
   for (const char* options : {"", "-cl-std=CL3.0 -cl-uniform-work-group-size"}) {
     EXPECT_EQ(launch(kernel_of(build(squares, options)), 5, 2, upload(Ints(5))),

@@ -117,6 +117,13 @@ TEST(Sine, NeverExceedsOne) {
   EXPECT_EQ(std::ranges::max(sines), 1);
 }
 
+TEST(Power, OfTheLargestDoubleToOneIsFinite) {
+  std::array numbers{Limits<double>::max(), 1.0};
+  BuiltProgram(request_for("kernel void k(global double* x) { x[1] = pow(x[0], x[1]); }"))
+      .run("k", {}, {numbers.data()});
+  EXPECT_EQ(numbers[1], numbers[0]);
+}
+
 TEST(Geometry, LengthsAndDirectionsSurviveExtremeScales) {
   const BuiltProgram program(request_for(R"(
       kernel void k(global float* in, global float* out) {

@@ -57,7 +57,8 @@ struct Samples {
                               std::nextafter(T{1}, T{2}),
                               std::log(Limits<T>::max()),
                               std::log(Limits<T>::max()) + T{0.5},
-                              1 / Limits<T>::epsilon() + 1};
+                              1 / Limits<T>::epsilon() + 1,
+                              172 + T{0x1p-36}};  // Negated, its gamma is near underflow.
     for (const T value : std::vector(special)) special.push_back(-value);
     special.push_back(Limits<T>::quiet_NaN());
     constexpr std::array special_n = {

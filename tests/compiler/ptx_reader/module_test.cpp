@@ -158,8 +158,8 @@ TEST(PtxErrors, NameTheInstructionThatWeftLacks) {
         error_in_kernel(fmt::format("{} %r0, %r1, %r2;", spelling)),
         HasSubstr(fmt::format("test.ptx:6: error: Weft lacks the instruction '{}'", spelling)));
   }
-  EXPECT_THAT(error_in_kernel("tex.2d.v4.s32.s32 {%r0, %r1, %r2, %r3}, [%rd0, {%r0, %r1}];"),
-              HasSubstr("Weft lacks the instruction 'tex.2d.v4.s32.s32'"));
+  EXPECT_THAT(error_in_kernel("txq.width.b32 %r0, [%rd0];"),
+              HasSubstr("Weft lacks the instruction 'txq.width.b32'"));
 }
 
 TEST(PtxErrors, AreAlsoFoundOutsideFunctions) {

@@ -135,8 +135,11 @@ cudaError_t describe_resource(CUDA_RESOURCE_DESC* description, unsigned long lon
   return cudaSuccess;
 }
 
+// The driver's view is the runtime's, and then padding.
+static_assert(offsetof(CUDA_RESOURCE_VIEW_DESC, reserved) == sizeof(cudaResourceViewDesc));
+
 cudaError_t create_texture(cudaTextureObject_t* texture, const CUDA_RESOURCE_DESC* description,
-                           const CUDA_TEXTURE_DESC* state, const cudaResourceViewDesc* view) {
+                           const CUDA_TEXTURE_DESC* state, const CUDA_RESOURCE_VIEW_DESC* view) {
   const cudaResourceDesc resource = runtime_resource(description);
   const CUDA_TEXTURE_DESC& given = out(state, "the texture's description");
   const auto has = [&](unsigned flag) { return (given.flags & flag) != 0 ? 1 : 0; };
@@ -147,18 +150,35 @@ cudaError_t create_texture(cudaTextureObject_t* texture, const CUDA_RESOURCE_DES
       .readMode = is_as_stored ? cudaReadModeElementType : cudaReadModeNormalizedFloat,
       .sRGB = has(CU_TRSF_SRGB),
       .normalizedCoords = has(CU_TRSF_NORMALIZED_COORDINATES),
+      .maxAnisotropy = given.maxAnisotropy,
+      .mipmapFilterMode = as<cudaTextureFilterMode>(given.mipmapFilterMode),
+      .mipmapLevelBias = given.mipmapLevelBias,
+      .minMipmapLevelClamp = given.minMipmapLevelClamp,
+      .maxMipmapLevelClamp = given.maxMipmapLevelClamp,
       .seamlessCubemap = has(CU_TRSF_SEAMLESS_CUBEMAP)};
   std::ranges::transform(given.addressMode, sampler.addressMode,
                          as<cudaTextureAddressMode, CUaddress_mode>);
   std::ranges::copy(given.borderColor, sampler.borderColor);
-  return cudaCreateTextureObject(texture, &resource, &sampler, view);
+  return cudaCreateTextureObject(texture, &resource, &sampler,
+                                 reinterpret_cast<const cudaResourceViewDesc*>(view));
+}
+
+cudaError_t describe_view(CUDA_RESOURCE_VIEW_DESC* view, cudaTextureObject_t texture) {
+  out(view, "the description") = {};
+  return cudaGetTextureObjectResourceViewDesc(reinterpret_cast<cudaResourceViewDesc*>(view),
+                                              texture);
 }
 
 cudaError_t describe_sampler(CUDA_TEXTURE_DESC* state, cudaTextureObject_t texture) {
   cudaTextureDesc sampler{};
   pass(cudaGetTextureObjectTextureDesc(&sampler, texture));
-  auto& answer =
-      out(state, "the description") = {.filterMode = as<CUfilter_mode>(sampler.filterMode)};
+  auto& answer = out(state, "the description") = {
+      .filterMode = as<CUfilter_mode>(sampler.filterMode),
+      .maxAnisotropy = sampler.maxAnisotropy,
+      .mipmapFilterMode = as<CUfilter_mode>(sampler.mipmapFilterMode),
+      .mipmapLevelBias = sampler.mipmapLevelBias,
+      .minMipmapLevelClamp = sampler.minMipmapLevelClamp,
+      .maxMipmapLevelClamp = sampler.maxMipmapLevelClamp};
   answer.flags |= sampler.readMode == cudaReadModeElementType ? CU_TRSF_READ_AS_INTEGER : 0;
   answer.flags |= sampler.normalizedCoords != 0 ? CU_TRSF_NORMALIZED_COORDINATES : 0;
   std::ranges::transform(sampler.addressMode, answer.addressMode,
@@ -201,6 +221,7 @@ WEFT_FORWARD(cuTexObjectDestroy, 1, context, cudaDestroyTextureObject)
 WEFT_FORWARD(cuTexObjectGetResourceDesc, 2, context,
              describe_resource<cudaGetTextureObjectResourceDesc>)
 WEFT_FORWARD(cuTexObjectGetTextureDesc, 2, context, describe_sampler)
+WEFT_FORWARD(cuTexObjectGetResourceViewDesc, 2, context, describe_view)
 WEFT_FORWARD(cuSurfObjectCreate, 2, context, create_surface)
 WEFT_FORWARD(cuSurfObjectDestroy, 1, context, cudaDestroySurfaceObject)
 WEFT_FORWARD(cuSurfObjectGetResourceDesc, 2, context,

@@ -1,6 +1,7 @@
 // Bessel functions. They are worked out in double, and rounded for float.
 
-#include "pair.h"
+#include "../opencl/pair.h"
+#include "c_names.h"
 
 BINARY_MATH(jn)
 BINARY_MATH(yn)

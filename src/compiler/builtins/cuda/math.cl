@@ -1,6 +1,7 @@
 // The C library's mathematics and CUDA's additions to it, within CUDA's error bounds.
 
-#include "pair.h"
+#include "../opencl/pair.h"
+#include "c_names.h"
 
 #define UNARY(name, expression) \
   C_MATH(Real, name, Real x) { return expression; }
@@ -67,15 +68,9 @@ HELPER double sixteenth_of_exp(double x) {
   return fma(rough, 0x1.a0220af7fee47p-16, rough);
 }
 
-HELPER double gamma_by_recurrence(double x) {
-  Pair factors = {1, 0};
-  for (int step = 0; step < 48; ++step) factors = multiply(factors, (Pair){x + step, 0});
-  return tgamma(x + 48) / (factors.high + factors.low);
-}
-
 UNARY(cosh, RARELY(fabs(x) > 709) ? 8 * sixteenth_of_exp(fabs(x)) : cosh(x))
 UNARY(exp, RARELY(x > 709) ? 16 * sixteenth_of_exp(x) : exp(x))
-UNARY(tgamma, RARELY(x<-160 && x> - 200) ? gamma_by_recurrence(x) : tgamma(x))
+SAME_UNARY(tgamma)
 #endif
 
 #if REAL_BITS == 32

@@ -1,6 +1,7 @@
 // Lengths of vectors and their reciprocals, with no overflow or underflow on the way.
 
-#include "pair.h"
+#include "../opencl/pair.h"
+#include "c_names.h"
 
 HELPER Real largest_of(int count, private const Real* parts) {
   Real largest = 0;

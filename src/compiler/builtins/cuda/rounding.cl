@@ -2,7 +2,8 @@
 //
 // Each operation finds the nearest result and the sign of its error, and then steps if it must.
 
-#include "pair.h"
+#include "../opencl/pair.h"
+#include "c_names.h"
 
 typedef enum { rn, rz, ru, rd } Mode;
 

@@ -2,7 +2,8 @@
 
 #pragma once
 
-#include "../cuda/pair.h"
+#include "../cuda/c_names.h"
+#include "../opencl/pair.h"
 #include "coefficients.h"
 #include "instructions.h"
 

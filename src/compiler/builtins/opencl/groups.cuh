@@ -133,9 +133,10 @@ HELPER T through_memory(T x) {
   values[Group::rank()] = x;
   Group::wait();
   if (Group::rank() == 0) {
-    T sum = Operation::identity();
+    T sum = x;
+    sums[0] = collective == scan_exclusive ? Operation::identity() : x;
 #pragma nounroll
-    for (size_t at = 0; at < Group::size(); ++at) {
+    for (size_t at = 1; at < Group::size(); ++at) {
       if (collective == scan_exclusive) sums[at] = sum;
       sum = Operation::of(sum, values[at]);
       if (collective == scan_inclusive) sums[at] = sum;
@@ -161,12 +162,12 @@ HELPER T over_work_group(T x) {
     totals[WorkGroup::rank() / lanes] = collective == scan_exclusive ? Operation::of(own, x) : own;
   }
   WorkGroup::wait();
-  T sum = Operation::identity();
+  T sum = totals[0];
   const unsigned end = collective == reduce ? WorkGroup::size() : SubGroup::first();
 #pragma nounroll
-  for (unsigned at = 0; at * lanes < end; ++at) sum = Operation::of(sum, totals[at]);
+  for (unsigned at = 1; at * lanes < end; ++at) sum = Operation::of(sum, totals[at]);
   WorkGroup::wait();
-  return collective == reduce ? sum : Operation::of(sum, own);
+  return collective == reduce ? sum : end == 0 ? own : Operation::of(sum, own);
 }
 
 }  // namespace weft::groups

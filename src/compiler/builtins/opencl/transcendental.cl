@@ -1,7 +1,7 @@
 // Transcendental functions. They rest on math intrinsics, which become vector code once the width
 // is known. Arguments that SLEEF does not cover are brought into its range here.
 
-#include "real.h"
+#include "pair.h"
 
 #define DIRECT_UNARY(name)                            \
   UNARY_MATH(name)                                    \
@@ -31,12 +31,12 @@ DIRECT_UNARY(rsqrt)
 DIRECT_UNARY(sin)
 DIRECT_UNARY(tan)
 DIRECT_UNARY(tanh)
-DIRECT_UNARY(tgamma)
 DIRECT_BINARY(atan2)
 DIRECT_BINARY(hypot)
 
 #if REAL_BITS == 32
 DIRECT_UNARY(exp)
+DIRECT_UNARY(tgamma)
 DIRECT_BINARY(pow)
 #else
 // SLEEF's overflow one part in a million too soon.
@@ -49,9 +49,19 @@ BUILTIN double pow(double x, double y) {
   const double result = MATH(pow)(x, y);
   if (__builtin_expect(fabs(result) != INFINITY || fabs(y) < 0.5, 1)) return result;
   const double root = MATH(pow)(fabs(x), y / 2);
-  return copysign(root * root, result);
+  return y == 1 ? x : copysign(root * root, result);
 }
 BINARY_VECTORS(pow, double)
+
+// SLEEF's loses digits to underflow before its result does.
+UNARY_MATH(tgamma)
+BUILTIN double tgamma(double x) {
+  if (__builtin_expect(!(-200 < x && x < -160), 1)) return MATH(tgamma)(x);
+  Pair factors = {1, 0};
+  for (int step = 0; step < 48; ++step) factors = multiply(factors, (Pair){x + step, 0});
+  return MATH(tgamma)(x + 48) / (factors.high + factors.low);
+}
+UNARY_VECTORS(tgamma)
 #endif
 
 UNARY_MATH(acosh)

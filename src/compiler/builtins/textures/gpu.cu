@@ -55,7 +55,8 @@ extern "C" DEVICE Words __weft_texture_sample(uint64_t handle, uint32_t form, ui
   const TextureRecord& texture = record_at(handle);
   const Sampler sampler = sampler_for(texture, bits);
   const Point at = point_of(texture, {form}, x, y, z, layer);
-  if (__builtin_expect(texture.units == 0, 0)) return filter(texture, {form}, sampler, at);
+  if (__builtin_expect(texture.units == 0, 0))
+    return filter</*is_on_cpu=*/false>(texture, {form}, sampler, at);
   const Words stored =
       sample_with_units(texture, {form}, sampler, Sampler{bits}.has(Sampler::own), at);
   return to_rgba(stored, texture.layout.format.order, {form});

@@ -6,6 +6,8 @@
 namespace weft::textures {
 
 extern "C" DEVICE __attribute__((noreturn)) void __weft_trap();
+extern "C" DEVICE void __weft_assert_failed(const char* expression, const char* file, int line,
+                                            const char* function);
 
 struct RawPlace {
   uint64_t row;
@@ -13,7 +15,7 @@ struct RawPlace {
   bool is_used;
 };
 
-/// Rows are padded to 16 bytes, so even one that is shorter than `bytes` has a first place.
+/// A CUDA array's rows are padded to 16 bytes, so one shorter than `bytes` has a first place too.
 HELPER RawPlace find_raw(const TextureRecord& texture, Boundary boundary, uint32_t bytes, int x,
                          int y, int plane) {
   const TextureLayout& layout = texture.layout;
@@ -21,7 +23,11 @@ HELPER RawPlace find_raw(const TextureRecord& texture, Boundary boundary, uint32
   const uint32_t width = (layout.width * layout.format.bytes()) >> shift;
   const bool is_inside = (uint32_t(x) >> shift < width) & (uint32_t(y) < layout.height) &
                          (uint32_t(plane) < layout.planes);
-  if (boundary == Boundary::trap && !is_inside) __weft_trap();
+  if (boundary == Boundary::trap && !is_inside) {
+    __weft_assert_failed("the coordinates, with x in bytes, are inside the surface", "Weft", 0,
+                         "cudaBoundaryModeTrap");
+    __weft_trap();
+  }
   return {row_at(texture, nearest_index(y, layout.height), nearest_index(plane, layout.planes)),
           nearest_index(x >> shift, __builtin_elementwise_max(width, 1U)),
           is_inside || boundary != Boundary::zero};

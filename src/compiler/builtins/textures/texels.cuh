@@ -36,13 +36,13 @@ HELPER T clamp(T value, T low, T high) {
   return value < high ? value : high;
 }
 
-HELPER const TextureRecord& record_at(uint64_t texture) {
-  return *reinterpret_cast<const TextureRecord*>(texture);
-}
-
 template <class T>
 HELPER __attribute__((address_space(1))) T* global(uint64_t address) {
   return reinterpret_cast<__attribute__((address_space(1))) T*>(address);
+}
+
+HELPER const TextureRecord& record_at(uint64_t texture) {
+  return *(const TextureRecord*)global<TextureRecord>(texture);
 }
 
 /// The product is of two 32-bit numbers, which every vector unit can make.
@@ -100,13 +100,14 @@ HELPER Words pack(Words channels, TexelFormat format) {
   return {x | (y << 8) | (z << 16) | (w << 24), 0, 0, 0};
 }
 
-/// A normalised channel still has to be divided, which can wait until after filtering.
+/// A normalised channel still has to be divided, which can wait until after filtering. An integer
+/// keeps its bits, as in a GPU's units.
 HELPER Reals to_reals(Words channels, TexelFormat format) {
-  if (format.kind != ChannelKind::real) {
+  if (format.is_normalised()) {
     const Integers least = -static_cast<int>(format.largest());
     return convert<Reals>(__builtin_elementwise_max(as<Integers>(channels), least));
   }
-  if (format.channel_bytes == 4) return as<Reals>(channels);
+  if (format.channel_bytes == 4 || format.is_integer()) return as<Reals>(channels);
   return convert<Reals>(as<ShortReals>(convert<ShortWords>(channels)));
 }
 

@@ -35,6 +35,7 @@ Deed deed_of(const core::Kernel& kernel, const core::Grid& grid, const core::Ext
     const std::uint32_t side = grid.group_shape[axis];
     who.local[axis] = item % side;
     who.global[axis] = grid.offset[axis] + (group[axis] * side) + who.local[axis];
+    who.group[axis] += grid.piece ? grid.piece->groups_before[axis] : 0;
     item /= side;
   }
   return {.what = action_at(site, bytes),

@@ -36,12 +36,27 @@ struct bindless_image_sampler {
         coordinate(coordinates),
         filtering(filter),
         cubemap_filtering(at_edges) {}
+  template <class Axes>
+  bindless_image_sampler(const Axes& axes, coordinate_normalization_mode coordinates,
+                         filtering_mode filter, filtering_mode between_levels, float least_level,
+                         float greatest_level, float anisotropy)
+      : bindless_image_sampler(axes, coordinates, filter) {
+    mipmap_filtering = between_levels;
+    min_mipmap_level_clamp = least_level;
+    max_mipmap_level_clamp = greatest_level;
+    max_anisotropy = anisotropy;
+  }
 
   addressing_mode addressing[3]{addressing_mode::none, addressing_mode::none,
                                 addressing_mode::none};
   coordinate_normalization_mode coordinate = coordinate_normalization_mode::unnormalized;
   filtering_mode filtering = filtering_mode::nearest;
   cubemap_filtering_mode cubemap_filtering = cubemap_filtering_mode::disjointed;
+  // Without mipmaps, these change nothing.
+  filtering_mode mipmap_filtering = filtering_mode::nearest;
+  float min_mipmap_level_clamp = 0;
+  float max_mipmap_level_clamp = 0;
+  float max_anisotropy = 0;
 };
 
 }  // namespace sycl::ext::oneapi::experimental
@@ -165,6 +180,9 @@ inline image_mem_handle alloc_image_mem(const image_descriptor& given, const que
 }
 inline void free_image_mem(image_mem_handle memory, image_type type, const queue& on) {
   return free_image_mem(memory, type, on.get_device(), on.get_context());
+}
+inline void free_image_mem(image_mem_handle memory, const queue& on) {
+  return free_image_mem(memory, image_type::standard, on);
 }
 inline range<3> get_image_range(image_mem_handle memory, const queue& on) {
   return get_image_range(memory, on.get_device(), on.get_context());

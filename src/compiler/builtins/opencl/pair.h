@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "c_names.h"
+#include "real.h"
 
 typedef struct {
   Real high, low;
