@@ -16,6 +16,7 @@
 #include <vector>
 
 #include <fmt/core.h>
+
 #include "base/file.hpp"
 
 namespace weft::runtime {

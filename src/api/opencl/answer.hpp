@@ -1,13 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
-#include <algorithm>
-#include <span>
 #include "api/opencl/boundary.hpp"
 
 namespace weft::opencl {

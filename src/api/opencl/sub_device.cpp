@@ -49,7 +49,8 @@ std::vector<cl_uint> shares_for(cl_device_id device, const cl_device_partition_p
   const cl_device_partition_property units = compute_units_of(device);
   if (list[0] == CL_DEVICE_PARTITION_EQUALLY) {
     require(list[1] > 0 && list[2] == 0, CL_INVALID_VALUE, "equal parts need one size above 0");
-    require(list[1] < units, CL_DEVICE_PARTITION_FAILED,
+    require(list[1] < units,
+            list[1] == units ? CL_DEVICE_PARTITION_FAILED : CL_INVALID_DEVICE_PARTITION_COUNT,
             "parts of {} compute units do not divide a device of {}", list[1], units);
     kept.assign(list, list + 3);
     return std::vector<cl_uint>(units / list[1], list[1]);  // NOLINT(*-braced-init-list)

@@ -84,13 +84,13 @@ bool is_builtin(const llvm::Function& function) {
          function.getName().contains((family + "ILi0EE").str());
 }
 
-/// The demangler loses count of substitutions after an `_Atomic`, and so misreads a second order.
-std::string mend_orders(const std::string& signature) {
-  static const std::regex second_order("memory_order, (?!memory_scope)[^,)]*");
-  return std::regex_replace(signature, second_order, "memory_order, memory_order");
-}
-
 }  // namespace
+
+std::string signature_of(llvm::StringRef symbol) {
+  // Clang and demanglers count substitutions differently after `_Atomic` and private pointers.
+  static const std::regex two_orders("(12memory_order)S[0-9]*_");
+  return demangle(std::regex_replace(symbol.str(), two_orders, "$1$1"));
+}
 
 void link_builtins(llvm::Module& module) {
   bind_coordinates(module);
@@ -104,9 +104,8 @@ std::string find_builtin(llvm::StringRef relative, std::string_view signature,
   const auto family = families.find(family_of(relative));
   if (family == families.end()) return {};
   const auto overloads = cantFail(llvm::getLazyBitcodeModule({family->second, relative}, context));
-  const std::string wanted = mend_orders(std::string(signature));
   for (const llvm::Function& function : *overloads) {
-    if (mend_orders(demangle(function.getName())) == wanted) return function.getName().str();
+    if (signature_of(function.getName()) == signature) return function.getName().str();
   }
   return {};
 }

@@ -7,6 +7,9 @@ namespace weft::builtins {
 /// Defines every OpenCL C or CUDA built-in that `module` declares, in terms of Weft's intrinsics.
 void link_builtins(llvm::Module& module);
 
+/// The name and the parameters of a built-in, as its source has them.
+std::string signature_of(llvm::StringRef symbol);
+
 /// The symbol of the built-in in the family of `relative` that demangles to `signature`, or
 /// nothing.
 std::string find_builtin(llvm::StringRef relative, std::string_view signature,

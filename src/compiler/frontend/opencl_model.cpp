@@ -1,6 +1,7 @@
 #include "compiler/frontend/opencl_model.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
+
 #include "compiler/builtins/archive.hpp"
 #include "compiler/frontend/cuda.hpp"
 #include "compiler/ir/flags.hpp"

@@ -2,11 +2,10 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <regex>
 
-#include <llvm/Transforms/Utils/Cloning.h>
-#include "base/demangle.hpp"
 #include "base/error.hpp"
 #include "compiler/builtins/link_builtins.hpp"
 #include "compiler/ir/bitcode.hpp"
@@ -49,7 +48,7 @@ void part_from_callers(Function& kernel) {
 
 /// A symbol spells out its pointers' spaces, in a way that only its demangled form lets one change.
 void name_as_builtin(Function& function) {
-  std::string signature = demangle(function.getName());
+  std::string signature = builtins::signature_of(function.getName());
   signature = std::regex_replace(signature, std::regex(" AS4"), "");
   signature = std::regex_replace(signature, std::regex(" AS2"), " AS4");
   const std::string symbol =

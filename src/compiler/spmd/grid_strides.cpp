@@ -1,8 +1,8 @@
 #include "compiler/spmd/grid_strides.hpp"
 
 #include <llvm/Analysis/Utils/Local.h>
-
 #include <llvm/IR/Operator.h>
+
 #include "compiler/spmd/access.hpp"
 #include "compiler/spmd/cuts.hpp"
 #include "compiler/spmd/parameters.hpp"

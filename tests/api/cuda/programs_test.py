@@ -17,8 +17,8 @@ WEFTCC, LIBRARY, C_COMPILER = sys.argv[1:4]
 HEADERS = ["cuda_runtime.h", "cuda.h", "cuda_profiler_api.h", "nvtx3/nvToolsExtCudaRt.h"]
 
 # Weft has the layouts of CUDA 12.8, and CUDA 13 changed these.
-RESHAPED_IN_13 = {"cudaDeviceProp"}
-GROWN_IN_13 = {"cudaPointerAttributes"}
+RESHAPED_IN_13 = {"cudaDeviceProp", "cudaResourceDesc"}
+GROWN_IN_13 = {"cudaPointerAttributes", "cudaResourceViewDesc"}
 DROPPED_IN_13 = {
     "cudaDevAttrCooperativeMultiDeviceLaunch",
     "cudaDevAttrMaxTimelineSemaphoreInteropSupported",
@@ -27,7 +27,7 @@ NEWER_THAN_12_8 = re.compile(
     "MemLocationTypeNone|MemAllocationTypeManaged|[Oo]wnership|ChildGraphNodeP"
 )
 # These count the values before them.
-COUNTS = {"cudaDevAttrMax", "cudaGraphNodeTypeCount"}
+COUNTS = {"cudaDevAttrMax", "cudaGraphNodeTypeCount", "CU_DEVICE_ATTRIBUTE_MAX", "CU_JIT_NUM_OPTIONS"}
 
 
 def run(*command):
@@ -59,11 +59,11 @@ def declared_facts(text, macros):
 
 def driver_facts(text, macros):
     """The same for the driver API, whose structures go by their typedefs."""
-    yield from re.findall(r"\b(CU_\w+) = ", text)
+    yield from re.findall(r"\b(CU_\w+)(?: = |,|\n)", text)
     yield from re.findall(r"#define (CU_\w+) [(\d]", macros)
     while (flat := re.sub(r"\b(struct|union)\s*\{[^{}]*\}", "int", text)) != text:
         text = flat
-    for body, name in re.findall(r"typedef \w+ CU\w+ \{([^{}=]*)\} (\w+)", text):
+    for body, name in re.findall(r"typedef (?:struct|union) CU\w+ \{([^{}=]*)\} (\w+)", text):
         yield f"sizeof({name})"
         for field in re.findall(r"(\w+)(?:\[\d+\])?[,;]", body.replace("int;", "")):
             yield f"offsetof({name}, {field})"
@@ -131,7 +131,7 @@ class Programs(unittest.TestCase):
         if version < 13000:
             expressions = [each for each in expressions if not NEWER_THAN_12_8.search(each)]
         else:
-            expressions += driver_facts(run(*preprocess), run(*preprocess, "-dM"))
+            expressions += set(driver_facts(run(*preprocess), run(*preprocess, "-dM"))) - COUNTS
         self.assertGreater(len(expressions), 700)
         self.maxDiff = None
         self.assertEqual(self.evaluate(INCLUDE, expressions), self.evaluate(toolkit, expressions))

@@ -12,7 +12,7 @@ define void @needs_none(ptr addrspace(1) %out) #0 {
 }
 
 ; CHECK-LABEL: define ptx_kernel void @reads_it(
-; CHECK-SAME: ptr byval([14 x i64]) align 8 [[LAUNCH:%[0-9]+]])
+; CHECK-SAME: ptr byval([26 x i64]) align 8 [[LAUNCH:%[0-9]+]])
 ; CHECK-NEXT: getelementptr inbounds i8, ptr [[LAUNCH]], i32 80
 ; CHECK-NOT: _ZN6__weft6launchE
 ; CHECK: ret void
@@ -23,8 +23,8 @@ define void @reads_it(ptr addrspace(1) %out) #0 {
 }
 
 ; CHECK-LABEL: define ptx_kernel void @passes_it_on(
-; CHECK-SAME: ptr byval([14 x i64]) align 8 [[LAUNCH:%[0-9]+]])
-; CHECK-NEXT: @llvm.memcpy.p3.p0.i64({{.*}} @_ZN6__weft6launchE, ptr align 8 [[LAUNCH]], i64 112
+; CHECK-SAME: ptr byval([26 x i64]) align 8 [[LAUNCH:%[0-9]+]])
+; CHECK-NEXT: @llvm.memcpy.p3.p0.i64({{.*}} @_ZN6__weft6launchE, ptr align 8 [[LAUNCH]], i64 208
 define void @passes_it_on(ptr addrspace(1) %out) #0 {
   %offset = call i64 @offset()
   store i64 %offset, ptr addrspace(1) %out

@@ -43,7 +43,7 @@ extern "C" __global__ void votes(volatile int* x) {
 extern "C" __global__ void block() { cooperative_groups::this_thread_block().sync(); }
 
 // CHECK-LABEL: .entry grid(
-// CHECK-NEXT: .param .align 8 .b8 grid_param_0[112]
+// CHECK-NEXT: .param .align 8 .b8 grid_param_0[208]
 // CHECK: ld.param.b64 {{.*}}, [grid_param_0+96];
 // CHECK-DAG: trap;
 // CHECK-DAG: atom.acq_rel.gpu.global.add.u64
