@@ -64,6 +64,25 @@ TEST_P(EveryFormat, IsRebuiltFromItsIrOnceItsNativeCodeIsStale) {
   expect_sample_runs(encode(image));
 }
 
+TEST(StoredIr, StillSamplesAndRunsInPartialGroups) {
+  Image stored = decode_image(read_file(FIXTURES "/features-1.bin"));
+  stored.native->abi_version = cpu_abi_version + 1;
+  const std::string bytes = encode(stored);
+  const cl::Context context = cl::Context::getDefault();
+  const cl::Program program(context, {cl::Device::getDefault()},
+                            cl::Program::Binaries{{bytes.begin(), bytes.end()}});
+  program.build();
+
+  std::array<float, 4> texels{2, 0, 6, 0};
+  const cl::Image2D image(context, CL_MEM_COPY_HOST_PTR, {CL_RG, CL_FLOAT}, 2, 1, 0, texels.data());
+  std::vector<float> out(12);
+  const cl::Buffer buffer(out.begin(), out.end(), /*readOnly=*/false);
+  cl::KernelFunctor<cl::Image2D, cl::Buffer>(program, "features")(
+      cl::EnqueueArgs(/*global=*/3, /*local=*/2), image, buffer);
+  cl::copy(buffer, out.begin(), out.end());
+  EXPECT_THAT(out, testing::ElementsAre(4, 1, 0, 2, 4, 1, 0, 2, 4, 1, 1, 1));
+}
+
 TEST(WeftBuild, MakesAnImageThatRuns) { expect_sample_runs(read_file(FRESH_IMAGE)); }
 
 }  // namespace
