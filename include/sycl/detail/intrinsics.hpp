@@ -34,7 +34,7 @@ __WEFT_INTRINSIC(unsigned __weft_warp_ballot(unsigned /*mask*/, int /*vote*/))
 __WEFT_INTRINSIC(unsigned __weft_warp_match(unsigned /*mask*/, unsigned /*value*/))
 __WEFT_INTRINSIC(unsigned __weft_warp_active())
 
-typedef unsigned __weft_texel __attribute__((vector_size(16)));
+using __weft_texel = unsigned __attribute__((vector_size(16)));
 
 __WEFT_INTRINSIC(__weft_texel __weft_texture_sample(std::uint64_t /*texture*/, unsigned /*form*/,
                                                     unsigned /*sampler*/, float /*x*/, float /*y*/,

@@ -120,6 +120,7 @@ cudaDeviceProp numbers_of(const Context& context) {
   return device;
 }
 
+// NOLINTNEXTLINE(readability-function-size): it is a list.
 int attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
 #define WEFT_FIELD(name, field) \
   case cudaDevAttr##name:       \

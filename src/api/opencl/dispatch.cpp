@@ -5,7 +5,7 @@ namespace weft::opencl {
 namespace {
 
 /// All but Direct3D's entry points, which exist only on Windows.
-cl_icd_dispatch make_table() {
+cl_icd_dispatch make_table() {  // NOLINT(readability-function-size): it is a list.
   cl_icd_dispatch table{
       .clGetPlatformIDs = clGetPlatformIDs,
       .clGetPlatformInfo = clGetPlatformInfo,
