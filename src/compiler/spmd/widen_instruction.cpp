@@ -167,14 +167,22 @@ class InstructionWidener : Widening {
     return builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
   }
 
-  Value* widen_call(CallInst& call) {
-    const Intrinsic::ID id = call.getIntrinsicID();
-    if (id == Intrinsic::prefetch) {  // It is only a hint, and the last lane is furthest on.
-      Value* address =
-          builder.CreateFreeze(builder.CreateExtractElement(wide(0), builder.lanes() - 1));
+  /// It is only a hint, so it is for the last lane, and for where the next vector may end.
+  Value* widen_prefetch() {
+    const auto at = [&](Value* address) {
       return copy_with(
           [&](const Use& use) { return use.getOperandNo() == 0 ? address : use.get(); });
-    }
+    };
+    Value* addresses = builder.CreateFreeze(wide(0));
+    Value* first = builder.CreateExtractElement(addresses, std::uint64_t{0});
+    Value* last = builder.CreateExtractElement(addresses, builder.lanes() - 1);
+    at(builder.CreatePtrAdd(last, builder.CreatePtrDiff(builder.getInt8Ty(), last, first)));
+    return at(last);
+  }
+
+  Value* widen_call(CallInst& call) {
+    const Intrinsic::ID id = call.getIntrinsicID();
+    if (id == Intrinsic::prefetch) return widen_prefetch();
     const auto arguments = map_to_vector(call.args(), [&](const Use& use) {
       return isVectorIntrinsicWithScalarOpAtArg(id, use.getOperandNo(), nullptr) ? values.base(use)
                                                                                  : values.wide(use);

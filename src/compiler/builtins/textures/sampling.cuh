@@ -127,7 +127,7 @@ HELPER Words read_texel(const TextureRecord& texture, TextureForm form, Sampler 
 /// A group that is a tile takes a little of many rows, which no hardware prefetcher follows. The
 /// next group is to its right.
 HELPER void look_ahead(const TextureLayout& layout, Row row, int x) {
-  constexpr int texels_ahead = 20;
+  constexpr int texels_ahead = 8;
   __builtin_prefetch(reinterpret_cast<const void*>(
       row.address + uint64_t((x + texels_ahead) * layout.format.bytes())));
 }
