@@ -124,6 +124,13 @@ TEST(Power, OfTheLargestDoubleToOneIsFinite) {
   EXPECT_EQ(numbers[1], numbers[0]);
 }
 
+TEST(Gamma, KeepsItsDigitsJustAboveUnderflow) {
+  std::array numbers{-0x1.17f4p+5F, 0.0F};
+  BuiltProgram(request_for("kernel void k(global float* x) { x[1] = tgamma(x[0]); }"))
+      .run("k", {}, {numbers.data()});
+  EXPECT_FLOAT_EQ(numbers[1], std::tgamma(double{numbers[0]}));
+}
+
 TEST(Geometry, LengthsAndDirectionsSurviveExtremeScales) {
   const BuiltProgram program(request_for(R"(
       kernel void k(global float* in, global float* out) {

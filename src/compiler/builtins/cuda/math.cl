@@ -28,6 +28,7 @@ SAME_UNARY(logb)
 SAME_UNARY(rsqrt)
 SAME_UNARY(sinh)
 SAME_UNARY(sinpi)
+SAME_UNARY(tgamma)
 SAME_BINARY(fdim)
 SAME_BINARY(fmax)
 SAME_BINARY(fmin)
@@ -60,7 +61,6 @@ BINARY(atan2, BY_TYPE(atan2, PRECISE(atan2))(x, y))
 #if REAL_BITS == 32
 SAME_UNARY(cosh)
 SAME_UNARY(exp)
-UNARY(tgamma, RARELY(x < -30) ? (float)tgamma((double)x) : tgamma(x))
 #else
 // The subtraction of nearly log(16) is exact.
 HELPER double sixteenth_of_exp(double x) {
@@ -70,7 +70,6 @@ HELPER double sixteenth_of_exp(double x) {
 
 UNARY(cosh, RARELY(fabs(x) > 709) ? 8 * sixteenth_of_exp(fabs(x)) : cosh(x))
 UNARY(exp, RARELY(x > 709) ? 16 * sixteenth_of_exp(x) : exp(x))
-SAME_UNARY(tgamma)
 #endif
 
 #if REAL_BITS == 32

@@ -36,8 +36,14 @@ DIRECT_BINARY(hypot)
 
 #if REAL_BITS == 32
 DIRECT_UNARY(exp)
-DIRECT_UNARY(tgamma)
 DIRECT_BINARY(pow)
+
+// SLEEF's loses digits to underflow before its result does.
+UNARY_MATH(tgamma)
+BUILTIN float tgamma(float x) {
+  return __builtin_expect(x < -30, 0) ? (float)tgamma((double)x) : MATH(tgamma)(x);
+}
+UNARY_VECTORS(tgamma)
 #else
 // SLEEF's overflow one part in a million too soon.
 UNARY_MATH(exp)
