@@ -124,7 +124,11 @@ void keep_sources(const char* table) {
   const auto next = [&] { return std::string_view(std::exchange(table, strchr(table, 0) + 1)); };
   while (cache().enabled() && *table != '\0') {
     const std::string path(next());
-    keep(path, next());
+    // gdb warns of a source that is newer than its code.
+    static constexpr std::array<timespec, 2> long_ago{};
+    if (const Descriptor file = keep(path, next())) {
+      futimens(file.get(), long_ago.data());
+    }
   }
 }
 
