@@ -45,6 +45,6 @@ echo
 "$root/bench/clbench/compare" --bench "$clbench" --rounds 3 --group kernel \
   "direct=$weft/etc/OpenCL/vendors" --driver "$weft/lib/weft/driver" || status=$?
 echo
-"$root/bench/clbench/compare" --bench "$clbench" --rounds 3 \
+"$root/bench/clbench/compare" --bench "$clbench" --rounds 3 --save "${clbench%/*}/times.json" \
   "weft=$weft/etc/OpenCL/vendors" "${peers[@]}"
 exit "$status"

@@ -9,12 +9,16 @@ SHARED := $(wildcard *.hpp *.cuh) $(WEFT)/libexec/weft/weft-compiler
 .PHONY: all
 all: $(addprefix $(OUT)/,languages triad overhead opencl_chain)
 
-$(OUT)/languages: LIBRARIES := -lOpenCL
+$(OUT)/languages: LIBRARIES := $(OUT)/sycl_kernels.o -lweft-sycl -lOpenCL
+$(OUT)/languages: $(OUT)/sycl_kernels.o
 $(OUT)/triad: LIBRARIES := $(OUT)/openmp_triad.o -lgomp
 $(OUT)/triad: $(OUT)/openmp_triad.o
 
 $(OUT)/%: %.cu $(SHARED) | $(OUT)
 	$(WEFTCC) $< $(LIBRARIES) -o $@
+
+$(OUT)/sycl_kernels.o: sycl_kernels.cpp $(SHARED) | $(OUT)
+	$(WEFTCC) -fsycl -c $< -o $@
 
 $(OUT)/openmp_triad.o: openmp_triad.cpp | $(OUT)
 	$(CXX) -O3 -march=native -fopenmp -c $< -o $@

@@ -1,4 +1,4 @@
-// Times the same kernels in CUDA and in OpenCL, on the same memory and with clbench's sizes.
+// Times the same kernels in CUDA, SYCL and OpenCL, on the same memory and with clbench's sizes.
 // Usage: languages CLBENCH_CASES_DIR
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
@@ -12,6 +12,7 @@
 #include <string>
 
 #include "kernels.cuh"
+#include "sycl_kernels.hpp"
 #include "timing.hpp"
 
 namespace {
@@ -58,7 +59,7 @@ class Comparison {
 
   /// `result` is one of the arguments, and starts as zeros.
   template <class T, class... Parameters, class... Arguments>
-  void run(const std::string& name, void (*kernel)(Parameters...), Shape shape, std::span<T> result,
+  void run(const std::string& name, void (*kernel)(Parameters...), auto sycl_kernel, Shape shape, std::span<T> result,
            Arguments... arguments) {
     cl_kernel twin = build(name);
     cl_uint index = 0;
@@ -78,14 +79,21 @@ class Comparison {
                   clFinish(queue_) == CL_SUCCESS,
               name + " failed in OpenCL");
     };
+    const auto with_sycl = [&] {
+      sycl_kernel({std::to_array(global), std::to_array(local)}, pass<Parameters>(arguments)...);
+    };
     in_opencl();
     const std::vector<T> expected(result.begin(), result.end());
-    std::ranges::fill(result, T{});
-    in_cuda();
-    require(agree<T>(result, expected), name + " gives different results");
-
-    const auto [cuda, opencl] = time_in_turns(in_cuda, in_opencl);
-    std::printf("%-14s %9.2f %11.2f %7.2f\n", name.c_str(), cuda, opencl, cuda / opencl);
+    const auto report = [&](const char* language, auto job) {
+      std::ranges::fill(result, T{});
+      job();
+      require(agree<T>(result, expected), name + " gives different results in " + language);
+      const auto [own, opencl] = time_in_turns(job, in_opencl);
+      std::printf("%-14s %-8s %6.2f %11.2f %7.2f\n", name.c_str(), language, own, opencl,
+                  own / opencl);
+    };
+    report("CUDA", in_cuda);
+    report("SYCL", with_sycl);
   }
 
  private:
@@ -141,43 +149,43 @@ void compare_all(Comparison& compare) {
   {
     constexpr int n = 2'000'003;
     const auto calls = array<float>(n);
-    compare.run("black_scholes", black_scholes, {blocks_for(n, 128), 128}, calls, n, 0.03f, 0.3f,
+    compare.run("black_scholes", black_scholes, in_sycl::black_scholes, {blocks_for(n, 128), 128}, calls, n, 0.03f, 0.3f,
                 random_array<float>(n, 5, 30), random_array<float>(n, 1, 100),
                 random_array<float>(n, 0.25, 10), calls, array<float>(n));
   }
   {
     constexpr int n = 3'000'017;
     const auto bins = array<unsigned>(bin_count);
-    compare.run("histogram", histogram, {240, 256}, bins, n, random_array<unsigned>(n, 0, ~0U),
+    compare.run("histogram", histogram, in_sycl::histogram, {240, 256}, bins, n, random_array<unsigned>(n, 0, ~0U),
                 bins);
   }
   {
     const auto counts = array<int>(1000 * 750);
-    compare.run("mandelbrot", mandelbrot, {{blocks_for(1000, 16), blocks_for(750, 16)}, {16, 16}},
+    compare.run("mandelbrot", mandelbrot, in_sycl::mandelbrot, {{blocks_for(1000, 16), blocks_for(750, 16)}, {16, 16}},
                 counts, 1000, 750, -2.1f, -1.125f, 0.003f, 256, counts);
   }
   {
     constexpr int n = 5120;
     const auto acceleration = array<float>(4 * n);
-    compare.run("nbody", nbody, {n / 128, 128, 128 * sizeof(float4)}, acceleration, n, 0.01f,
+    compare.run("nbody", nbody, in_sycl::nbody, {n / 128, 128, 128 * sizeof(float4)}, acceleration, n, 0.01f,
                 random_array<float>(4 * n, 0, 1), acceleration);
   }
   {
     constexpr unsigned n = 8'000'021;
     const auto sums = array<float>(blocks_for(n, 512));
-    compare.run("reduction", reduction, {blocks_for(n, 512), 256, 256 * sizeof(float)}, sums, n,
+    compare.run("reduction", reduction, in_sycl::reduction, {blocks_for(n, 512), 256, 256 * sizeof(float)}, sums, n,
                 random_array<float>(n, 0.5, 1.5), sums);
   }
   {
     constexpr int n = 16'000'057;
     const auto y = array<float>(n);
-    compare.run("saxpy", saxpy, {blocks_for(n, 256), 256}, y, n, 1.5f,
+    compare.run("saxpy", saxpy, in_sycl::saxpy, {blocks_for(n, 256), 256}, y, n, 1.5f,
                 random_array<float>(n, -1, 1), y);
   }
   {
     constexpr int n = 640;
     const auto c = array<float>(n * n);
-    compare.run("sgemm", sgemm, {{n / tile_side, n / tile_side}, {tile_side, tile_side}}, c, n,
+    compare.run("sgemm", sgemm, in_sycl::sgemm, {{n / tile_side, n / tile_side}, {tile_side, tile_side}}, c, n,
                 random_array<float>(n * n, -1, 1), random_array<float>(n * n, -1, 1), c);
   }
   {
@@ -185,7 +193,7 @@ void compare_all(Comparison& compare) {
     constexpr int ny = 222;
     constexpr int nz = 160;
     const auto out = array<float>(nx * ny * nz);
-    compare.run("stencil", stencil, {{blocks_for(nx, 32), blocks_for(ny, 4), nz / 2}, {32, 4, 2}},
+    compare.run("stencil", stencil, in_sycl::stencil, {{blocks_for(nx, 32), blocks_for(ny, 4), nz / 2}, {32, 4, 2}},
                 out, nx, ny, nz, 0.4f, 0.1f, random_array<float>(out.size(), 0, 1), out);
   }
 }
@@ -195,7 +203,7 @@ void compare_all(Comparison& compare) {
 int main(int argc, char** argv) try {
   require(argc == 2, "usage: languages CLBENCH_CASES_DIR");
   Comparison comparison(argv[1]);
-  std::printf("%-14s %9s %11s %7s\n", "kernel", "CUDA, ms", "OpenCL, ms", "ratio");
+  std::printf("%-14s %-8s %6s %11s %7s\n", "kernel", "language", "ms", "OpenCL, ms", "ratio");
   compare_all(comparison);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -35,6 +35,7 @@ void describe(Workload& work, Random& random) {
   // A GPU's weights have only 8 bits.
   work.launch("bilinear", {{kWidth, kHeight}, {16, 16}}, kWidth, kHeight, kCosine, kSine,
               work.picture(photo, kSide), work.output(std::move(out), {.absolute = 8e-3}));
+  work.count_operations(50.0 * kWidth * kHeight);
 }
 
 const KernelCase registration("bilinear", kSource, describe, "image");
