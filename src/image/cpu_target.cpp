@@ -9,12 +9,15 @@
 
 #ifdef __x86_64__
 #include <cpuid.h>
+#else
+#include <sys/prctl.h>
 #endif
 
 namespace weft::image {
 namespace {
 
-constexpr auto names = std::to_array<std::string_view>({"sse2", "sse4", "avx2", "avx512", "neon"});
+constexpr auto names =
+    std::to_array<std::string_view>({"sse2", "sse4", "avx2", "avx512", "neon", "sve256", "sve512"});
 
 #ifdef __x86_64__
 /// Whether CPUID's `leaf` has all of `bits` in ECX. It covers the features that not every compiler
@@ -45,7 +48,16 @@ CpuTarget detect() {
   return CpuTarget::avx512;
 }
 #elif defined(__aarch64__)
-CpuTarget detect() { return CpuTarget::neon; }
+CpuTarget detect() {
+  const int state = prctl(PR_SVE_GET_VL);  // It fails where there is no SVE.
+  const unsigned bytes = state < 0 ? 0 : state & PR_SVE_VL_LEN_MASK;
+  for (const CpuTarget target : {CpuTarget::sve512, CpuTarget::sve256}) {
+    if (bytes >= vector_bytes(target)) {
+      return target;
+    }
+  }
+  return CpuTarget::neon;
+}
 #else
 #error "Weft runs on x86-64 and AArch64"
 #endif
@@ -59,7 +71,7 @@ CpuTarget host_cpu_target() {
 
 bool host_can_run(CpuTarget target) {
   const CpuTarget host = host_cpu_target();
-  return host == CpuTarget::neon ? target == host : target <= host;
+  return is_arm(target) == is_arm(host) && target <= host;
 }
 
 std::string_view name_of(CpuTarget target) { return names.at(static_cast<std::size_t>(target)); }

@@ -80,12 +80,13 @@ constexpr std::tuple fields<SyclUnit>{&SyclUnit::source, &SyclUnit::flags,
 template <>
 constexpr std::tuple fields<Specialisation>{&Specialisation::key, &Specialisation::value};
 template <>
-constexpr std::tuple fields<Request>{&Request::source,    &Request::headers,     &Request::inputs,
-                                     &Request::options,   &Request::stage,       &Request::target,
-                                     &Request::lanes,     &Request::listing,     &Request::report,
-                                     &Request::cuda,      &Request::gpu,         &Request::sycl,
-                                     &Request::constants, &Request::only_kernel, &Request::ptx,
-                                     &Request::purpose,   &Request::spir};
+constexpr std::tuple fields<Request>{
+    &Request::source,    &Request::headers,     &Request::inputs,
+    &Request::options,   &Request::stage,       &Request::target,
+    &Request::lanes,     &Request::listing,     &Request::report,
+    &Request::cuda,      &Request::gpu,         &Request::sycl,
+    &Request::constants, &Request::only_kernel, &Request::ptx,
+    &Request::purpose,   &Request::spir,        &Request::defers_from_kernels};
 template <>
 constexpr std::tuple fields<Dependency>{&Dependency::path, &Dependency::hash};
 template <>
@@ -100,7 +101,7 @@ constexpr ArgumentKind largest<ArgumentKind> = ArgumentKind::sampler;
 template <>
 constexpr VariableKind largest<VariableKind> = VariableKind::managed;
 template <>
-constexpr CpuTarget largest<CpuTarget> = CpuTarget::neon;
+constexpr CpuTarget largest<CpuTarget> = CpuTarget::sve512;
 template <>
 constexpr Stage largest<Stage> = Stage::executable;
 template <>

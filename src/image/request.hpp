@@ -40,6 +40,9 @@ enum class Listing : std::uint8_t { none, ir, assembly, ptx_module };
 /// What native code is for. The IR in an image is the same for all.
 enum class Purpose : std::uint8_t { speed, debugging, checking };
 
+/// Each holds a copy of the program, and several programs may be building at once.
+inline constexpr unsigned most_compiler_threads = 16;
+
 /// Compiles any `source`, `cuda`, `sycl`, `ptx` or `spir`, links it with `inputs`, and takes it to
 /// `stage`. A lone executable as input rebuilds its native code.
 struct Request {
@@ -60,6 +63,8 @@ struct Request {
   std::optional<SourceFile> ptx;          ///< A whole module.
   Purpose purpose = Purpose::speed;
   std::optional<std::string> spir;  ///< The bitcode that Khronos's translator makes of SPIR-V.
+  /// With at least so many kernels, a program gets no native code if each can be compiled alone.
+  std::optional<std::uint32_t> defers_from_kernels;
 };
 
 /// A path that the compiler looked at. A reply holds for as long as all of them are unchanged.

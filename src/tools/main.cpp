@@ -45,7 +45,8 @@ CLI::App* add_build_command(CLI::App& app, BuildOrder& order) {
       ->type_name("FILE");
   command
       ->add_option("--target", order.target,
-                   "sse2, sse4, avx2, avx512, neon, or sm_70 to sm_90a (default: this CPU's best)")
+                   "sse2, sse4, avx2, avx512, neon, sve256, sve512, or sm_70 to sm_90a "
+                   "(default: this CPU's best)")
       ->type_name("ARCH");
   command
       ->add_option("--emit", order.emit, "A program binary (the default), PTX, assembly or LLVM IR")

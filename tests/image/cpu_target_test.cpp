@@ -10,7 +10,8 @@ namespace {
 
 TEST(CpuTarget, NamesParseBack) {
   for (const CpuTarget target :
-       {CpuTarget::sse2, CpuTarget::sse4, CpuTarget::avx2, CpuTarget::avx512, CpuTarget::neon}) {
+       {CpuTarget::sse2, CpuTarget::sse4, CpuTarget::avx2, CpuTarget::avx512, CpuTarget::neon,
+        CpuTarget::sve256, CpuTarget::sve512}) {
     EXPECT_EQ(parse_cpu_target(name_of(target)), target);
   }
 }

@@ -89,21 +89,23 @@ TEST(Encoding, ARequestComesBackWhole) {
                         "blur",
                         SourceFile{"d.ptx", "w"},
                         Purpose::checking,
-                        "spir"};
+                        "spir",
+                        9};
 
   // FieldsAre takes no more than 16.
   const auto [source, headers, inputs, options, stage, target, lanes, listing, report, cuda, gpu,
-              sycl, constants, only_kernel, ptx, purpose, spir] = decode_request(encode(request));
+              sycl, constants, only_kernel, ptx, purpose, spir, defers_from_kernels] =
+      decode_request(encode(request));
   EXPECT_THAT(std::tie(source, headers, inputs, options, stage, target, lanes, listing, report),
               FieldsAre(Optional(FieldsAre("a.cl", "x")), ElementsAre(FieldsAre("b.h", "y")),
                         ElementsAre(is_sample_image()), "-w", Stage::object, CpuTarget::avx2, 8,
                         Listing::ir, true));
   EXPECT_THAT(
-      std::tie(cuda, gpu, sycl, constants, only_kernel, ptx, purpose, spir),
+      std::tie(cuda, gpu, sycl, constants, only_kernel, ptx, purpose, spir, defers_from_kernels),
       FieldsAre(Optional(FieldsAre("bc", 80)), Optional(FieldsAre(90, true)),
                 Optional(FieldsAre(FieldsAre("c.cpp", "z"), ElementsAre("-std=c++20"), true)),
                 ElementsAre(FieldsAre("width", "8")), "blur", Optional(FieldsAre("d.ptx", "w")),
-                Purpose::checking, Optional(std::string("spir"))));
+                Purpose::checking, Optional(std::string("spir")), Optional(9)));
 }
 
 TEST(Encoding, AReplyComesBackWhole) {

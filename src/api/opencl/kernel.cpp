@@ -20,13 +20,6 @@ bool have_same_parameters(const image::Kernel& a, const image::Kernel& b) {
   });
 }
 
-std::shared_ptr<const core::Kernel> find_named(
-    std::span<const std::shared_ptr<const core::Kernel>> kernels, std::string_view name) {
-  const auto found = std::ranges::find_if(
-      kernels, [&](const auto& kernel) { return kernel->signature().name == name; });
-  return found != kernels.end() ? *found : nullptr;
-}
-
 template <class Handle>
 Handle handle_at(const void* value) {
   Handle handle = nullptr;
@@ -52,14 +45,18 @@ Handle handle_at(const void* value) {
 
 Kernel::Kernel(const Program::Attachment& attachment, std::string_view name)
     : attachment_(attachment) {
+  require(!name.ends_with(image::partial_twin_suffix), CL_INVALID_KERNEL_NAME,
+          "the program has no kernel named '{}'", name);
   std::size_t executables = 0;
   for (cl_device_id device : program()->devices()) {
     const std::shared_ptr<const Build> build = program()->build_for(device);
-    executables += build->is_executable() ? 1 : 0;
-    if (auto found = find_named(build->kernels, name)) {
-      code_.push_back(
-          {device, std::move(found),
-           find_named(build->twins, fmt::format("{}{}", name, image::partial_twin_suffix))});
+    if (!build->is_executable()) {
+      continue;
+    }
+    ++executables;
+    if (auto found = build->code->kernel(std::string(name))) {
+      code_.push_back({device, std::move(found),
+                       build->code->kernel(fmt::format("{}{}", name, image::partial_twin_suffix))});
     }
   }
   require(!code_.empty(), CL_INVALID_KERNEL_NAME, "the program has no kernel named '{}'", name);
@@ -273,18 +270,21 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel* ker
   return boundary(__func__, program, [&] {
     const Program::Attachment attachment{Ref<Program>(program)};
     const std::shared_ptr<const Build> build = attachment.program()->executable();
+    const std::vector<std::string> names = build->kernel_names();
     if (kernels != nullptr) {
-      require(room >= build->kernels.size(), CL_INVALID_VALUE,
-              "the program has {} kernels and num_kernels is {}", build->kernels.size(), room);
+      require(room >= names.size(), CL_INVALID_VALUE,
+              "the program has {} kernels and num_kernels is {}", names.size(), room);
+      build->code->complete();
       std::vector<Ref<Kernel>> made;
-      for (const auto& kernel : build->kernels) {
-        made.push_back(Ref<Kernel>::make(attachment, kernel->signature().name));
+      made.reserve(names.size());
+      for (const std::string& name : names) {
+        made.push_back(Ref<Kernel>::make(attachment, name));
       }
       std::ranges::transform(made, kernels,
                              [](Ref<Kernel>& kernel) { return std::move(kernel).hand_over(); });
     }
     if (count != nullptr) {
-      *count = build->kernels.size();
+      *count = names.size();
     }
   });
 }

@@ -1,5 +1,7 @@
 #include "api/opencl/program.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -7,12 +9,16 @@
 #include "api/opencl/answer.hpp"
 #include "base/error.hpp"
 #include "image/encoding.hpp"
+#include "image/opencl_features.hpp"
 #include "runtime/spirv_translator.hpp"
 
 namespace weft::opencl {
 namespace {
 
-std::string binary_of(const Build& build) { return build.image ? image::encode(*build.image) : ""; }
+std::string binary_of(const Build& build) {
+  const auto whole = build.is_executable() ? build.code->complete() : build.image;
+  return whole ? image::encode(*whole) : "";
+}
 
 void answer_binary_sizes(const Program& program, const Answer& answer) {
   std::vector<std::size_t> sizes;
@@ -31,14 +37,6 @@ void answer_binaries(const Program& program, const Answer& answer) {
       std::ranges::copy(binary_of(*builds[index]), targets[index]);
     }
   }
-}
-
-std::string kernel_names(const Build& build) {
-  std::string names;
-  for (const auto& kernel : build.kernels) {
-    names += (names.empty() ? "" : ";") + kernel->signature().name;
-  }
-  return names;
 }
 
 cl_program_binary_type binary_type(const Build& build) {
@@ -91,6 +89,16 @@ std::vector<std::shared_ptr<const image::Image>> decode_binaries(cl_uint count,
 }
 
 }  // namespace
+
+std::vector<std::string> Build::kernel_names() const {
+  std::vector<std::string> names;
+  for (const image::Kernel& kernel : image->kernels) {
+    if (!kernel.name.ends_with(image::partial_twin_suffix)) {
+      names.push_back(kernel.name);
+    }
+  }
+  return names;
+}
 
 Program::Attachment::Attachment(Ref<Program> program) : program_(std::move(program)) {
   build_if_executable_binary(program_);
@@ -299,9 +307,9 @@ cl_int clGetProgramInfo(cl_program handle, cl_program_info name, size_t capacity
       case CL_PROGRAM_BINARIES:
         return answer_binaries(program, answer);
       case CL_PROGRAM_NUM_KERNELS:
-        return answer.value<size_t>(program.executable()->kernels.size());
+        return answer.value<size_t>(program.executable()->kernel_names().size());
       case CL_PROGRAM_KERNEL_NAMES:
-        return answer.text(kernel_names(*program.executable()));
+        return answer.text(fmt::to_string(fmt::join(program.executable()->kernel_names(), ";")));
       case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
       case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
         return answer.value<cl_bool>(CL_FALSE);

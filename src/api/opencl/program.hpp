@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "api/opencl/context.hpp"
-#include "core/kernel.hpp"
 #include "image/image.hpp"
 #include "image/spirv.hpp"
+#include "runtime/executable.hpp"
 
 namespace weft::opencl {
 
@@ -22,12 +22,11 @@ struct Build {
   std::string options;
   std::string log;
   std::shared_ptr<const image::Image> image;
-  std::vector<std::shared_ptr<const core::Kernel>> kernels;
-  std::vector<std::shared_ptr<const core::Kernel>> twins;  ///< See image::partial_twin_suffix.
+  std::shared_ptr<runtime::Executable> code;
 
-  [[nodiscard]] bool is_executable() const {
-    return status == CL_BUILD_SUCCESS && image->stage == image::Stage::executable;
-  }
+  [[nodiscard]] bool is_executable() const { return code != nullptr; }
+  /// Those of the source, without the twins for partial groups.
+  [[nodiscard]] std::vector<std::string> kernel_names() const;
 };
 
 class Program {

@@ -5,7 +5,6 @@
 
 #include "api/opencl/program.hpp"
 #include "base/error.hpp"
-#include "image/opencl_features.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/spirv_translator.hpp"
 
@@ -63,6 +62,7 @@ image::Request with_code_of(const Program& program, image::Request request) {
 
 image::Reply compile_for(cl_device_id device, image::Request request) {
   device->core->aim(request);
+  runtime::Executable::allow_deferral(request, *device->core);
   return runtime::Runtime::instance().compile(request);
 }
 
@@ -78,13 +78,11 @@ image::Verdict build_one(Program& program, cl_device_id device, const Order& ord
     image::Reply reply = make(device);
     build.log = std::move(reply.log);
     if (reply.verdict == image::Verdict::built) {
-      if (reply.image.stage == image::Stage::executable) {
-        for (const auto& kernel : device->core->load(reply.image, {}).kernels) {
-          const bool is_twin = kernel->signature().name.ends_with(image::partial_twin_suffix);
-          (is_twin ? build.twins : build.kernels).push_back(kernel);
-        }
+      auto built = std::make_shared<const image::Image>(std::move(reply.image));
+      if (built->stage == image::Stage::executable) {
+        build.code = std::make_shared<runtime::Executable>(*device->core, built);
       }
-      build.image = std::make_shared<image::Image>(std::move(reply.image));
+      build.image = std::move(built);
       build.status = CL_BUILD_SUCCESS;
     }
     verdict = reply.verdict;

@@ -17,7 +17,7 @@ target_link_libraries(weft_compiler_cpu PUBLIC weft_compiler_check weft_compiler
 
 # What follows lowering: from optimised IR to a shared object.
 weft_add_layer(weft_compiler_native
-  SOURCES bind_math.cpp directed_fma.cpp flush_denormals.cpp inline_math.cpp libm.cpp
-          native_code.cpp shared_object.cpp sleef.cpp variables.cpp
+  SOURCES bind_math.cpp directed_fma.cpp emit.cpp flush_denormals.cpp inline_math.cpp
+          libm.cpp native_code.cpp shared_object.cpp sleef.cpp variables.cpp
   USES weft_compiler_cpu weft_compiler_debug weft_compiler_ptx_reader)
 weft_use_llvm(weft_compiler_native)

@@ -1,6 +1,7 @@
 #include "compiler/cpu/bind_math.hpp"
 
 #include <fmt/core.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -68,26 +69,36 @@ unsigned register_lanes(const llvm::Value& call, CpuTarget target) {
                     vector_bytes(target) / element_bytes);
 }
 
-/// Splits or pads the call into whole registers, and implements each.
+using Operands = llvm::ArrayRef<llvm::Value*>;
+
+/// Splits or pads the operands into vectors of `step` lanes, and joins what `emit` makes of those.
+llvm::Value* in_steps(llvm::IRBuilder<>& builder, Operands operands, unsigned step,
+                      llvm::function_ref<llvm::Value*(Operands)> emit) {
+  llvm::SmallVector<llvm::Value*> results;
+  for (unsigned first = 0; first < lanes_of(*operands[0]); first += step) {
+    results.push_back(emit(llvm::map_to_vector(
+        operands, [&](llvm::Value* operand) { return slice(builder, operand, first, step); })));
+  }
+  return results.size() > 1 ? concatenateVectors(builder, results) : results[0];
+}
+
 llvm::Value* implement(llvm::CallInst& call, CpuTarget target, bool may_inline) {
   const llvm::StringRef name =
       call.getCalledFunction()->getName().drop_front(ir::math_prefix.size()).rsplit('_').first;
   const auto own_form = may_inline ? emit_inline_math : call_shared_copy;
   const unsigned step = register_lanes(call, target);
+  // SLEEF's functions for SVE take vectors of no fixed length, so NEON's serve.
+  const unsigned sleef_step = is_arm(target) ? register_lanes(call, CpuTarget::neon) : step;
 
   llvm::IRBuilder<> builder(&call);
-  llvm::SmallVector<llvm::Value*> registers;
-  for (unsigned first = 0; first < lanes_of(call); first += step) {
-    llvm::SmallVector<llvm::Value*> operands;
-    for (llvm::Value* operand : call.args()) {
-      operands.push_back(slice(builder, operand, first, step));
-    }
-    llvm::Value* result = own_form(builder, name, target, operands);
-    if (result == nullptr) result = call_libm(builder, name, operands);
-    registers.push_back(result != nullptr ? result : call_sleef(builder, name, target, operands));
-  }
-  if (!call.getType()->isVectorTy()) return builder.CreateExtractElement(registers[0], 0UL);
-  llvm::Value* all = registers.size() > 1 ? concatenateVectors(builder, registers) : registers[0];
+  const llvm::SmallVector<llvm::Value*> arguments(call.args());
+  llvm::Value* all = in_steps(builder, arguments, step, [&](Operands operands) {
+    if (llvm::Value* result = own_form(builder, name, target, operands)) return result;
+    if (llvm::Value* result = call_libm(builder, name, operands)) return result;
+    return in_steps(builder, operands, sleef_step,
+                    [&](Operands parts) { return call_sleef(builder, name, target, parts); });
+  });
+  if (!call.getType()->isVectorTy()) return builder.CreateExtractElement(all, 0UL);
   return slice(builder, all, 0, lanes_of(call));
 }
 

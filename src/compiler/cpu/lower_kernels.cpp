@@ -15,6 +15,7 @@
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/kernels.hpp"
 #include "compiler/spmd/address_spaces.hpp"
+#include "compiler/spmd/batch_trips.hpp"
 #include "compiler/spmd/bind_work_item.hpp"
 #include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/collectives.hpp"
@@ -132,6 +133,7 @@ Pipeline<Kernel> vector_pipeline(Optimiser& optimiser, const Machine& machine, u
       {"place-private-memory", place_private_memory},
       {"split-at-barriers", [&](Kernel& kernel) { split_at_barriers(kernel, optimiser); }},
       {"split-short-vectors", [&](Kernel& kernel) { split_short_vectors(kernel, optimiser); }},
+      {"batch-trips", [&](Kernel& kernel) { batch_trips(kernel, machine, optimiser); }},
       {"plan-regions",
        [&, lanes](Kernel& kernel) { plan_regions(kernel, machine, lanes, optimiser); }},
       {"write-report", write_report},

@@ -1,7 +1,5 @@
 #include "compiler/cpu/native_code.hpp"
 
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Support/Threading.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -9,11 +7,11 @@
 #include <atomic>
 #include <future>
 
-#include "base/error.hpp"
 #include "compiler/builtins/link_textures.hpp"
 #include "compiler/check/prepare.hpp"
 #include "compiler/cpu/bind_math.hpp"
 #include "compiler/cpu/computed_gotos.hpp"
+#include "compiler/cpu/emit.hpp"
 #include "compiler/cpu/flush_denormals.hpp"
 #include "compiler/cpu/lower_kernels.hpp"
 #include "compiler/cpu/retarget.hpp"
@@ -37,22 +35,8 @@
 namespace weft::cpu {
 namespace {
 
-/// Each thread holds a copy of the program, and several programs may be building at once.
-constexpr std::size_t most_threads = 16;
 /// Kernels differ in size. More batches even that out, and each costs a few milliseconds.
 constexpr std::size_t batches_per_thread = 3;
-
-std::string emit(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type) {
-  llvm::SmallString<0> bytes;
-  llvm::raw_svector_ostream stream(bytes);
-  llvm::legacy::PassManager passes;
-  passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
-  if (machine.addPassesToEmitFile(passes, stream, nullptr, type)) {
-    fail(Cause::internal, "the back end cannot write this kind of file");
-  }
-  passes.run(module);
-  return std::string(bytes);
-}
 
 std::string listing_of(const llvm::Module& module, llvm::TargetMachine& machine,
                        image::Listing listing) {
@@ -70,7 +54,7 @@ struct Batch {
   std::span<const image::Kernel> kernels;
   LoweredKernels lowered;
   std::string listing;
-  std::string object;
+  std::vector<std::string> objects;
 };
 
 /// Each batch would have its own copy of a function, at an address of its own.
@@ -100,7 +84,8 @@ void read_assembly(llvm::Module& module, bool is_for_debugger) {
   frontend::ptx::read_assembly(module);
 }
 
-void compile(Batch& batch, llvm::Module& module, const image::Request& request) {
+void compile(Batch& batch, llvm::Module& module, const image::Request& request,
+             std::size_t threads) {
   const auto machine = make_target_machine(request.target);
   ir::specialise(module, /*architecture=*/0, request.constants);
   expand_computed_gotos(module);
@@ -117,6 +102,7 @@ void compile(Batch& batch, llvm::Module& module, const image::Request& request) 
                                   : lower_kernels(module, batch.kernels, *machine, request.target,
                                                   request.lanes, request.purpose);
   bind_math(module, request.target);
+  state_register_length(module, request.target);
   for (image::NativeKernel& kernel : batch.lowered.kernels) {
     llvm::Function& entry = *module.getFunction(kernel.symbol);
     flush_denormals_if_allowed(entry);
@@ -132,7 +118,8 @@ void compile(Batch& batch, llvm::Module& module, const image::Request& request) 
     module.setModuleFlag(llvm::Module::Max, "Dwarf Version", 4U);
   }
   batch.listing = listing_of(module, *machine, request.listing);
-  batch.object = emit(module, *machine, llvm::CodeGenFileType::ObjectFile);
+  const bool stays_whole = is_for_debugger || takes_function_addresses(module);
+  batch.objects = emit_in_parallel(module, *machine, request.target, stays_whole ? 1 : threads);
 }
 
 /// LLVM serves one thread in each context, so every batch reads its own copy of the IR.
@@ -146,7 +133,7 @@ void compile_in_parallel(std::span<Batch> batches, std::size_t threads, std::str
         return std::ranges::count(batches[index].kernels, name, &image::Kernel::name) != 0;
       });
       ir::remove_unused(*module);
-      compile(batches[index], *module, request);
+      compile(batches[index], *module, request, /*threads=*/1);
     }
   };
   std::vector<std::future<void>> helpers(threads - 1);
@@ -169,17 +156,22 @@ std::vector<Batch> divide(std::span<const image::Kernel> kernels, std::size_t co
 
 }  // namespace
 
+bool kernels_stand_alone(const llvm::Module& module) {
+  return !takes_function_addresses(module) && none_of(module.globals(), is_program_variable);
+}
+
 void generate_native_code(llvm::Module& module, const image::Request& request,
                           image::Reply& reply) {
   const std::span<const image::Kernel> kernels = reply.image.kernels;
-  const std::size_t cores = llvm::hardware_concurrency().compute_thread_count();
-  const std::size_t threads = std::min({cores, most_threads, kernels.size()});
+  const std::size_t cores =
+      std::min(llvm::hardware_concurrency().compute_thread_count(), image::most_compiler_threads);
+  const std::size_t threads = std::min(cores, kernels.size());
   const bool is_whole =
       threads <= 1 || request.listing != image::Listing::none || takes_function_addresses(module);
   std::vector<Batch> batches =
       divide(kernels, is_whole ? 1 : std::min(kernels.size(), threads * batches_per_thread));
   if (is_whole) {
-    compile(batches.front(), module, request);
+    compile(batches.front(), module, request, cores);
   } else {
     compile_in_parallel(batches, threads, reply.image.ir, request);
   }
@@ -189,7 +181,7 @@ void generate_native_code(llvm::Module& module, const image::Request& request,
   std::vector<std::string> objects;
   for (Batch& batch : batches) {
     std::ranges::move(batch.lowered.kernels, std::back_inserter(native.kernels));
-    objects.push_back(std::move(batch.object));
+    std::ranges::move(batch.objects, std::back_inserter(objects));
     reply.listing += batch.listing;
     if (request.report) reply.report += batch.lowered.report;
   }

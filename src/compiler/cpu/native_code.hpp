@@ -6,6 +6,9 @@
 
 namespace weft::cpu {
 
+/// Whether they share no state, so that each may get a shared object of its own.
+bool kernels_stand_alone(const llvm::Module& module);
+
 /// Compiles a whole program's kernel IR, which it uses up, for the target of `request`.
 /// The image of `reply` holds the same IR and its kernels, which are compiled in parallel.
 /// Adds the native code to it, and the listing and report if they are wanted.

@@ -23,22 +23,6 @@ constexpr StringLiteral last_passes =
 constexpr StringLiteral loop_widening_passes =
     "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm)";
 
-/// Instruction selection takes time that grows with the square of a block's length.
-constexpr unsigned longest_block = 600;
-
-void split_long_blocks(Function& function) {
-  SmallVector<Instruction*> cuts;
-  for (BasicBlock& block : function) {
-    unsigned length = 0;
-    for (Instruction& instruction : make_range(block.getFirstInsertionPt(), block.end())) {
-      if (!isa<AllocaInst>(instruction) && ++length % longest_block == 0)
-        cuts.push_back(&instruction);
-    }
-  }
-  // The back end joins such blocks again, unless their address is taken.
-  for (Instruction* cut : reverse(cuts)) BlockAddress::get(cut->getParent()->splitBasicBlock(cut));
-}
-
 }  // namespace
 
 void distrust_alignment(Function& function) {
@@ -82,7 +66,6 @@ void optimise(Module& module, spmd::Optimiser& optimiser) {
     optimiser.run(function, last_passes);
     if (function.hasFnAttribute(ir::hierarchical_attribute))
       optimiser.run(function, loop_widening_passes);
-    split_long_blocks(function);
   }
 }
 

@@ -19,6 +19,7 @@ struct Processor {
 
 Processor processor_of(image::CpuTarget target) {
   constexpr const char* x86 = "x86_64-unknown-linux-gnu";
+  constexpr const char* arm = "aarch64-unknown-linux-gnu";
   switch (target) {
     case image::CpuTarget::sse2:
       return {x86, "x86-64", ""};
@@ -29,7 +30,10 @@ Processor processor_of(image::CpuTarget target) {
     case image::CpuTarget::avx512:
       return {x86, "x86-64-v4", "-prefer-256-bit"};
     case image::CpuTarget::neon:
-      return {"aarch64-unknown-linux-gnu", "generic", "+neon"};
+      return {arm, "generic", "+neon"};
+    case image::CpuTarget::sve256:
+    case image::CpuTarget::sve512:
+      return {arm, "generic", "+neon,+sve"};
   }
   fail(Cause::internal, "unknown CPU target");
 }
@@ -84,6 +88,16 @@ void retarget(llvm::Module& module, const llvm::TargetMachine& machine) {
     function.addFnAttr("probe-stack", "inline-asm");
     // A refined estimate can be 3 ulp out, and even relaxed division is allowed only 2.5.
     function.addFnAttr("reciprocal-estimates", "!vec-divf");
+  }
+}
+
+void state_register_length(llvm::Module& module, image::CpuTarget target) {
+  constexpr unsigned granule_bytes = 16;
+  if (!is_arm(target) || vector_bytes(target) == granule_bytes) return;
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    function.addFnAttr(llvm::Attribute::getWithVScaleRangeArgs(
+        module.getContext(), vector_bytes(target) / granule_bytes, /*MaxValue=*/0));
   }
 }
 

@@ -58,8 +58,7 @@ Descriptor capture_output(llvm::function_ref<void()> write) {
 Descriptor make_stand_in(const std::string& library, image::CpuTarget target) {
   llvm::ifs::IFSStub stub;
   stub.SoName = library;
-  stub.Target.Arch =
-      target == image::CpuTarget::neon ? llvm::ELF::EM_AARCH64 : llvm::ELF::EM_X86_64;
+  stub.Target.Arch = is_arm(target) ? llvm::ELF::EM_AARCH64 : llvm::ELF::EM_X86_64;
   stub.Target.BitWidth = llvm::ifs::IFSBitWidthType::IFS64;
   stub.Target.Endianness = llvm::ifs::IFSEndiannessType::Little;
   return capture_output([&] { cantFail(llvm::ifs::writeBinaryStub("-", stub)); });

@@ -38,7 +38,7 @@ std::string sleef_symbol(std::string_view name, CpuTarget target, llvm::FixedVec
 
   const unsigned bits = type.getPrimitiveSizeInBits();
   std::string_view instructions = bits == 512 ? "avx512f" : bits == 256 ? "avx2" : "avx2128";
-  if (target == CpuTarget::neon) instructions = "advsimd";
+  if (is_arm(target)) instructions = "advsimd";
   if (!has_fma(target)) instructions = name_of(target);
   return fmt::format("Sleef_{}_{}{}{}_{}{}", has_fma(target) ? "finz" : "cinz", name,
                      type.getElementType()->isFloatTy() ? 'f' : 'd', type.getNumElements(),

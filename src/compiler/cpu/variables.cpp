@@ -8,12 +8,15 @@ namespace weft::cpu {
 
 using namespace llvm;
 
+bool is_program_variable(const GlobalVariable& variable) {
+  return !variable.isConstant() && !ir::is_local_variable(&variable) &&
+         !variable.hasAppendingLinkage() && !variable.isDeclaration();
+}
+
 void export_variables(Module& module) {
   SmallVector<GlobalVariable*> variables;
   for (GlobalVariable& variable : module.globals()) {
-    const bool is_mutable = !variable.isConstant() && !ir::is_local_variable(&variable) &&
-                            !variable.hasAppendingLinkage();
-    if (is_mutable && !variable.isDeclaration()) variables.push_back(&variable);
+    if (is_program_variable(variable)) variables.push_back(&variable);
   }
   for (GlobalVariable* original : variables) {
     GlobalVariable& variable =

@@ -4,6 +4,9 @@
 
 namespace weft::cpu {
 
+/// Whether it is mutable, and lives as long as the program.
+bool is_program_variable(const llvm::GlobalVariable& variable);
+
 /// Gives each variable of the program one place, which the device can find.
 ///
 /// In:  all or some of a program's kernels.

@@ -1,6 +1,8 @@
 add_library(weft_compiler_spmd STATIC
   access.cpp
   address_spaces.cpp
+  batch_tests.cpp
+  batch_trips.cpp
   bind_work_item.cpp
   busy_items.cpp
   callees.cpp
@@ -34,7 +36,11 @@ add_library(weft_compiler_spmd STATIC
   short_vectors.cpp
   simplify.cpp
   split_at_barriers.cpp
+  tracks.cpp
+  transpose.cpp
+  votes.cpp
   waits.cpp
+  weights.cpp
   widen.cpp
   widen_atomic.cpp
   widen_checks.cpp

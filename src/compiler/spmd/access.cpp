@@ -46,7 +46,7 @@ Access classify_access(const Instruction& load_or_store, const Shapes& shapes) {
   const std::int64_t longest_step = std::max<std::int64_t>(sparsest_span, part_count(type));
   const std::int64_t step = address.stride / bytes;
   if (step == 0 || address.stride % bytes != 0 || step > longest_step || step < -longest_step) {
-    return {.kind = Access::Kind::scattered};
+    return {.kind = part_count(type) > 1 ? Access::Kind::pieces : Access::Kind::scattered};
   }
   return {.kind = Access::Kind::span, .step = step, .is_guess = !address.is_strided()};
 }
@@ -84,7 +84,7 @@ bool gains_little(const Instruction& instruction, const Shapes& shapes) {
   if (shapes.of(&instruction).is_strided()) return false;
   return is_serial(instruction, shapes) ||
          (isa<LoadInst, StoreInst>(instruction) &&
-          classify_access(instruction, shapes).kind == Access::Kind::scattered);
+          classify_access(instruction, shapes).kind >= Access::Kind::pieces);
 }
 
 }  // namespace weft::spmd

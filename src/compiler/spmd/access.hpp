@@ -11,6 +11,7 @@ struct Access {
   enum class Kind : std::uint8_t {
     uniform,  ///< One address serves all lanes.
     span,     ///< One range of memory holds all lanes' elements, and is shuffled unless contiguous.
+    pieces,   ///< Each lane's short vector moves whole, and they are transposed.
     scattered,
     serial,  ///< The original instruction runs for one lane after another.
   };
@@ -26,7 +27,7 @@ Access classify_access(const llvm::Instruction& load_or_store, const Shapes& sha
 /// Whether an instruction that is not uniform has no vector form, and runs lane by lane.
 bool is_serial(const llvm::Instruction& instruction, const Shapes& shapes);
 
-/// Whether it takes about as long in a vector as in each lane apart: it is serial or scattered.
+/// Whether it takes a step for each lane.
 bool gains_little(const llvm::Instruction& instruction, const Shapes& shapes);
 
 }  // namespace weft::spmd

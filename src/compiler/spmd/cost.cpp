@@ -2,12 +2,11 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
-#include <cmath>
-
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/spmd/access.hpp"
 #include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/parts.hpp"
+#include "compiler/spmd/weights.hpp"
 
 namespace weft::spmd {
 
@@ -30,17 +29,19 @@ constexpr double range_check = 8;
 constexpr double hardware_gather = 3;
 constexpr double hardware_scatter = 5;
 /// Local memory was written a moment ago, and a gather has to wait for stores in flight.
-constexpr double local_stall = 1.5;
+constexpr double local_stall = 3;
 constexpr double emulated_gather = 5;
 constexpr double emulated_scatter = 7;
 constexpr double serial_overhead = 7;
+constexpr double piece_address = 3;
 
+/// The loop over a row turns a whole expression of the id into one counter.
+constexpr double index_share = 0.3;
 constexpr double address_test = 8;
 constexpr double masked_branch = 5;
 /// Scalar code pays for mispredicting a branch that depends on the data.
 constexpr double unpredictable_branch = 5;
 
-constexpr double trips_of_a_loop = 8;
 /// The share of a vector's lanes that are live where they went different ways.
 constexpr double live_share = 0.6;
 constexpr double least_live_share = live_share * live_share;
@@ -78,6 +79,13 @@ double once(const Instruction& instruction) {
 bool is_hoisted(const Instruction& instruction, const Shapes& shapes) {
   return shapes.of(&instruction).is_uniform() && !instruction.mayReadFromMemory() &&
          !instruction.isTerminator() &&
+         !shapes.schedule().loops().getLoopFor(instruction.getParent());
+}
+
+/// Whether it moves by a constant from one work-item to the next.
+bool is_index(const Instruction& instruction, const Shapes& shapes) {
+  const Shape shape = shapes.of(&instruction);
+  return shape.is_strided() && !shape.is_uniform() && !instruction.mayReadFromMemory() &&
          !shapes.schedule().loops().getLoopFor(instruction.getParent());
 }
 
@@ -138,6 +146,11 @@ class VectorCost {
       const double shuffling = access.step == 1 ? 0 : shuffle * std::max(1.0, components / 2.0);
       return test + (pieces * (once(instruction) + masking + shuffling));
     }
+    if (access.kind == Access::Kind::pieces) {
+      const double rows = components * registers_for(type->getScalarType(), lanes_, machine_);
+      return (lanes_ * (once(instruction) + piece_address)) +
+             (rows * Log2_32_Ceil(components) * vector_operation);
+    }
     const double elements = lanes_ * components;
     if (machine_.is_predicated && element_bytes >= 4) {
       return elements *
@@ -178,7 +191,32 @@ double in_one_lane(const Instruction& instruction, const Machine& machine) {
   return once(instruction) * registers_for(type->getScalarType(), part_count(type), machine);
 }
 
+/// In cycles.
+unsigned latency_of(const Instruction& instruction) {
+  if (is_free(instruction) || isa<ExtractElementInst, InsertElementInst>(instruction)) return 0;
+  if (is_real_division(instruction) || instruction.isIntDivRem()) return 15;
+  if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction)) return 50;
+  return isa<LoadInst>(instruction) || instruction.getType()->isFloatingPointTy() ? 4 : 1;
+}
+
 }  // namespace
+
+unsigned longest_chain(const Shapes& shapes) {
+  DenseMap<const Value*, unsigned> ready;
+  unsigned longest = 0;
+  for (const BasicBlock* block : shapes.schedule().blocks()) {
+    for (const Instruction& instruction : *block) {
+      if (shapes.of(&instruction).is_strided()) continue;
+      unsigned start = 0;
+      for (const Value* operand : instruction.operands()) {
+        start = std::max(start, ready.lookup(operand));
+      }
+      ready[&instruction] = start + latency_of(instruction);
+      longest = std::max(longest, ready[&instruction]);
+    }
+  }
+  return longest;
+}
 
 unsigned registers_for(Type* type, unsigned lanes, const Machine& machine) {
   if (has_parts(type)) return part_count(type) * registers_for(part_type(type, 0), lanes, machine);
@@ -186,24 +224,23 @@ unsigned registers_for(Type* type, unsigned lanes, const Machine& machine) {
   return divideCeil(bits * lanes, 8 * machine.vector_bytes);
 }
 
-double weight_of(const BasicBlock& block, const Schedule& schedule) {
-  return std::pow(trips_of_a_loop, schedule.loops().getLoopDepth(&block));
-}
-
-double scalar_cost(const Shapes& shapes, const Machine& machine) {
+double scalar_cost(const Shapes& shapes, const Machine& machine, const Loop* only) {
   const Schedule& schedule = shapes.schedule();
+  const auto weights = weigh_blocks(schedule);
   DenseMap<const BasicBlock*, double> share_of_items;
   double total = 0;
   for (const BasicBlock* block : schedule.blocks()) {
     double share = share_of_items.lookup_or(&schedule.parent_of(*block), 1);
     if (loses_items(*block, shapes)) share = std::max(share * live_share, least_live_share);
     share_of_items[block] = share;
+    if (only && !only->contains(block)) continue;
 
     double cost = is_unpredictable(*block, shapes) ? unpredictable_branch : 0;
     for (const Instruction& instruction : *block) {
-      if (!is_hoisted(instruction, shapes)) cost += in_one_lane(instruction, machine);
+      if (is_hoisted(instruction, shapes)) continue;
+      cost += in_one_lane(instruction, machine) * (is_index(instruction, shapes) ? index_share : 1);
     }
-    total += cost * share * weight_of(*block, schedule);
+    total += cost * share * weights.at(block);
   }
   return total;
 }
@@ -211,10 +248,11 @@ double scalar_cost(const Shapes& shapes, const Machine& machine) {
 double vector_cost(const Shapes& shapes, const Machine& machine, unsigned lanes,
                    bool starts_masked) {
   const VectorCost cost(shapes, machine, lanes);
+  const auto weights = weigh_blocks(shapes.schedule());
   double total = 0;
   for (const BasicBlock* block : shapes.schedule().blocks()) {
     const bool is_masked = starts_masked || !shapes.divergence().has_every_lane(*block);
-    const double weight = weight_of(*block, shapes.schedule());
+    const double weight = weights.at(block);
     for (const Instruction& instruction : *block) total += weight * cost.of(instruction, is_masked);
   }
   return total;

@@ -60,6 +60,11 @@ Value* WideBuilder::get_lane(Value* wide, Type* type, Value* lane) {
   });
 }
 
+SmallVector<Value*> WideBuilder::each_lane(Value* vector) {
+  return map_to_vector(seq(lanes_),
+                       [&](unsigned lane) { return CreateExtractElement(vector, lane); });
+}
+
 Value* WideBuilder::set_lane(Value* wide, Value* value, Value* lane) {
   if (!has_parts(value->getType())) return CreateInsertElement(wide, value, lane);
   return make_from_parts(*this, wide->getType(), [&](unsigned i) {

@@ -22,6 +22,7 @@ class WideBuilder : public llvm::IRBuilder<> {
   llvm::Value* sequence(llvm::Value* base, std::int64_t stride);
   llvm::Value* blend(llvm::Value* mask, llvm::Value* chosen, llvm::Value* otherwise);
   llvm::Value* get_lane(llvm::Value* wide, llvm::Type* type, llvm::Value* lane);
+  llvm::SmallVector<llvm::Value*> each_lane(llvm::Value* vector);
   llvm::Value* set_lane(llvm::Value* wide, llvm::Value* value, llvm::Value* lane);
 
   llvm::Constant* every_lane() { return llvm::ConstantInt::getTrue(widen(getInt1Ty())); }

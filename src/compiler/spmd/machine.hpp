@@ -23,8 +23,8 @@ struct Machine {
 constexpr Machine machine_for(image::CpuTarget target) {
   using enum image::CpuTarget;
   return {.vector_bytes = image::vector_bytes(target),
-          .registers = target == avx512 || target == neon ? 32U : 16U,
-          .is_predicated = target == avx512,
+          .registers = target == avx512 || is_arm(target) ? 32U : 16U,
+          .is_predicated = target == avx512 || target == sve256 || target == sve512,
           .masks_words = target == avx2};
 }
 

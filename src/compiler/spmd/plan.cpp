@@ -12,6 +12,7 @@
 #include "compiler/spmd/guards.hpp"
 #include "compiler/spmd/idle_trips.hpp"
 #include "compiler/spmd/waits.hpp"
+#include "compiler/spmd/weights.hpp"
 
 namespace weft::spmd {
 
@@ -22,6 +23,10 @@ namespace {
 constexpr unsigned most_interleaved = 4;
 /// Registers that a loop needs for each vector, besides those that live through it.
 constexpr unsigned temporaries = 2;
+/// A core overlaps the end of one vector with the start of the next by about so many cycles.
+constexpr unsigned overlapped_cycles = 50;
+/// Straight code is given room for so many values of each vector. It spills at little cost.
+constexpr unsigned straight_registers = 8;
 /// More lanes than this waste too much on waiting for the slowest.
 constexpr unsigned most_divergent_lanes = 32;
 
@@ -29,8 +34,10 @@ constexpr unsigned most_divergent_lanes = 32;
 constexpr unsigned cheap_to_compile = 400;
 constexpr double real_gain = 1.1;
 
-/// What LLVM's loop vectoriser is taken to gain, after its tests and remainders.
-constexpr double own_loop_gain = 4;
+/// LLVM's loop vectoriser is taken to gain the width of a register over so many bytes.
+constexpr double own_loop_bytes = 5;
+/// Such loops are so many times as long as most, so what lies outside them counts for less.
+constexpr double own_loop_length = 4;
 
 /// Where a guard ends the row early, the last vector is partly empty, and often the only one.
 constexpr double short_row_waste = 1.4;
@@ -60,8 +67,7 @@ class Planner {
 
   Plan cheapest(Optimiser& optimiser) {
     normalise_loops(scalar_, optimiser);
-    double scalar = scalar_cost(Shapes(Schedule(scalar_), Scope::vector), machine_);
-    if (vectorise_own_loops(optimiser)) scalar /= own_loop_gain;
+    const double scalar = best_scalar_cost(optimiser);
 
     const Shapes coherent(schedule_, Scope::vector, find_guards(shapes_));
     const double full = vector_cost(coherent, machine_, native_, /*starts_masked=*/false);
@@ -93,8 +99,8 @@ class Planner {
   }
 
   /// A kernel written for a CPU gives each work-item a range of memory to walk through, or has only
-  /// one work-item. Its vectors lie along its loops, where LLVM can find them.
-  bool vectorise_own_loops(Optimiser& optimiser) {
+  /// one work-item. Its vectors may lie along its loops, where LLVM can find them.
+  [[nodiscard]] bool suits_own_loops() const {
     bool walks = false;
     for (const Instruction& instruction : instructions(schedule_.function())) {
       const Loop* loop = schedule_.loops().getLoopFor(instruction.getParent());
@@ -104,23 +110,45 @@ class Planner {
       }
       walks = true;
     }
-    if (!walks) return false;
+    return walks;
+  }
+
+  double best_scalar_cost(Optimiser& optimiser) {
+    const Schedule schedule(scalar_);
+    const Shapes shapes(schedule, Scope::vector);
+    double cost = scalar_cost(shapes, machine_);
+    if (!suits_own_loops()) return cost;
+
+    SmallVector<std::pair<WeakVH, double>> inner_loops;
+    for (const Loop* loop : schedule.loops().getLoopsInPreorder()) {
+      if (!loop->isInnermost()) continue;
+      inner_loops.emplace_back(loop->getHeader(), scalar_cost(shapes, machine_, loop));
+    }
     if (longest_row() == 1) skip_idle_trips(scalar_, optimiser);
     optimiser.run(scalar_, "loop(indvars),loop-vectorize");
-    return any_of(
-        optimiser.analyses().getResult<LoopAnalysis>(scalar_).getLoopsInPreorder(),
-        [](const Loop* loop) { return getBooleanLoopAttribute(loop, "llvm.loop.isvectorized"); });
+    const LoopInfo& loops = optimiser.analyses().getResult<LoopAnalysis>(scalar_);
+    double widened = 0;
+    double narrow = 0;
+    for (const auto& [header, share] : inner_loops) {
+      // The original stays for the remainder, if there can be one.
+      const Loop* loop = header ? loops.getLoopFor(cast<BasicBlock>(header)) : nullptr;
+      (!loop || getBooleanLoopAttribute(loop, "llvm.loop.isvectorized") ? widened : narrow) +=
+          share;
+    }
+    if (widened == 0) return cost;
+    return narrow + (widened * own_loop_bytes / machine_.vector_bytes) +
+           ((cost - narrow - widened) / own_loop_length);
   }
 
   /// The lanes in one register, for the size of element that most of the work is done in.
   [[nodiscard]] unsigned native_lanes() const {
+    const auto weights = weigh_blocks(schedule_);
     double balance = 0;
     for (const Instruction& instruction : instructions(schedule_.function())) {
       if (shapes_.of(&instruction).is_strided()) continue;
       if (isa<CastInst, GetElementPtrInst>(instruction)) continue;
       const unsigned bits = instruction.getType()->getScalarSizeInBits();
-      if (bits >= 8)
-        balance += weight_of(*instruction.getParent(), schedule_) * (bits > 32 ? 1 : -1);
+      if (bits >= 8) balance += weights.at(instruction.getParent()) * (bits > 32 ? 1 : -1);
     }
     const unsigned lanes = machine_.vector_bytes / (balance > 0 ? 8 : 4);
     return std::min(lanes, std::max(2U, std::bit_ceil(longest_row())));
@@ -141,13 +169,13 @@ class Planner {
     return kernel_.is_tiled() ? native_ * 64 / machine_.vector_bytes : 32;
   }
 
-  /// How many registers of lanes to run at once. The core overlaps straight code by itself, but
-  /// each trip of a loop waits for the one before.
+  /// How many registers of lanes to run at once. The core overlaps short straight code by itself,
+  /// but each trip of a loop waits for the one before.
   [[nodiscard]] unsigned interleaving(const Shapes& shapes) const {
     unsigned pressure = 0;
     unsigned most_lanes = likely_row_factor();
     for (const Loop* loop : schedule_.loops().getLoopsInPreorder()) {
-      if (!loop->isInnermost()) continue;
+      if (!loop->isInnermost() || takes_what_is_left(loop)) continue;
       if (is_slow(loop->getBlocks(), shapes)) return 1;
       if (shapes.divergence().diverges(*loop))
         most_lanes = std::min(most_lanes, most_divergent_lanes);
@@ -157,12 +185,19 @@ class Planner {
     if (kernel_.checks && !is_large() && !is_slow(schedule_.blocks(), shapes)) {
       return std::clamp(most_lanes / native_, 1U, most_interleaved);
     }
+    if (schedule_.loops().empty()) return straight_interleaving(shapes, most_lanes);
     unsigned count = 1;
     while (pressure > 0 && count < most_interleaved && 2 * count * native_ <= most_lanes &&
            2 * count * (pressure + temporaries) <= machine_.registers) {
       count *= 2;
     }
     return count;
+  }
+
+  [[nodiscard]] unsigned straight_interleaving(const Shapes& shapes, unsigned most_lanes) const {
+    const unsigned room = machine_.registers / straight_registers / (is_large() ? 2 : 1);
+    const unsigned wanted = longest_chain(shapes) / overlapped_cycles;
+    return std::bit_floor(std::max(1U, std::min({wanted, room, most_lanes / native_})));
   }
 
   [[nodiscard]] unsigned registers_through(const Loop& loop, const Shapes& shapes) const {

@@ -11,6 +11,7 @@
 #include "compiler/spmd/access.hpp"
 #include "compiler/spmd/services.hpp"
 #include "compiler/spmd/waits.hpp"
+#include "compiler/spmd/weights.hpp"
 
 namespace weft::spmd {
 
@@ -35,7 +36,13 @@ Remark remark(const Instruction& instruction, std::string text) {
 }
 
 std::string name_of(const Instruction& instruction, const Shapes& shapes) {
-  if (!is_serial(instruction, shapes)) return isa<LoadInst>(instruction) ? "gather" : "scatter";
+  if (!is_serial(instruction, shapes)) {
+    const bool is_load = isa<LoadInst>(instruction);
+    if (classify_access(instruction, shapes).kind == Access::Kind::pieces) {
+      return is_load ? "transposing load" : "transposing store";
+    }
+    return is_load ? "gather" : "scatter";
+  }
   const auto* call = dyn_cast<CallInst>(&instruction);
   if (!call) return instruction.isAtomic() ? "atomic" : instruction.getOpcodeName();
   if (isa<MemIntrinsic>(call)) return "copy";
@@ -45,9 +52,14 @@ std::string name_of(const Instruction& instruction, const Shapes& shapes) {
              : "indirect call";
 }
 
+bool is_left_over(const Instruction& instruction, const Shapes& shapes) {
+  return takes_what_is_left(shapes.schedule().loops().getLoopFor(instruction.getParent()));
+}
+
 std::vector<Remark> on_vectors(const Shapes& shapes) {
   std::vector<Remark> remarks;
   for (const Instruction& instruction : instructions(shapes.schedule().function())) {
+    if (is_left_over(instruction, shapes)) continue;
     const char* detail = nullptr;
     if (gains_little(instruction, shapes)) {
       detail = is_serial(instruction, shapes) ? ", lane by lane" : "";
@@ -67,6 +79,7 @@ std::vector<Remark> on_one_lane(const Shapes& shapes) {
   std::vector<Remark> remarks;
   std::optional<Remark> first_store;
   for (const Instruction& instruction : instructions(shapes.schedule().function())) {
+    if (is_left_over(instruction, shapes)) continue;
     if (gains_little(instruction, shapes)) {
       remarks.push_back(
           remark(instruction, "one lane, to avoid this " + name_of(instruction, shapes)));

@@ -10,6 +10,7 @@
 #include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/services.hpp"
+#include "compiler/spmd/votes.hpp"
 #include "image/cpu_abi.hpp"
 
 namespace weft::spmd {
@@ -137,6 +138,7 @@ bool Shapes::update(const Instruction& instruction) {
 Shape Shapes::infer(const Instruction& instruction) const {
   if (const auto* phi = dyn_cast<PHINode>(&instruction)) return infer_phi(*phi);
   if (const auto* load = dyn_cast<LoadInst>(&instruction)) return infer_load(*load);
+  if (is_vote(instruction)) return Shape::uniform();
   if (reads_clock(instruction) && scope_ != Scope::group) return Shape::uniform();
   if (const std::optional<Guard> guard = Guard::of(instruction)) {
     if (!of(guard->bytes).is_uniform()) return Shape::varying();

@@ -11,6 +11,7 @@
 #include "compiler/spmd/crossing_values.hpp"
 #include "compiler/spmd/cuts.hpp"
 #include "compiler/spmd/parameters.hpp"
+#include "compiler/spmd/weights.hpp"
 
 namespace weft::spmd {
 
@@ -268,6 +269,7 @@ void split_at_barriers(Kernel& kernel, Optimiser& optimiser) {
   Function& item = *kernel.function;
   normalise_loops(item, optimiser);
   kernel.observes_groups = observes_groups(kernel);
+  mark_rare_exits(item, optimiser);
   Meetings meetings;
   Starts unordered = replace_barriers_with_edges(item, meetings);
   if (unordered.size() > 1) {

@@ -9,6 +9,7 @@
 #include "compiler/spmd/access.hpp"
 #include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/parts.hpp"
+#include "compiler/spmd/votes.hpp"
 #include "compiler/spmd/widen_atomic.hpp"
 #include "compiler/spmd/widen_checks.hpp"
 
@@ -27,6 +28,10 @@ class InstructionWidener : Widening {
     if (isa<AssumeInst>(instruction_)) return nullptr;
     if (is_check(instruction_) && !is_serial(instruction_, shapes)) {
       return widen_check(*this, instruction_, mask_);
+    }
+    if (is_vote(instruction_)) {
+      Value* against = builder.CreateNot(builder.CreateFreeze(wide(0)));
+      return builder.CreateNot(builder.any(builder.narrow(mask_, against)));
     }
     if (shapes.of(&instruction_).is_strided()) return base();
     if (is_serial(instruction_, shapes)) return lane_by_lane();

@@ -8,6 +8,7 @@
 #include "compiler/spmd/frame.hpp"
 #include "compiler/spmd/guess.hpp"
 #include "compiler/spmd/parts.hpp"
+#include "compiler/spmd/transpose.hpp"
 
 namespace weft::spmd {
 
@@ -33,6 +34,7 @@ class AccessWidener : Widening {
   Value* emit() {
     const Access how = classify_access(access_, shapes);
     if (how.kind == Access::Kind::scattered) return scattered();
+    if (how.kind == Access::Kind::pieces) return pieces();
     const auto from = [&](Value* base) {
       return how.kind == Access::Kind::uniform ? uniform(base) : span(base, how.step);
     };
@@ -135,15 +137,48 @@ class AccessWidener : Widening {
     return loaded(parts);
   }
 
-  Value* scattered() {
-    Value* addresses = values.wide(address_);
-    Value* mask = mask_;
-    if (!machine.is_predicated && !builder.is_every_lane(mask)) {
-      // LLVM would branch on each lane. Sending the dead ones to a spare place is shorter.
-      Value* spare = builder.CreateAddrSpaceCast(builder.temporary(type_), address_->getType());
-      addresses = builder.blend(mask, addresses, builder.splat(spare));
-      mask = builder.every_lane();
+  /// Sending dead lanes to a spare place is shorter than a branch on each lane.
+  Value* harmless_addresses() {
+    if (builder.is_every_lane(mask_)) return values.wide(address_);
+    Value* spare = builder.CreateAddrSpaceCast(builder.temporary(type_), address_->getType());
+    return builder.blend(mask_, values.wide(address_), builder.splat(spare));
+  }
+
+  /// Where all lanes move along by one offset, their starts can leave the vector ahead of the loop.
+  SmallVector<Value*> address_of_each_lane() {
+    auto* step = dyn_cast<GetElementPtrInst>(address_);
+    if (!step || step->getNumIndices() != 1 || !shapes.of(step->getOperand(1)).is_uniform() ||
+        (store_ && !builder.is_every_lane(mask_))) {
+      return builder.each_lane(harmless_addresses());
     }
+    Value* starts = values.wide(step->getPointerOperand());
+    Value* first_live =
+        builder.CreateBinaryIntrinsic(Intrinsic::cttz, builder.bits(mask_), builder.getTrue());
+    starts = builder.blend(mask_, starts,
+                           builder.splat(builder.CreateExtractElement(starts, first_live)));
+    return map_to_vector(builder.each_lane(starts), [&](Value* start) {
+      return builder.CreateGEP(step->getSourceElementType(), start,
+                               values.base(step->getOperand(1)));
+    });
+  }
+
+  Value* pieces() {
+    const SmallVector<Value*> addresses = address_of_each_lane();
+    if (store_) {
+      for (const auto& [piece, address] : zip(pieces_of(builder, stored()), addresses)) {
+        described(builder.CreateAlignedStore(piece, address, alignment_));
+      }
+      return nullptr;
+    }
+    return loaded(components_of(builder, map_to_vector(addresses, [&](Value* address) -> Value* {
+                                  return described(
+                                      builder.CreateAlignedLoad(type_, address, alignment_));
+                                })));
+  }
+
+  Value* scattered() {
+    Value* addresses = machine.is_predicated ? values.wide(address_) : harmless_addresses();
+    Value* mask = machine.is_predicated ? mask_ : builder.every_lane();
     Components parts = store_ ? stored() : Components();
     for (const unsigned component : seq(components_)) {
       Value* at = offset(addresses, component);

@@ -25,6 +25,7 @@
 #include "compiler/ir/sources.hpp"
 #include "compiler/ptx/gpu_code.hpp"
 #include "image/gpu_options.hpp"
+#include "image/opencl_features.hpp"
 
 namespace weft::compiler {
 namespace {
@@ -124,7 +125,10 @@ std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
   // No later pass needs its values to have names, unless it is to report them.
   if (request.source) context.setDiscardValueNames(request.purpose != image::Purpose::checking);
   const bool wants_all = request.only_kernel.empty();
-  const auto is_wanted = [&](llvm::StringRef name) { return name == request.only_kernel; };
+  const auto is_wanted = [&](llvm::StringRef name) {
+    name.consume_back(image::partial_twin_suffix);
+    return name == request.only_kernel;
+  };
   if (program && !wants_all) ir::keep_kernels(*program, is_wanted);
   if (program) note_debugging(*program, request, options);
   for (const image::Image& input : request.inputs) {
@@ -147,6 +151,12 @@ std::unique_ptr<llvm::Module> gather_program(const image::Request& request,
     program->setModuleFlag(llvm::Module::Min, ir::flush_denormals_flag, 1U);
   }
   return program;
+}
+
+bool defers_code(const image::Request& request, const llvm::Module& program,
+                 const image::Image& image) {
+  return request.defers_from_kernels && !request.gpu &&
+         image.kernels.size() >= *request.defers_from_kernels && cpu::kernels_stand_alone(program);
 }
 
 bool try_build(const image::Request& request, llvm::LLVMContext& context, image::Reply& reply) {
@@ -177,7 +187,8 @@ bool try_build(const image::Request& request, llvm::LLVMContext& context, image:
   if (!errors.empty()) return false;
   image.ir = ir::write_bitcode(*program);
 
-  const bool needs_code = image.stage == Stage::executable && !(request.sycl && program->empty());
+  const bool needs_code = image.stage == Stage::executable && !(request.sycl && program->empty()) &&
+                          !defers_code(request, *program, image);
   if (needs_code && request.gpu) {
     ir::forget_variables(*program);
     ptx::generate_gpu_code(*program, request, reply);

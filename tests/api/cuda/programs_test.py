@@ -27,7 +27,12 @@ NEWER_THAN_12_8 = re.compile(
     "MemLocationTypeNone|MemAllocationTypeManaged|[Oo]wnership|ChildGraphNodeP"
 )
 # These count the values before them.
-COUNTS = {"cudaDevAttrMax", "cudaGraphNodeTypeCount", "CU_DEVICE_ATTRIBUTE_MAX", "CU_JIT_NUM_OPTIONS"}
+COUNTS = {
+    "cudaDevAttrMax",
+    "cudaGraphNodeTypeCount",
+    "CU_DEVICE_ATTRIBUTE_MAX",
+    "CU_JIT_NUM_OPTIONS",
+}
 
 
 def run(*command):

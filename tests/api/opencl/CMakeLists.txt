@@ -8,9 +8,9 @@ target_link_libraries(opencl_fixture PUBLIC weft_common OpenCL::OpenCL GTest::gm
 add_dependencies(opencl_fixture weft-opencl weft-compiler)
 
 weft_add_test(opencl_test DEVICE
-  SOURCES command_buffer_test.cpp event_test.cpp image_test.cpp kernel_test.cpp memory_test.cpp
-          options_test.cpp platform_test.cpp pointer_test.cpp program_test.cpp robustness_test.cpp
-          sampling_test.cpp sub_device_test.cpp
+  SOURCES command_buffer_test.cpp event_test.cpp image_test.cpp kernel_test.cpp
+          many_kernels_test.cpp memory_test.cpp options_test.cpp platform_test.cpp pointer_test.cpp
+          program_test.cpp robustness_test.cpp sampling_test.cpp sub_device_test.cpp
   LIBRARIES opencl_fixture weft_image ${CMAKE_DL_LIBS})
 
 find_program(WEFT_SPIRV_ASSEMBLER spirv-as REQUIRED)

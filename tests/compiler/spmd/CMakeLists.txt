@@ -8,6 +8,7 @@ weft_add_test(random_kernel_test
     random/expressions.cpp
     random/group_statements.cpp
     random/random_kernel_test.cpp
+    random/random_loop_test.cpp
     random/statements.cpp
   LIBRARIES weft_test_built_program
   ENVIRONMENT ${seeds} GTEST_RANDOM_SEED=1 GTEST_REPEAT=6)

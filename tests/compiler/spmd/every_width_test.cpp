@@ -1,7 +1,10 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 #include "compiler/support/built_program.hpp"
 
@@ -78,6 +81,33 @@ TEST_P(EveryWidth, ThoseWhoLeaveAGridStrideLoopForABarrierDoNotHoldUpTheRest) {
   EXPECT_THAT(out, ElementsAreArray(for_each_item([](std::uint32_t id) {
                 return ((145 - id + group - 1) / group * 10) + (id < 5 ? 3 : 2);
               })));
+}
+
+TEST_P(EveryWidth, ScatteredShortVectorsKeepTheirComponentsAndTheirNeighbours) {
+  for (const std::uint32_t count : {2, 3, 4, 8, 16}) {
+    image::Request request = request_for(fmt::format(R"(
+        kernel void k(global const uint{0}* in, global uint{0}* out) {{
+          uint id = get_global_id(0);
+          if (id % 5 == 0) return;
+          uint{0} value = in[id * id % 74];
+          value.s1 += id;
+          out[id * 7 % 74] = value;
+        }})",
+                                                     count));
+    request.lanes = GetParam();
+    const std::uint32_t pitch = std::bit_ceil(count);
+    Words in(items * pitch);
+    std::iota(in.begin(), in.end(), 1);
+    Words out(in.size());
+    BuiltProgram(request).run("k", grid, {in.data(), out.data()});
+
+    for (std::uint32_t id = 0; id < items; ++id) {
+      for (std::uint32_t i = 0; i < count; ++i) {
+        const std::uint32_t moved = in[(id * id % items * pitch) + i] + (i == 1 ? id : 0);
+        ASSERT_EQ(out[(id * 7 % items * pitch) + i], id % 5 == 0 ? 0 : moved) << count << ' ' << id;
+      }
+    }
+  }
 }
 
 TEST_P(EveryWidth, AtomicsOnOnePlaceGiveEachWorkItemItsTurn) {

@@ -25,6 +25,8 @@ TEST(Report, GivesTheWidthOfEachTarget) {
   EXPECT_EQ(report_on(source, avx2).report, "k: 8 lanes\n");
   EXPECT_EQ(report_on(source, avx512).report, "k: 16 lanes\n");
   EXPECT_EQ(report_on(source, neon).report, "k: 4 lanes\n");
+  EXPECT_EQ(report_on(source, sve256).report, "k: 8 lanes\n");
+  EXPECT_EQ(report_on(source, sve512).report, "k: 16 lanes\n");
 }
 
 TEST(Report, AHintOfWhatToExpectCostsNothing) {
@@ -51,6 +53,44 @@ TEST(Report, NamesTheLineOfEachSlowAccess) {
             "  test.cl:4: gather, unless a test finds the addresses in step\n"
             "  test.cl:6: scatter\n"
             "  test.cl:7: atomic, lane by lane\n");
+}
+
+TEST(Report, AWalkAlongEachRowIsTransposed) {
+  const char* source = R"(kernel void k(global float* a, global float* sums, int n) {
+      int i = get_global_id(0);
+      for (int j = 0; j < n; j++) sums[i] += a[i * n + j]; })";
+
+  EXPECT_EQ(report_on(source, image::CpuTarget::avx2).report,
+            "k: 8 lanes\n  test.cl:3: transposing load\n");
+}
+
+TEST(Report, AWalkThatMayBeReorderedFillsVectorsByItself) {
+  const char* source = R"(kernel void k(global char* a, global int* sums, int n) {
+      int i = get_global_id(0), sum = 0;
+      for (int j = 0; j < n; j++) sum += a[i * n + j] * a[j];
+      sums[i] = sum; })";
+
+  EXPECT_THAT(report_on(source, image::CpuTarget::avx512).report, HasSubstr("k: 1 lane\n"));
+}
+
+TEST(Report, ALongChainOfStraightCodeIsInterleaved) {
+  const char* source =
+      "kernel void k(global float* a) { a += get_global_id(0); *a = exp(log(*a) + sin(exp(*a))); }";
+
+  EXPECT_EQ(report_on(source, image::CpuTarget::avx2).report, "k: 16 lanes\n");
+}
+
+TEST(Report, WhatFollowsALoopWithABarrierHardlyCountsTowardsItsWidth) {
+  const char* source = R"(kernel void k(global int* out, int n) {
+      local int a[1024];
+      int i = get_local_id(0);
+      for (int trip = 0; trip < 1000; trip++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        a[16 * i + trip] = a[16 * i + n] + a[15 * i + trip];
+      }
+      for (int j = 0; j < n; j++) out[j * n + i] = a[j + i]; })";
+
+  EXPECT_THAT(report_on(source, image::CpuTarget::avx512).report, HasSubstr("k: 1 lane;"));
 }
 
 TEST(Limits, OnlyRecursionLeavesTheStackWithoutABound) {

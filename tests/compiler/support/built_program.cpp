@@ -48,7 +48,7 @@ image::Request request_for(std::string source, std::string options) {
 
 std::vector<image::CpuTarget> runnable_targets() {
   using enum image::CpuTarget;
-  std::vector targets = {sse2, sse4, avx2, avx512, neon};
+  std::vector targets = {sse2, sse4, avx2, avx512, neon, sve256, sve512};
   std::erase_if(targets, [](image::CpuTarget target) { return !host_can_run(target); });
   return targets;
 }
