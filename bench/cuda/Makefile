@@ -9,7 +9,7 @@ SHARED := $(wildcard *.hpp *.cuh) $(WEFT)/libexec/weft/weft-compiler
 .PHONY: all
 all: $(addprefix $(OUT)/,languages triad overhead opencl_chain)
 
-$(OUT)/languages: LIBRARIES := $(OUT)/sycl_kernels.o -lweft-sycl -lOpenCL
+$(OUT)/languages: LIBRARIES := $(OUT)/sycl_kernels.o -lOpenCL
 $(OUT)/languages: $(OUT)/sycl_kernels.o
 $(OUT)/triad: LIBRARIES := $(OUT)/openmp_triad.o -lgomp
 $(OUT)/triad: $(OUT)/openmp_triad.o

@@ -155,10 +155,25 @@ class Sweep {
 
   /// `body` is told how many work-items are left.
   void along_row(Value* end, function_ref<void(Value*)> body) {
-    emit_loop(builder_, "x", builder_.getInt64(0), end, [&](Value* x) {
+    const unsigned pitch = kernel_.lanes();
+    const bool walks_blocks = region_.plan.lanes() == 1 && pitch > 1 && kernel_.has_barriers() &&
+                              !region_.scalar->getArg(parameter::frame)->use_empty();
+    const auto visit = [&](Value* x) {
       move_to(0, x);
       body(builder_.CreateSub(end, x));
-      return add(builder_, x, region_.plan.lanes());
+    };
+    emit_loop(builder_, "x", builder_.getInt64(0), end, [&](Value* x) {
+      if (!walks_blocks) {
+        visit(x);
+        return add(builder_, x, region_.plan.lanes());
+      }
+      // Within one block of the frame, a work-item's slots follow those of the last.
+      emit_loop(builder_, "lane", builder_.getInt64(0),
+                at_most(builder_, builder_.CreateSub(end, x), pitch), [&](Value* lane) {
+                  visit(add(builder_, x, lane_ = lane));
+                  return add(builder_, lane, 1);
+                });
+      return add(builder_, x, pitch);
     });
   }
 
@@ -187,8 +202,8 @@ class Sweep {
     Value* in_block = builder_.getInt64(pitch - 1);
     Value* padded_length = builder_.CreateAnd(add(builder_, group_.row_length, pitch - 1),
                                               builder_.CreateNot(in_block));
-    Value* lane = region_.plan.lanes() == pitch ? builder_.getInt64(0)
-                                                : builder_.CreateAnd(local_id(0), in_block);
+    Value* lane = region_.plan.lanes() == pitch ? builder_.getInt64(0) : lane_;
+    if (!lane) lane = builder_.CreateAnd(local_id(0), in_block);
     Value* first = add(builder_, builder_.CreateMul(row_number(), padded_length),
                        builder_.CreateSub(local_id(0), lane));
     arguments[parameter::lane] = lane;
@@ -250,6 +265,7 @@ class Sweep {
   const Group& group_;
   Arguments arguments_;
   spmd::BusyItems busy_;
+  Value* lane_ = nullptr;  ///< In the frame's block, where a loop counts it.
   Value* copy_ = nullptr;
 };
 
