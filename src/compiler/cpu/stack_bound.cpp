@@ -16,6 +16,8 @@ using Bound = std::optional<std::uint64_t>;
 
 /// A spill slot takes a whole register, however small its value.
 constexpr std::uint64_t slot_bytes = 64;
+/// Of 16 bytes, in a register of SVE. LLVM's loop vectoriser makes values of that length.
+constexpr std::uint64_t most_granules = 16;
 
 std::uint64_t bytes_for(const Instruction& instruction) {
   const DataLayout& data_layout = instruction.getDataLayout();
@@ -23,10 +25,9 @@ std::uint64_t bytes_for(const Instruction& instruction) {
     return data_layout.getTypeAllocSize(variable->getAllocatedType()) +
            variable->getAlign().value();
   }
-  std::uint64_t bytes = slot_bytes;
-  if (instruction.getType()->isSized())
-    bytes += data_layout.getTypeAllocSize(instruction.getType());
-  return bytes;
+  if (!instruction.getType()->isSized()) return slot_bytes;
+  const TypeSize size = data_layout.getTypeAllocSize(instruction.getType());
+  return slot_bytes + (size.getKnownMinValue() * (size.isScalable() ? most_granules : 1));
 }
 
 /// A function is in `known`, with no bound, while it is being measured.

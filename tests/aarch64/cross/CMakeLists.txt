@@ -16,6 +16,7 @@ set(CMAKE_CXX_STANDARD 20)
 
 # The host's libraries are found too, but nothing that is built here links to them.
 list(APPEND CMAKE_LIBRARY_PATH /usr/lib/x86_64-linux-gnu)
+list(APPEND CMAKE_INCLUDE_PATH /usr/include/x86_64-linux-gnu/openblas-pthread)
 set(fmt_DIR ${CMAKE_CURRENT_SOURCE_DIR})
 set(CMAKE_DISABLE_FIND_PACKAGE_MPI ON)
 set(LTTNG_UST_LIBRARY "" CACHE FILEPATH "")
