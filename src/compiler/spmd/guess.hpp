@@ -14,4 +14,9 @@ struct Guess {
 /// addresses, and several addresses often share one.
 Guess test_guess(const Widening& widening, llvm::Value* likely, llvm::Value* mask);
 
+/// For an address whose index each lane reads from a table. Such a table often counts up for long
+/// runs, so this tests for a stride of one element. It gives nothing for any other address.
+std::optional<Guess> test_table(const Widening& widening, llvm::Value* address,
+                                std::uint64_t element_bytes, llvm::Value* mask);
+
 }  // namespace weft::spmd

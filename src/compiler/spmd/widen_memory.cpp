@@ -33,7 +33,7 @@ class AccessWidener : Widening {
 
   Value* emit() {
     const Access how = classify_access(access_, shapes);
-    if (how.kind == Access::Kind::scattered) return scattered();
+    if (how.kind == Access::Kind::scattered) return through_table_or_scattered();
     if (how.kind == Access::Kind::pieces) return pieces();
     const auto from = [&](Value* base) {
       return how.kind == Access::Kind::uniform ? uniform(base) : span(base, how.step);
@@ -174,6 +174,14 @@ class AccessWidener : Widening {
                                   return described(
                                       builder.CreateAlignedLoad(type_, address, alignment_));
                                 })));
+  }
+
+  Value* through_table_or_scattered() {
+    const bool can_span = builder.is_every_lane(mask_) || machine.can_mask(element_bytes_);
+    const auto run = can_span ? test_table(*this, address_, element_bytes_, mask_) : std::nullopt;
+    if (!run) return scattered();
+    return builder.usually(
+        run->holds, [&] { return span(run->base, 1, mask_); }, [&] { return scattered(); });
   }
 
   Value* scattered() {

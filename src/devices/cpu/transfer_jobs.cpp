@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 
 #include "core/check/transfers.hpp"
+#include "devices/cpu/streaming.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -44,6 +46,10 @@ std::size_t offset_of(const core::Extent& at, const core::Region& region) {
   return (at[2] * region.slice_pitch) + (at[1] * region.row_pitch) + at[0];
 }
 
+bool streams(const core::Extent& extent) {
+  return extent[0] >= tuning::shortest_streamed_row && outgrows_caches(volume(extent));
+}
+
 class CopyJob final : public Job {
  public:
   CopyJob(std::shared_ptr<core::Task> task, const core::Copy& copy, unsigned threads)
@@ -55,9 +61,19 @@ class CopyJob final : public Job {
     std::byte* const target = copy_.to.address_in(task().place());
     while (const std::optional<Chunk> chunk = claim()) {
       for_each_run(*chunk, copy_.extent, [&](const core::Extent& at, std::size_t size) {
-        // A buffer in the application's memory may be read or written in place.
-        std::memmove(target + offset_of(at, copy_.to), source + offset_of(at, copy_.from), size);
+        copy_part(target + offset_of(at, copy_.to), source + offset_of(at, copy_.from), size);
       });
+    }
+  }
+
+  void copy_part(std::byte* target, const std::byte* source, std::size_t size) const {
+    // A buffer in the application's memory may be read or written in place.
+    const std::less<const std::byte*> is_before;
+    const bool overlap = is_before(target, source + size) && is_before(source, target + size);
+    if (!overlap && streams(copy_.extent)) {
+      stream(target, source, size);
+    } else {
+      std::memmove(target, source, size);
     }
   }
 
@@ -92,11 +108,16 @@ class FillJob final : public Job {
       return;
     }
     // What is filled so far is the source of the rest, up to a size that stays in the first cache.
-    const std::size_t longest_step = std::max<std::size_t>(8192, pattern.size());
+    const std::size_t longest_step = std::max<std::size_t>(16384, pattern.size());
+    const bool is_streamed = streams(fill_.extent);
     std::ranges::copy(pattern, target);
     for (std::size_t filled = pattern.size(); filled < size;) {
       const std::size_t step = std::min({filled, size - filled, longest_step});
-      std::memcpy(target + filled, target, step);
+      if (is_streamed && step == longest_step) {
+        stream(target + filled, target, step);
+      } else {
+        std::memcpy(target + filled, target, step);
+      }
       filled += step;
     }
   }

@@ -1,4 +1,6 @@
-// Sizes that do not fit in 32 bits.
+// Sizes that do not fit in the caches, or in 32 bits.
+
+#include <algorithm>
 
 #include "api/opencl/fixture.hpp"
 
@@ -37,6 +39,20 @@ TEST_F(Large, EveryByteOfABufferOverFourGibibytesIsReached) {
   EXPECT_THAT(download(wrong), ElementsAre(0));
   EXPECT_THAT(download(tail), ElementsAre(0x03030303, 0x04040404));
   EXPECT_THAT(download(sub_buffer(bytes, {four_gibibytes, 4})), ElementsAre(0x04040404));
+}
+
+TEST_F(Large, AFillAndACopyThatOutgrowTheCachesKeepToTheirRanges) {
+  constexpr std::size_t count = (std::size_t{1} << 27) + 3;
+  cl_mem from = upload(Ints(count + 2));
+  cl_mem to = upload(Ints(count + 3));
+  const cl_int pattern = 0x01020304;
+
+  EXPECT_OK(clEnqueueFillBuffer(queue, from, &pattern, 4, 4, 4 * count, 0, nullptr, nullptr));
+  EXPECT_OK(clEnqueueCopyBuffer(queue, from, to, 0, 4, 4 * (count + 2), 0, nullptr, nullptr));
+
+  const Ints copied = download(to);
+  EXPECT_EQ(std::count(copied.begin() + 2, copied.end() - 1, pattern), count);
+  EXPECT_THAT((Ints{copied[0], copied[1], copied.back()}), ElementsAre(0, 0, 0));
 }
 
 TEST_F(Large, ALaunchMayHaveMoreGroupsThanAnIntCanCount) {

@@ -110,6 +110,30 @@ TEST_P(EveryWidth, ScatteredShortVectorsKeepTheirComponentsAndTheirNeighbours) {
   }
 }
 
+TEST_P(EveryWidth, ATableOfIndicesMayCountUpOnlyInPlaces) {
+  image::Request request = request_for(R"(
+      kernel void k(global const int* table, global const uint* in, global uint* out, global int* n) {
+        int id = get_global_id(0);
+        if (id % *n != 3) out[table[id] + 2] = in[table[id]] + id;
+      })");
+  request.lanes = GetParam();
+  const BuiltProgram program(request);
+  Words table = for_each_item([](std::uint32_t id) { return id + 5; });
+  std::swap(table[20], table[70]);
+  Words in(items + 5);
+  std::iota(in.begin(), in.end(), 100);
+
+  for (const std::uint32_t period : {1, 7}) {
+    Words out(items + 7);
+    Words expected = out;
+    for (std::uint32_t id = 0; id < items; ++id) {
+      if (id % period != 3) expected[table[id] + 2] = in[table[id]] + id;
+    }
+    program.run("k", grid, {table.data(), in.data(), out.data(), &period});
+    EXPECT_EQ(out, expected);
+  }
+}
+
 TEST_P(EveryWidth, AtomicsOnOnePlaceGiveEachWorkItemItsTurn) {
   const Words out = run(R"(
       if (id % 3 != 0) out[id] = atomic_add(shared, id);
