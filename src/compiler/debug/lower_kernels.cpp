@@ -131,6 +131,7 @@ cpu::LoweredKernels lower_kernels(Module& module, std::span<const image::Kernel>
   spmd::lower_exits(module);
   for (Function* function : spmd::functions_with_addresses(module)) {
     declarations.keep_in_memory(*function, [&] { spmd::recover_pointers(*function, optimiser); });
+    spmd::expose_local_variables(*function);  // That may have folded them into constants again.
   }
   if (is_cuda || ir::has_kernel_with(ir::sub_groups_attribute, module)) {
     for (Function& function : module) mark_implicit_waits(function, is_cuda, optimiser);
