@@ -20,11 +20,11 @@ Value* address_in(IRBuilderBase& builder, Value* memory, std::uint64_t offset) {
   return builder.CreateInBoundsPtrAdd(memory, builder.getInt64(offset));
 }
 
-void read_grid(IRBuilderBase& builder, const image::Kernel& kernel, Value* launch,
+void read_grid(IRBuilderBase& builder, const spmd::Kernel& kernel, Value* launch,
                MutableArrayRef<Value*> values) {
   Type* size = builder.getInt64Ty();
   Type* word = builder.getInt32Ty();
-  const auto required = kernel.fixed_group_shape();
+  const auto required = kernel.info.fixed_group_shape();
   for (const unsigned i : seq(3U)) {
     values[parameter::of(Query::global_offset, i)] =
         read(builder, launch, offsetof(CpuLaunch, global_offset) + (8 * i), size);
@@ -35,6 +35,9 @@ void read_grid(IRBuilderBase& builder, const image::Kernel& kernel, Value* launc
             ? builder.getInt64((*required)[i])
             : builder.CreateZExt(
                   read(builder, launch, offsetof(CpuLaunch, group_shape) + (4 * i), word), size);
+  }
+  for (const Query query : {Query::global_offset, Query::group_count, Query::local_size}) {
+    std::swap(values[parameter::of(query, 0)], values[parameter::of(query, kernel.axis)]);
   }
   values[parameter::dimensions] = read(builder, launch, offsetof(CpuLaunch, dimensions), word);
   values[parameter::launch] = launch;
@@ -84,7 +87,7 @@ SmallVector<Value*, 48> read_arguments(IRBuilderBase& builder, const spmd::Kerne
   while (values.size() < parameter::first_argument) {
     values.push_back(Constant::getNullValue(next()->getType()));
   }
-  read_grid(builder, kernel.info, launch, values);
+  read_grid(builder, kernel, launch, values);
 
   const auto push_local = [&](Value* address) {
     values.push_back(builder.CreateAddrSpaceCast(address, next()->getType()));

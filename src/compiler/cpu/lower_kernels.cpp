@@ -15,6 +15,7 @@
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/kernels.hpp"
 #include "compiler/spmd/address_spaces.hpp"
+#include "compiler/spmd/axis.hpp"
 #include "compiler/spmd/batch_trips.hpp"
 #include "compiler/spmd/bind_work_item.hpp"
 #include "compiler/spmd/checks.hpp"
@@ -23,6 +24,7 @@
 #include "compiler/spmd/delays.hpp"
 #include "compiler/spmd/execution.hpp"
 #include "compiler/spmd/exits.hpp"
+#include "compiler/spmd/fields.hpp"
 #include "compiler/spmd/grid_strides.hpp"
 #include "compiler/spmd/implicit_waits.hpp"
 #include "compiler/spmd/indices.hpp"
@@ -132,8 +134,11 @@ Pipeline<Kernel> vector_pipeline(Optimiser& optimiser, const Machine& machine, u
       // Before the cut, so that the addresses of private arrays are recomputed and not saved.
       {"place-private-memory", place_private_memory},
       {"split-at-barriers", [&](Kernel& kernel) { split_at_barriers(kernel, optimiser); }},
+      {"choose-axis", [&](Kernel& kernel) { choose_axis(kernel, optimiser); }},
       {"split-short-vectors", [&](Kernel& kernel) { split_short_vectors(kernel, optimiser); }},
       {"batch-trips", [&](Kernel& kernel) { batch_trips(kernel, machine, optimiser); }},
+      // After batching, which gains more where the neighbours are those of the next trip.
+      {"join-fields", [&](Kernel& kernel) { join_fields(kernel, optimiser); }},
       {"plan-regions",
        [&, lanes](Kernel& kernel) { plan_regions(kernel, machine, lanes, optimiser); }},
       {"write-report", write_report},

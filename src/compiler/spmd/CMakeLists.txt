@@ -1,6 +1,7 @@
 add_library(weft_compiler_spmd STATIC
   access.cpp
   address_spaces.cpp
+  axis.cpp
   batch_tests.cpp
   batch_trips.cpp
   bind_work_item.cpp
@@ -15,6 +16,7 @@ add_library(weft_compiler_spmd STATIC
   divergence.cpp
   execution.cpp
   exits.cpp
+  fields.cpp
   frame.cpp
   global_ids.cpp
   grid_strides.cpp

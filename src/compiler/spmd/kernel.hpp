@@ -75,6 +75,7 @@ struct Kernel {
   bool observes_groups = true;
   bool strides_over_grid = false;  ///< It has cuts that only order its loops' accesses.
   bool has_rows = false;           ///< Its groups probably have more than one dimension.
+  unsigned axis = 0;               ///< The dimension that its regions take for x.
 
   std::vector<Region> regions;
   /// A flag for each region, set while work-items wait to enter it, then the uniform values that

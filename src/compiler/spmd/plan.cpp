@@ -172,6 +172,7 @@ class Planner {
   /// How many registers of lanes to run at once. The core overlaps short straight code by itself,
   /// but each trip of a loop waits for the one before.
   [[nodiscard]] unsigned interleaving(const Shapes& shapes) const {
+    if (takes_ids_apart(shapes)) return 1;
     unsigned pressure = 0;
     unsigned most_lanes = likely_row_factor();
     for (const Loop* loop : schedule_.loops().getLoopsInPreorder()) {
@@ -216,6 +217,13 @@ class Planner {
         registers += registers_for(value->getType(), native_, machine_);
     }
     return registers;
+  }
+
+  /// Whether it divides a flat id into rows. These may be short, and a vector across two is slow.
+  [[nodiscard]] bool takes_ids_apart(const Shapes& shapes) const {
+    return any_of(instructions(schedule_.function()), [&](const Instruction& each) {
+      return each.isIntDivRem() && !shapes.of(&each).is_strided() && !shapes.of(&each).is_varying();
+    });
   }
 
   static bool is_slow(ArrayRef<BasicBlock*> blocks, const Shapes& shapes) {

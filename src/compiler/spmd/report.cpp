@@ -109,8 +109,10 @@ void write_report(Kernel& kernel) {
                           region.plan.lanes());
   }
 
+  constexpr std::array axes{"", ", along y", ", along z"};
   kernel.report = fmt::format("{}: {} lane{}{}\n", weft::demangle(kernel.info.name), kernel.lanes(),
-                              kernel.lanes() == 1 ? "" : "s", kernel.has_barriers() ? widths : "");
+                              kernel.lanes() == 1 ? "" : "s",
+                              kernel.has_barriers() ? widths : axes[kernel.axis]);
   for (const auto& [file, line, text] : remarks) {
     kernel.report +=
         line == 0 ? fmt::format("  {}\n", text) : fmt::format("  {}:{}: {}\n", file, line, text);

@@ -64,8 +64,9 @@ inline constexpr unsigned wakes_per_call = 4;
 /// What one core copies or fills in a nanosecond, out of its caches.
 inline constexpr double bytes_per_nanosecond = 16;
 
-/// A copy or a fill bypasses the caches from this size, if its rows are long enough to repay a fence.
-/// On Zen 5 that takes a copy from 19 to 26 GB/s for each core, and a fill from 25 to over 60.
+/// A copy or a fill bypasses the caches from this size, if its rows are long enough to repay a
+/// fence. On Zen 5 that takes a copy from 19 to 26 GB/s for each core, and a fill from 25 to
+/// over 60.
 inline constexpr std::size_t least_streamed_bytes = std::size_t{32} << 20;
 inline constexpr std::size_t shortest_streamed_row = std::size_t{32} << 10;
 

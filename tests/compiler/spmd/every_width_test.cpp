@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -131,6 +132,58 @@ TEST_P(EveryWidth, ATableOfIndicesMayCountUpOnlyInPlaces) {
     }
     program.run("k", grid, {table.data(), in.data(), out.data(), &period});
     EXPECT_EQ(out, expected);
+  }
+}
+
+TEST_P(EveryWidth, TheFieldsOfARecordAreReadAndWrittenInTheirOrder) {
+  image::Request request = request_for(R"(
+      typedef struct { uint a, b, c, d, e, f; } Record;
+      kernel void k(global Record* all, global Record* same) {
+        uint id = get_global_id(0), at = id * 7 % 74;
+        if (id % 5 == 0) return;
+        global Record* one = all + at;
+        uint sum = one->c + one->a;
+        same[at].b = sum;
+        sum += one->b + one->d;
+        one->e = sum;
+        one->d = same[at].e + 1;
+        one->c = id;
+        one->a = id + 1;
+      })");
+  request.lanes = GetParam();
+  std::vector<std::array<std::uint32_t, 6>> records(items, {1, 20, 300, 4000, 5, 6});
+  auto expected = records;
+  for (std::uint32_t id = 0; id < items; ++id) {
+    if (id % 5 != 0) expected[id * 7 % items] = {id + 1, 301, id, 4603, 4602, 6};
+  }
+
+  BuiltProgram(request).run("k", grid, {records.data(), records.data()});
+
+  EXPECT_EQ(records, expected);
+}
+
+TEST_P(EveryWidth, LanesAlongAnotherDimensionKeepEachIdAndSize) {
+  constexpr Grid box{.groups = {2, 3, 5}, .shape = {3, 7, 4}};
+  constexpr std::array<std::uint32_t, 3> sizes{6, 21, 20};
+  for (const char* index : {"(x * get_global_size(2) + z) * get_global_size(1) + y",
+                            "(x * get_global_size(1) + y) * get_global_size(2) + z"}) {
+    image::Request request = request_for(fmt::format(R"(
+        kernel void k(global uint* out) {{
+          int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+          out[{}] += x + 100 * y + 10000 * z + 1000000 * get_local_size(0);
+        }})",
+                                                     index));
+    request.lanes = GetParam();
+    Words out(std::size_t{sizes[0]} * sizes[1] * sizes[2]);
+    BuiltProgram(request).run("k", box, {out.data()});
+
+    const std::uint32_t last = std::string_view(index).ends_with('y') ? 1 : 2;
+    for (std::uint32_t at = 0; at < out.size(); ++at) {
+      std::array<std::uint32_t, 3> id{at / (sizes[1] * sizes[2])};
+      id[last] = at % sizes[last];
+      id[3 - last] = at / sizes[last] % sizes[3 - last];
+      ASSERT_EQ(out[at], id[0] + (100 * id[1]) + (10000 * id[2]) + 3000000) << index;
+    }
   }
 }
 

@@ -93,6 +93,23 @@ TEST(Report, WhatFollowsALoopWithABarrierHardlyCountsTowardsItsWidth) {
   EXPECT_THAT(report_on(source, image::CpuTarget::avx512).report, HasSubstr("k: 1 lane;"));
 }
 
+TEST(Report, LanesLieAlongTheDimensionThatWalksThroughMemory) {
+  const char* source = R"(kernel void k(global float* a, int n) {
+      a[get_global_id(0) * n + get_global_id(1)] *= 2; })";
+
+  EXPECT_EQ(report_on(source, image::CpuTarget::avx2).report, "k: 8 lanes, along y\n");
+}
+
+TEST(Report, NeighbouringFieldsOfARecordAreReadTogether) {
+  const char* source = R"(typedef struct { float x, y, z, w, mass; } Body;
+      kernel void k(global Body* all, global int* order, global float* out) {
+        global Body* one = all + order[get_global_id(0)];
+        out[get_global_id(0)] = one->x + one->y + one->w; })";
+
+  EXPECT_EQ(report_on(source, image::CpuTarget::avx2, 8).report,
+            "k: 8 lanes\n  test.cl:4: transposing load\n");
+}
+
 TEST(Limits, OnlyRecursionLeavesTheStackWithoutABound) {
   const image::Reply reply = compile(request_for(R"(
       int walk(int n) { return n > 0 ? walk(n - 1) * walk(n - 2) : n; }
