@@ -65,10 +65,10 @@ class Platform {
 };
 
 void run(const std::string& image) {
-  std::vector<float> matrix;
-  std::vector<int> order;
-  for (int i = 0; i < rows * width; ++i) matrix.push_back(static_cast<float>((i * 7 % 11) - 5));
-  for (int row = 0; row < rows; ++row) order.push_back(row * 13 % rows);
+  std::vector<float> matrix(std::size_t{rows} * width);
+  std::vector<int> order(rows);
+  for (int i = 0; i < rows * width; ++i) matrix[i] = static_cast<float>((i * 7 % 11) - 5);
+  for (int row = 0; row < rows; ++row) order[row] = row * 13 % rows;
   std::vector<float> weights(rows);
   std::vector<int> total(1);
 

@@ -146,6 +146,15 @@ BusyItems::BusyItems(const Region& region) {
                 any_of(busy_blocks_, [](const Conditions& each) { return !each.bounds.empty(); });
 }
 
+bool BusyItems::is_only_first() const {
+  const auto admits_one = [](const std::pair<CmpInst::Predicate, Value*>& bound) {
+    return match(bound.second, m_SpecificInt(ICmpInst::isLT(bound.first) ? 1 : 0));
+  };
+  return is_bounded_ && all_of(busy_blocks_, [&](const Conditions& each) {
+           return any_of(each.bounds, admits_one);
+         });
+}
+
 Value* BusyItems::count(IRBuilderBase& builder, ArrayRef<Value*> arguments) const {
   Counter counter(builder, arguments);
   Value* most = builder.getInt64(0);

@@ -13,6 +13,8 @@ class BusyItems {
 
   /// Whether such guards cover all that the region does, apart from handing on uniform values.
   [[nodiscard]] bool is_bounded() const { return is_bounded_; }
+  /// Whether no work-item but the first of a row ever does anything.
+  [[nodiscard]] bool is_only_first() const;
 
   /// Emits the number of work-items at the start of a row that may pass them.
   /// `arguments` are the region's.

@@ -71,14 +71,14 @@ class RecordFinder {
       if (const std::optional<int> place = place_in(record, *next);
           place && none_of(passed, [&](Instruction* write) { return clash(*write, *next); })) {
         record.fields[*place] = record.last = next;
-      } else if (!isGuaranteedToTransferExecutionToSuccessor(next)) {
-        break;
-      } else if (isa<LoadInst>(first)) {
-        if (next->mayWriteToMemory()) passed.push_back(next);
-      } else if (any_of(make_second_range(record.fields),
-                        [&](Instruction* store) { return clash(*next, *store); })) {
+        continue;
+      }
+      const auto is_in_way = [&](Instruction* store) { return clash(*next, *store); };
+      if (!isGuaranteedToTransferExecutionToSuccessor(next) ||
+          (isa<StoreInst>(first) && any_of(make_second_range(record.fields), is_in_way))) {
         break;
       }
+      if (isa<LoadInst>(first) && next->mayWriteToMemory()) passed.push_back(next);
     }
     return record;
   }

@@ -47,7 +47,7 @@ class Planner {
   Planner(const Kernel& kernel, const Machine& machine, const Region& region)
       : kernel_(kernel),
         machine_(machine),
-        is_bounded_(BusyItems(region).is_bounded()),
+        busy_(region),
         scalar_(*region.scalar),
         schedule_(*region.widenable),
         shapes_(schedule_, Scope::vector),
@@ -72,7 +72,7 @@ class Planner {
     const Shapes coherent(schedule_, Scope::vector, find_guards(shapes_));
     const double full = vector_cost(coherent, machine_, native_, /*starts_masked=*/false);
     const double masked = vector_cost(shapes_, machine_, native_, /*starts_masked=*/true);
-    const double waste = is_bounded_ ? short_row_waste : 1;
+    const double waste = busy_.is_bounded() ? short_row_waste : 1;
     if (longest_row() == 1 || full * waste >= scalar * native_) {
       return {.scalar_cost = scalar, .cost = scalar};
     }
@@ -155,6 +155,7 @@ class Planner {
   }
 
   [[nodiscard]] unsigned longest_row() const {
+    if (kernel_.observes_groups && busy_.is_only_first()) return 1;
     const auto& sycl = kernel_.info.sycl;
     if (sycl && sycl->is_hierarchical && kernel_.observes_groups) return 1;
     const auto required = kernel_.info.fixed_group_shape();
@@ -234,7 +235,7 @@ class Planner {
 
   const Kernel& kernel_;
   const Machine& machine_;
-  bool is_bounded_;
+  BusyItems busy_;
   Function& scalar_;
   Schedule schedule_;
   Shapes shapes_;

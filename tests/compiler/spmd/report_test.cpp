@@ -110,6 +110,15 @@ TEST(Report, NeighbouringFieldsOfARecordAreReadTogether) {
             "k: 8 lanes\n  test.cl:4: transposing load\n");
 }
 
+TEST(Report, WhatOnlyTheFirstWorkItemDoesGetsNoVectors) {
+  const char* source = R"(kernel void k(global float* a, local float* b) {
+      b[get_local_id(0)] = a[get_global_id(0)];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (get_local_id(0) == 0) a[get_group_id(0)] = b[1] * b[2]; })";
+
+  EXPECT_THAT(report_on(source, image::CpuTarget::avx2).report, HasSubstr("barriers: 8, 1\n"));
+}
+
 TEST(Limits, OnlyRecursionLeavesTheStackWithoutABound) {
   const image::Reply reply = compile(request_for(R"(
       int walk(int n) { return n > 0 ? walk(n - 1) * walk(n - 2) : n; }
