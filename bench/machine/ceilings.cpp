@@ -25,6 +25,7 @@ constexpr int chains = 12;
 constexpr std::size_t huge_page = 2 << 20;
 
 volatile float unknown = 0.5F;
+thread_local volatile float kept = 0;
 
 /// `work` runs on every thread. The best of many tries counts.
 double least_seconds(auto work) {
@@ -38,7 +39,7 @@ double least_seconds(auto work) {
       work(sums);
       Vector total{};
       for (const Vector& sum : sums) total += sum;
-      [[maybe_unused]] volatile Vector kept = total;
+      for (std::size_t i = 0; i < vector_bytes / sizeof(float); ++i) kept = total[i];
     }
     least = std::min(least, omp_get_wtime() - start);
   }

@@ -9,9 +9,11 @@ namespace weft::runtime {
 namespace {
 
 constexpr unsigned fewest_single_builds = 2;
+/// Each reads the whole program, so without a bound their time would grow with its square.
+constexpr std::size_t most_single_builds = 24;
 
 /// A whole program is compiled on all cores, and a single kernel on one. With one such build for
-/// so many kernels, an application that takes them all waits at most half as long again.
+/// so many kernels, an application that takes them all waits about half as long again.
 unsigned kernels_per_single_build(const core::Device& device) {
   return 2 * std::clamp<unsigned>(device.limits().compute_units, 2, image::most_compiler_threads);
 }
@@ -27,7 +29,8 @@ void Executable::allow_deferral(image::Request& request, const core::Device& dev
 Executable::Executable(core::Device& device, std::shared_ptr<const image::Image> image)
     : device_(device),
       image_(std::move(image)),
-      single_builds_left_(image_->kernels.size() / kernels_per_single_build(device)) {
+      single_builds_left_(
+          std::min(most_single_builds, image_->kernels.size() / kernels_per_single_build(device))) {
   for (const image::Kernel& each : image_->kernels) {
     kernels_.try_emplace(each.name);
   }
