@@ -51,7 +51,7 @@ def table(kernels: list[Kernel]) -> str:
         own = kernel.share(subject)
         times = [f"{t:.3g}" if isinstance(t, float) else t for t in kernel.times.values()]
         ratios = [f"{own / it:.2f}" if own and it else "" for it in map(kernel.share, peers)]
-        limit = [f"{kernel.ceiling:.2g}", f"{100 * own:.2g}%" if own else "", kernel.bound]
+        limit = [f"{kernel.ceiling:.2g}", f"{own:.{int(own < 0.01)}%}" if own else "", kernel.bound]
         rows.append([f"`{kernel.name}`", *times, *ratios, *limit])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
