@@ -48,9 +48,6 @@ bool is_compatible(const device& with) {
 namespace detail {
 
 template <auto& Name>
-using ConstantValue = typename std::remove_reference_t<decltype(Name)>::value_type;
-
-template <auto& Name>
 abi::Constant constant() {
   return {key_of<ConstantKey<Name>>(), &Name, this_unit(), sizeof(ConstantValue<Name>)};
 }

@@ -18,7 +18,6 @@
   FORM((), range<3>)                          \
   FORM((int Dimensions, ), range<Dimensions>) \
   FORM((int Dimensions, ), nd_range<Dimensions>)
-#define __WEFT_SPREAD(...) __VA_ARGS__
 
 namespace sycl {
 

@@ -163,7 +163,7 @@ class queue : public detail::Described<queue>, public detail::WithProperties<que
   }
 
 #define __WEFT_COPY(parameters, ...)                                                  \
-  __WEFT_ON_DEMAND event ext_oneapi_copy(__WEFT_LIST parameters, After events = {}) { \
+  __WEFT_ON_DEMAND event ext_oneapi_copy(__WEFT_SPREAD parameters, After events = {}) { \
     using namespace detail;                                                           \
     return copy_texels(__VA_ARGS__, events);                                          \
   }
@@ -219,9 +219,7 @@ class queue : public detail::Described<queue>, public detail::WithProperties<que
 
 }  // namespace sycl
 
-#undef __WEFT_SPREAD
 #undef __WEFT_INDEX_SPACES
-#undef __WEFT_LIST
 #undef __WEFT_DEVICE_COPIES
 #undef __WEFT_IMAGE_COPIES
 

@@ -1,7 +1,7 @@
 // A handler's explicit memory operations.
 #pragma once
 
-#include <sycl/ext/oneapi/bindless/descriptor.hpp>
+#include <sycl/ext/oneapi/bindless/copies.hpp>
 #include <sycl/memory/buffer.hpp>
 
 #define SYCL_EXT_ONEAPI_MEMCPY2D 1
@@ -61,7 +61,7 @@ class Transfers {
   }
   template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder Holder>
   void fill(const accessor<T, Dimensions, Mode, Target, Holder>& to,
-            const typename AsGiven<T>::Type& pattern) {
+            const Given<T>& pattern) {
     transfer(Kind::fill, region_of(to), bytes_in(pattern));
   }
 

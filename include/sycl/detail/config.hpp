@@ -34,6 +34,9 @@
 // For functions that few programs call. As a template, one instantiates nothing until it is used.
 #define __WEFT_ON_DEMAND template <int = 0>
 
+// Before a macro's argument, it drops the brackets that let that hold commas.
+#define __WEFT_SPREAD(...) __VA_ARGS__
+
 namespace sycl {
 
 using std::size_t;

@@ -11,6 +11,10 @@
 
 namespace sycl::detail {
 
+/// Keeps an argument out of deduction.
+template <class T>
+using Given = typename std::enable_if<true, T>::type;
+
 /// runtime/exception.hpp defines it.
 [[noreturn]] inline void raise(const abi::Failure& failure);
 
@@ -186,5 +190,17 @@ template <class T>
 T ask(abi::Object* object, const char* name, abi::Object* other = nullptr) {
   return Reader<T>::read(get<abi::Answer>(abi::weft_sycl_ask, object, name, other));
 }
+
+/// The library may have several objects for one event, node or graph.
+inline const void* identity_of(abi::Object* object) {
+  return object != nullptr ? ask<const void*>(object, "identity") : nullptr;
+}
+
+template <class T>
+struct HashByIdentity {
+  std::size_t operator()(const T& value) const {
+    return std::hash<const void*>()(Inside::identity(value));
+  }
+};
 
 }  // namespace sycl::detail

@@ -118,7 +118,6 @@ class Image : public WithProperties<Self> {
 }  // namespace detail
 
 // After its range, a constructor may take a pitch and an allocator.
-#define __WEFT_SPREAD(...) __VA_ARGS__
 #define __WEFT_CONSTRUCTORS(name, parameters, ...)                                                \
   __WEFT_CONSTRUCTOR(name, parameters, (), nullptr, AllocatorT(), __VA_ARGS__)                    \
   __WEFT_CONSTRUCTOR(name, parameters, (AllocatorT allocator, ), nullptr, allocator, __VA_ARGS__) \
@@ -204,7 +203,6 @@ class sampled_image
 
 #undef __WEFT_CONSTRUCTOR
 #undef __WEFT_CONSTRUCTORS
-#undef __WEFT_SPREAD
 
 }  // namespace sycl
 

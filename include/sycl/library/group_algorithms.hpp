@@ -11,7 +11,7 @@ template <class Pointer>
 using Pointee = std::remove_cv_t<std::remove_reference_t<decltype(*std::declval<Pointer>())>>;
 
 template <class T, class Operation>
-__WEFT_THIN T identity_of(const Operation&) {
+__WEFT_THIN T identity_for(const Operation&) {
   static_assert(has_known_identity_v<Operation, T>,
                 "SYCL knows no identity of this operation for this type: give an initial value");
   constexpr T value = known_identity_v<Operation, T>;
@@ -87,7 +87,7 @@ __WEFT_THIN detail::Pointee<Pointer> joint_reduce(Group g, Pointer first, Pointe
   detail::wait_for_all(g);
   if (first != last) return detail::joint_sum<T>(g, first, last - first, operation);
   if constexpr (has_known_identity_v<Operation, T>) {
-    return detail::identity_of<T>(operation);
+    return detail::identity_for<T>(operation);
   } else {
     return T();
   }
@@ -102,7 +102,7 @@ __WEFT_THIN T exclusive_scan_over_group(Group g, V x, T init, Operation operatio
 template <class Group, class T, class Operation, detail::IfGroup<Group, T> = 0>
 __WEFT_THIN T exclusive_scan_over_group(Group g, T x, Operation operation) {
   const T before = detail::scan<false>(g, x, operation);
-  return detail::rank_in(g) == 0 ? detail::identity_of<T>(operation) : before;
+  return detail::rank_in(g) == 0 ? detail::identity_for<T>(operation) : before;
 }
 
 template <class Group, class T, class Operation, detail::IfGroup<Group, T> = 0>
@@ -123,7 +123,7 @@ __WEFT_THIN Out joint_exclusive_scan(Group g, In first, In last, Out result, T i
 
 template <class Group, class In, class Out, class Operation, detail::IfGroup<Group> = 0>
 __WEFT_THIN Out joint_exclusive_scan(Group g, In first, In last, Out result, Operation operation) {
-  const auto init = detail::identity_of<detail::Pointee<Out>>(operation);
+  const auto init = detail::identity_for<detail::Pointee<Out>>(operation);
   return detail::joint_scan<false>(g, first, last, result, init, true, operation);
 }
 

@@ -19,39 +19,23 @@ struct TagMeaning<mode_target_tag_t<Mode, Target>> {
   static constexpr target where = Target;
 };
 
-template <class T>
-struct AsGiven {
-  using Type = T;
-};
-template <int Dimensions>
-using GivenRange = typename AsGiven<range<Dimensions>>::Type;
-template <int Dimensions>
-using GivenId = typename AsGiven<id<Dimensions>>::Type;
-
-constexpr access::address_space space_for(target where) {
-  return where == target::constant_buffer ? access::address_space::constant_space
-                                          : access::address_space::global_space;
-}
-
 // After its buffer, a constructor may take a handler, a range and an offset, and then a tag. Each
 // form has those parameters, and then the arguments that they stand for.
 // clang-format off
-#define __WEFT_HOST_FORMS(FORM, D)                                                                \
-  FORM((), nullptr, nullptr, {})                                                                  \
-  FORM((, ::sycl::detail::GivenRange<D> part), nullptr, &part, {})                                \
-  FORM((, ::sycl::detail::GivenRange<D> part, ::sycl::detail::GivenId<D> offset), nullptr, &part, \
-       offset)
-#define __WEFT_COMMAND_FORMS(FORM, D)                                                             \
-  FORM((, handler& group), &group, nullptr, {})                                                   \
-  FORM((, handler& group, ::sycl::detail::GivenRange<D> part), &group, &part, {})                 \
-  FORM((, handler& group, ::sycl::detail::GivenRange<D> part, ::sycl::detail::GivenId<D> offset), \
+#define __WEFT_HOST_FORMS(FORM, D)                                                           \
+  FORM((), nullptr, nullptr, {})                                                             \
+  FORM((, detail::Given<range<D>> part), nullptr, &part, {})                                 \
+  FORM((, detail::Given<range<D>> part, detail::Given<id<D>> offset), nullptr, &part, offset)
+#define __WEFT_COMMAND_FORMS(FORM, D)                                                        \
+  FORM((, handler& group), &group, nullptr, {})                                              \
+  FORM((, handler& group, detail::Given<range<D>> part), &group, &part, {})                  \
+  FORM((, handler& group, detail::Given<range<D>> part, detail::Given<id<D>> offset),        \
        &group, &part, offset)
-#define __WEFT_SPREAD(...) __VA_ARGS__
 // clang-format on
 
 template <class Self, class T, int Dimensions, access_mode Mode, target Target>
 class BufferAccessor
-    : public Elements<Self, ValueIn<T, Mode>, Element<ValueIn<T, Mode>, Mode, space_for(Target)>,
+    : public Elements<Self, ValueIn<T, Mode>, Element<ValueIn<T, Mode>, Mode, space_of(Target)>,
                       BufferWindow<Dimensions == 0 ? 1 : Dimensions>, Dimensions> {
   static_assert(!std::is_const_v<T> || Mode == access_mode::read,
                 "an accessor to const elements must have access_mode::read");
@@ -141,7 +125,7 @@ class accessor
  public:
   template <access::decorated IsDecorated>
   using accessor_ptr =
-      multi_ptr<detail::ValueIn<DataT, Mode>, detail::space_for(Target), IsDecorated>;
+      multi_ptr<detail::ValueIn<DataT, Mode>, detail::space_of(Target), IsDecorated>;
 
   using Base::Base;
   using Base::operator=;
@@ -202,7 +186,6 @@ __WEFT_COMMAND_FORMS(__WEFT_GUIDES, D)
 __WEFT_HOST_FORMS(__WEFT_GUIDES, D)
 #undef __WEFT_GUIDES
 
-#undef __WEFT_SPREAD
 #undef __WEFT_COMMAND_FORMS
 #undef __WEFT_HOST_FORMS
 

@@ -222,7 +222,7 @@ class buffer : public detail::Reference<buffer<T, Dimensions, AllocatorT>>,
       detail::raise(errc::invalid, "a sub-buffer must be one run of its buffer's elements");
     }
     return detail::Handle::make(detail::abi::weft_sycl_make_view, this->object(), true,
-                                detail::position_in(range_, base) * sizeof(T),
+                                detail::linear_index(base, range_) * sizeof(T),
                                 size.size() * sizeof(T));
   }
 

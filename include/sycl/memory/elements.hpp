@@ -8,9 +8,6 @@
 
 namespace sycl::detail {
 
-template <class T, access_mode Mode>
-using ValueIn = std::conditional_t<Mode == access_mode::read, const T, T>;
-
 /// How an accessor hands out an element.
 template <class Value, access_mode Mode, access::address_space Space>
 struct Element {
@@ -61,7 +58,7 @@ class Subscripts : public Windowed<Value, Window> {
   __WEFT_THIN range<Dimensions> get_range() const { return this->window_.part; }
 
   __WEFT_THIN typename Element::Type operator[](id<Dimensions> index) const {
-    return Element::at(this->origin() + position_in(this->window_.extent(), index));
+    return Element::at(this->origin() + linear_index(index, this->window_.extent()));
   }
   template <class Index, class = IfNumber<Index>>
   __WEFT_THIN decltype(auto) operator[](const Index& index) const {

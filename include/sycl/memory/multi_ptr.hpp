@@ -82,9 +82,9 @@ constexpr bool encloses(addrspace outer, addrspace inner) {
          (outer == addrspace::generic_space && inner != addrspace::constant_space);
 }
 
-/// What the pointer of an accessor points at.
+/// The elements as an accessor shows them.
 template <class T, access_mode Mode>
-using Accessed = std::conditional_t<Mode == access_mode::read, const T, T>;
+using ValueIn = std::conditional_t<Mode == access_mode::read, const T, T>;
 
 }  // namespace detail
 
@@ -102,7 +102,7 @@ class multi_ptr
   static constexpr bool can_view_accessor =
       Target != target::host_task && Target != target::host_buffer &&
       can_view<std::conditional_t<is_legacy || Target == target::constant_buffer, T,
-                                  detail::Accessed<T, Mode>>,
+                                  detail::ValueIn<T, Mode>>,
                detail::space_of(Target)>;
 
   template <class T, addrspace From>
@@ -193,7 +193,7 @@ class multi_ptr
 template <class T, int Dimensions, access_mode Mode, target Target,
           access::placeholder IsPlaceholder>
 multi_ptr(accessor<T, Dimensions, Mode, Target, IsPlaceholder>)
-    -> multi_ptr<detail::Accessed<T, Mode>, detail::space_of(Target), access::decorated::no>;
+    -> multi_ptr<detail::ValueIn<T, Mode>, detail::space_of(Target), access::decorated::no>;
 
 template <class T, int Dimensions>
 multi_ptr(local_accessor<T, Dimensions>)

@@ -42,13 +42,6 @@ class Binding {
   abi::Accessor* word_ = nullptr;
 };
 
-template <int Dimensions>
-__WEFT_THIN range<Dimensions> range_of(size_t side) {
-  if constexpr (Dimensions == 1) return {side};
-  if constexpr (Dimensions == 2) return {side, side};
-  if constexpr (Dimensions == 3) return {side, side, side};
-}
-
 /// Too many stay too many, so that the library refuses them.
 template <int Dimensions>
 size_t bytes_of(const range<Dimensions>& elements, size_t bytes) {
@@ -56,14 +49,6 @@ size_t bytes_of(const range<Dimensions>& elements, size_t bytes) {
     if (__builtin_mul_overflow(bytes, elements[dimension], &bytes)) bytes = SIZE_MAX;
   }
   return bytes;
-}
-
-template <int Dimensions>
-__WEFT_THIN size_t position_in(const range<Dimensions>& whole, const id<Dimensions>& index) {
-  size_t position = index[0];
-  if constexpr (Dimensions > 1) position = position * whole[1] + index[1];
-  if constexpr (Dimensions > 2) position = position * whole[2] + index[2];
-  return position;
 }
 
 /// Whether `part` is one run of the elements of `whole`, wherever it starts.
@@ -168,7 +153,7 @@ struct BufferWindow {
 
   __WEFT_THIN void* address() const { return binding.address(); }
   __WEFT_THIN const range<Dimensions>& extent() const { return whole; }
-  __WEFT_THIN size_t start() const { return position_in(whole, offset); }
+  __WEFT_THIN size_t start() const { return linear_index(offset, whole); }
 
   abi::Region region(size_t element_bytes) const {
     abi::Region region{binding.object(), start() * element_bytes, 0, 0, {1, 1, 1}};
@@ -180,8 +165,8 @@ struct BufferWindow {
   }
 
   Binding binding;
-  range<Dimensions> part = range_of<Dimensions>(0);
-  range<Dimensions> whole = range_of<Dimensions>(0);
+  range<Dimensions> part;
+  range<Dimensions> whole;
   id<Dimensions> offset;
 };
 
@@ -196,7 +181,7 @@ struct LocalWindow {
   __WEFT_THIN size_t start() const { return 0; }
 
   Binding binding;
-  range<Dimensions> part = range_of<Dimensions>(0);
+  range<Dimensions> part;
 };
 
 }  // namespace sycl::detail

@@ -14,10 +14,6 @@ class buffer;
 
 namespace detail {
 
-/// Keeps an argument out of deduction.
-template <class T>
-using Given = typename std::enable_if<true, T>::type;
-
 /// Tells `reduction(sum, identity, operation)` from `reduction(sum, operation, properties)`.
 template <class Operation>
 using IfOperation = std::enable_if_t<!std::is_convertible_v<Operation, property_list>, int>;

@@ -42,8 +42,7 @@ class event : public detail::Described<event> {
 
   explicit event(detail::Handle handle) : Described(std::move(handle)) {}
 
-  /// A wait list has new objects for the same events.
-  const void* identity() const { return object() ? ask<const void*>("identity") : nullptr; }
+  const void* identity() const { return detail::identity_of(object()); }
 };
 
 namespace detail {
@@ -75,8 +74,4 @@ class After {
 }  // namespace sycl
 
 template <>
-struct std::hash<sycl::event> {
-  std::size_t operator()(const sycl::event& value) const {
-    return std::hash<const void*>()(sycl::detail::Inside::identity(value));
-  }
-};
+struct std::hash<sycl::event> : sycl::detail::HashByIdentity<sycl::event> {};

@@ -6,18 +6,6 @@
 
 namespace sycl::detail {
 
-/// The library may have several objects for one node or graph.
-inline const void* identity_of(abi::Object* object) {
-  return object != nullptr ? ask<const void*>(object, "identity") : nullptr;
-}
-
-template <class T>
-struct HashByIdentity {
-  std::size_t operator()(const T& value) const {
-    return std::hash<const void*>()(Inside::identity(value));
-  }
-};
-
 template <abi::Flag Flag>
 using GraphProperty = Property<Flag, Owner::other>;
 

@@ -227,9 +227,9 @@ __WEFT_THIN void joint_matrix_mad(Group, joint_matrix<Group, Td, use::accumulato
 
 /// To the nearest, and of two the even one.
 __WEFT_THIN float round_to_tf32(float x) {
-  const auto bits = sycl::detail::with_bits_of<std::uint32_t>(x);
+  const auto bits = sycl::bit_cast<std::uint32_t>(x);
   const std::uint32_t rounded = (bits + 0xfff + (bits >> 13 & 1)) & 0xffffe000;
-  return __builtin_isnan(x) ? x : sycl::detail::with_bits_of<float>(rounded);
+  return __builtin_isnan(x) ? x : sycl::bit_cast<float>(rounded);
 }
 
 }  // namespace sycl::ext::oneapi::experimental::matrix

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <sycl/library/collectives.hpp>
-#include <sycl/types/half.hpp>
+#include <sycl/types/scalars.hpp>
 
 // The compiler's library knows the types by these names.
 struct __half;
@@ -20,11 +20,6 @@ struct tf32;
 
 namespace sycl::detail {
 
-template <class To, class From>
-__WEFT_THIN To with_bits_of(const From& from) {
-  return __builtin_bit_cast(To, from);
-}
-
 /// An element is held as `Stored`, and products are summed as `Number`. `k` is the length of the
 /// sums, and a lane holds a `run` of neighbours along them.
 template <class Name>
@@ -38,10 +33,10 @@ struct Operand;
     static constexpr unsigned k = length, run = neighbours;                         \
     static __WEFT_THIN Number number(Stored x) { return as_number; }                \
   };
-__WEFT_OPERAND(::__half, std::uint16_t, float, 16, 2, with_bits_of<half>(x))
-__WEFT_OPERAND(::__nv_bfloat16, std::uint16_t, float, 16, 2, with_bits_of<float>(unsigned{x} << 16))
+__WEFT_OPERAND(::__half, std::uint16_t, float, 16, 2, sycl::bit_cast<half>(x))
+__WEFT_OPERAND(::__nv_bfloat16, std::uint16_t, float, 16, 2, sycl::bit_cast<float>(unsigned{x} << 16))
 __WEFT_OPERAND(::nvcuda::wmma::precision::tf32, unsigned, float, 8, 1,
-               with_bits_of<float>(x & 0xffffe000))
+               sycl::bit_cast<float>(x & 0xffffe000))
 __WEFT_OPERAND(double, double, double, 4, 1, x)
 __WEFT_OPERAND(signed char, signed char, int, 16, 4, x)
 __WEFT_OPERAND(unsigned char, unsigned char, int, 16, 4, x)
@@ -109,7 +104,7 @@ struct Band {
     constexpr unsigned together = Rows / 8 * Kind::run;
     __WEFT_UNROLL
     for (unsigned i = 0; i < Rows * Kind::k / sub_group_lanes; ++i) {
-      elements[i] = with_bits_of<typename Kind::Stored>(
+      elements[i] = sycl::bit_cast<typename Kind::Stored>(
           whole[i / together * together * Height / Rows + first / 8 * Kind::run + i % together]);
     }
   }
@@ -138,7 +133,7 @@ __WEFT_THIN void lay_out(const T* elements, typename Kind::Number* matrix) {
   for (unsigned i = 0; i < Height * Kind::k / sub_group_lanes; ++i) {
     const Cell cell = Tiles<Height, Kind::run>::cell_of(i);
     matrix[cell.column * Height + cell.row] =
-        Kind::number(with_bits_of<typename Kind::Stored>(elements[i]));
+        Kind::number(sycl::bit_cast<typename Kind::Stored>(elements[i]));
   }
 }
 
