@@ -36,6 +36,13 @@ inline constexpr Owner owner_kind<sampled_image<Dimensions, AllocatorT>> = Owner
 template <int Dimensions, class AllocatorT>
 inline constexpr Owner owner_kind<unsampled_image<Dimensions, AllocatorT>> = Owner::buffer;
 
+/// By image_format.
+inline constexpr ChannelFormat channels_of_formats[]{
+    {abi::Image::unorm, 1}, {abi::Image::unorm, 2},
+    {abi::Image::signed_integer, 1}, {abi::Image::signed_integer, 2}, {abi::Image::signed_integer, 4},
+    {abi::Image::unsigned_integer, 1}, {abi::Image::unsigned_integer, 2}, {abi::Image::unsigned_integer, 4},
+    {abi::Image::real, 2}, {abi::Image::real, 4}, {abi::Image::unorm, 1}};
+
 template <class Self, int Dimensions, class AllocatorT>
 class Image : public WithProperties<Self> {
  protected:
@@ -82,30 +89,10 @@ class Image : public WithProperties<Self> {
  private:
   static abi::Image lay_out(image_format format, unsigned sampler, const range<Dimensions>& size,
                             [[maybe_unused]] const Pitch* pitch) {
-    using I = abi::Image;
-    constexpr I::Kind kinds[]{I::unorm,
-                              I::unorm,
-                              I::signed_integer,
-                              I::signed_integer,
-                              I::signed_integer,
-                              I::unsigned_integer,
-                              I::unsigned_integer,
-                              I::unsigned_integer,
-                              I::real,
-                              I::real,
-                              I::unorm};
-    constexpr std::uint8_t bytes[]{1, 2, 1, 2, 4, 1, 2, 4, 2, 4, 1};
     if (format > image_format::b8g8r8a8_unorm) raise(errc::invalid, "this is not an image_format");
-    const auto index = static_cast<unsigned>(format);
-    I image{format == image_format::b8g8r8a8_unorm ? I::bgra : I::rgba,
-            kinds[index],
-            bytes[index],
-            Dimensions,
-            sampler,
-            {1, 1, 1},
-            0,
-            0,
-            nullptr};
+    const ChannelFormat channel = channels_of_formats[static_cast<unsigned>(format)];
+    const auto order = format == image_format::b8g8r8a8_unorm ? abi::Image::bgra : abi::Image::rgba;
+    abi::Image image{order, channel.kind, channel.bytes, Dimensions, sampler, {1, 1, 1}, 0, 0, nullptr};
     // Unlike a buffer's, an image's first dimension is the one that varies fastest.
     for (int axis = 0; axis < Dimensions; ++axis) image.extent[axis] = size[axis];
     if constexpr (Dimensions > 1) image.row_pitch = pitch ? (*pitch)[0] : 0;

@@ -31,6 +31,11 @@ constexpr unsigned sampler_bits(const image_sampler& sampler, int axis) {
          addressing << (2 + 2 * axis);
 }
 
+struct ChannelFormat {
+  abi::Image::Kind kind;
+  std::uint8_t bytes;
+};
+
 constexpr size_t texel_bytes(const abi::Image& image) {
   return size_t{image.channel_bytes} * (image.order >= abi::Image::rgba ? 4 : image.order + 1);
 }

@@ -13,8 +13,9 @@
 #define K 2
 #define M 3
 #define N 4
+#define I 5  // As <complex.h> does.
 #include <sycl/sycl.hpp>
-static_assert(D + K + M + N == 10);
+static_assert(D + K + M + N + I == 15);
 
 #include "api/sycl/support.hpp"
 

@@ -152,6 +152,7 @@ class Compiling(SyclTest):
     @unittest.skipUnless(ctypes.util.find_library("omp"), "LLVM's OpenMP runtime is not installed")
     def test_host_code_may_use_openmp_intrinsics_and_the_other_apis(self):
         headers = ("CL/cl.h", "cuda_runtime_api.h", "immintrin.h", "omp.h")
+        headers += ("cuda_fp16.h", "sycl/sycl.hpp", "cuda_bf16.h")  # SYCL must spare CUDA's macros.
         self.write(
             "a.cpp",
             "".join(f"#include <{name}>\n" for name in headers)

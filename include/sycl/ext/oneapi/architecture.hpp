@@ -140,13 +140,13 @@ __WEFT_THIN auto if_architecture_is_between(Function function) {
   return sycl::detail::ArchitectureChain().else_if_architecture_is_between<First, Last>(function);
 }
 
-#define __WEFT_FUNCTION(name, OP)                                                             \
+#define __WEFT_NON_MEMBER(name, OP)                                                             \
   template <architecture Other, class Function>                                               \
   __WEFT_THIN auto if_architecture_is_##name(Function function) {                             \
     return sycl::detail::ArchitectureChain().else_if_architecture_is_##name<Other>(function); \
   }
-__WEFT_EACH_COMPARISON(__WEFT_FUNCTION)
-#undef __WEFT_FUNCTION
+__WEFT_EACH_COMPARISON(__WEFT_NON_MEMBER)
+#undef __WEFT_NON_MEMBER
 #undef __WEFT_EACH_COMPARISON
 
 }  // namespace sycl::ext::oneapi::experimental

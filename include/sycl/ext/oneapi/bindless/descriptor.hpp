@@ -89,11 +89,6 @@ namespace detail {
 using ImageDescriptor = ext::oneapi::experimental::image_descriptor;
 using ImageMemory = ext::oneapi::experimental::image_mem_handle;
 
-struct ChannelFormat {
-  abi::Image::Kind kind;
-  std::uint8_t bytes;
-};
-
 /// By image_channel_type.
 inline constexpr ChannelFormat channel_formats[]{{abi::Image::snorm, 1},
                                                  {abi::Image::snorm, 2},
