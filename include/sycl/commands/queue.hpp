@@ -162,10 +162,10 @@ class queue : public detail::Described<queue>, public detail::WithProperties<que
     });
   }
 
-#define __WEFT_COPY(parameters, ...)                                                  \
+#define __WEFT_COPY(parameters, ...)                                                    \
   __WEFT_ON_DEMAND event ext_oneapi_copy(__WEFT_SPREAD parameters, After events = {}) { \
-    using namespace detail;                                                           \
-    return copy_texels(__VA_ARGS__, events);                                          \
+    using namespace detail;                                                             \
+    return copy_texels(__VA_ARGS__, events);                                            \
   }
   __WEFT_IMAGE_COPIES(__WEFT_COPY)
 #undef __WEFT_COPY

@@ -60,8 +60,7 @@ class Transfers {
     transfer(Kind::update_host, region_of(of));
   }
   template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder Holder>
-  void fill(const accessor<T, Dimensions, Mode, Target, Holder>& to,
-            const Given<T>& pattern) {
+  void fill(const accessor<T, Dimensions, Mode, Target, Holder>& to, const Given<T>& pattern) {
     transfer(Kind::fill, region_of(to), bytes_in(pattern));
   }
 

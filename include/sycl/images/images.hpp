@@ -37,11 +37,17 @@ template <int Dimensions, class AllocatorT>
 inline constexpr Owner owner_kind<unsampled_image<Dimensions, AllocatorT>> = Owner::buffer;
 
 /// By image_format.
-inline constexpr ChannelFormat channels_of_formats[]{
-    {abi::Image::unorm, 1}, {abi::Image::unorm, 2},
-    {abi::Image::signed_integer, 1}, {abi::Image::signed_integer, 2}, {abi::Image::signed_integer, 4},
-    {abi::Image::unsigned_integer, 1}, {abi::Image::unsigned_integer, 2}, {abi::Image::unsigned_integer, 4},
-    {abi::Image::real, 2}, {abi::Image::real, 4}, {abi::Image::unorm, 1}};
+inline constexpr ChannelFormat channels_of_formats[]{{abi::Image::unorm, 1},
+                                                     {abi::Image::unorm, 2},
+                                                     {abi::Image::signed_integer, 1},
+                                                     {abi::Image::signed_integer, 2},
+                                                     {abi::Image::signed_integer, 4},
+                                                     {abi::Image::unsigned_integer, 1},
+                                                     {abi::Image::unsigned_integer, 2},
+                                                     {abi::Image::unsigned_integer, 4},
+                                                     {abi::Image::real, 2},
+                                                     {abi::Image::real, 4},
+                                                     {abi::Image::unorm, 1}};
 
 template <class Self, int Dimensions, class AllocatorT>
 class Image : public WithProperties<Self> {
@@ -92,7 +98,8 @@ class Image : public WithProperties<Self> {
     if (format > image_format::b8g8r8a8_unorm) raise(errc::invalid, "this is not an image_format");
     const ChannelFormat channel = channels_of_formats[static_cast<unsigned>(format)];
     const auto order = format == image_format::b8g8r8a8_unorm ? abi::Image::bgra : abi::Image::rgba;
-    abi::Image image{order, channel.kind, channel.bytes, Dimensions, sampler, {1, 1, 1}, 0, 0, nullptr};
+    abi::Image image{order, channel.kind, channel.bytes, Dimensions, sampler, {1, 1, 1}, 0,
+                     0,     nullptr};
     // Unlike a buffer's, an image's first dimension is the one that varies fastest.
     for (int axis = 0; axis < Dimensions; ++axis) image.extent[axis] = size[axis];
     if constexpr (Dimensions > 1) image.row_pitch = pitch ? (*pitch)[0] : 0;

@@ -77,7 +77,7 @@ __WEFT_THIN bool atomic_compare_exchange_strong(atomic<T, Space> object, T& expe
   return object.compare_exchange_strong(expected, desired, success, failure);
 }
 
-#define __WEFT_NON_MEMBER(name)                                                       \
+#define __WEFT_NON_MEMBER(name)                                                     \
   template <class T, access::address_space Space>                                   \
   __WEFT_THIN T atomic_##name(atomic<T, Space> object, std::remove_cv_t<T> operand, \
                               memory_order order = memory_order::relaxed) {         \

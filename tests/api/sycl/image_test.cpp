@@ -104,6 +104,18 @@ TEST_F(Bindless, AKernelFetchesSamplesAndWrites) {
               refused(errc::invalid, "not a live image handle"));
 }
 
+TEST_F(Bindless, AChannelOrderStandsForItsNumberOfChannels) {
+  using Order = sycl::image_channel_order;
+  const auto channels_in = [](Order order) {
+    return oneapi::image_descriptor({3, 2}, order, sycl::image_channel_type::fp32).num_channels;
+  };
+  EXPECT_EQ(channels_in(Order::r), 1U);
+  EXPECT_EQ(channels_in(Order::rg), 2U);
+  EXPECT_EQ(channels_in(Order::rgba), 4U);
+  EXPECT_THAT([&] { channels_in(Order::bgra); },
+              refused(errc::feature_not_supported, "r, rg or rgba"));
+}
+
 TEST_F(Bindless, LayersAndFacesArePlanes) {
   struct Own {
     float value;

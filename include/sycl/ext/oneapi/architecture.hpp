@@ -140,7 +140,7 @@ __WEFT_THIN auto if_architecture_is_between(Function function) {
   return sycl::detail::ArchitectureChain().else_if_architecture_is_between<First, Last>(function);
 }
 
-#define __WEFT_NON_MEMBER(name, OP)                                                             \
+#define __WEFT_NON_MEMBER(name, OP)                                                           \
   template <architecture Other, class Function>                                               \
   __WEFT_THIN auto if_architecture_is_##name(Function function) {                             \
     return sycl::detail::ArchitectureChain().else_if_architecture_is_##name<Other>(function); \

@@ -7,6 +7,24 @@
 
 namespace sycl {
 
+enum class image_channel_order {
+  a,
+  r,
+  rx,
+  rg,
+  rgx,
+  ra,
+  rgb,
+  rgbx,
+  rgba,
+  argb,
+  bgra,
+  intensity,
+  luminance,
+  abgr,
+  ext_oneapi_srgba,
+};
+
 enum class image_channel_type {
   snorm_int8,
   snorm_int16,
@@ -22,28 +40,45 @@ enum class image_channel_type {
   fp32,
 };
 
+namespace detail {
+
+/// The extension's earlier revisions name an order, where later ones count the channels.
+inline unsigned channels_in(image_channel_order order) {
+  if (order == image_channel_order::r) return 1;
+  if (order == image_channel_order::rg) return 2;
+  if (order == image_channel_order::rgba) return 4;
+  raise(errc::feature_not_supported, "a bindless image has the channel order r, rg or rgba");
+}
+
+}  // namespace detail
+
 namespace ext::oneapi::experimental {
 
+using sycl::image_channel_order;
 using sycl::image_channel_type;
 
 enum class image_type { standard, mipmap, array, cubemap, gather };
 
 struct image_descriptor {
   image_descriptor() = default;
-#define __WEFT_CONSTRUCTOR(Dimensions, rows, slices)                                   \
-  image_descriptor(range<Dimensions> size, unsigned channels, image_channel_type each, \
-                   image_type kind = image_type::standard, unsigned levels = 1,        \
-                   unsigned layers = 1)                                                \
-      : width(size[0]),                                                                \
-        height(rows),                                                                  \
-        depth(slices),                                                                 \
-        num_channels(channels),                                                        \
-        channel_type(each),                                                            \
-        type(kind),                                                                    \
-        num_levels(levels),                                                            \
-        array_size(layers) {                                                           \
-    verify();                                                                          \
-  }
+#define __WEFT_CONSTRUCTOR(Dimensions, rows, slices)                                           \
+  image_descriptor(range<Dimensions> size, unsigned channels, image_channel_type each,         \
+                   image_type kind = image_type::standard, unsigned levels = 1,                \
+                   unsigned layers = 1)                                                        \
+      : width(size[0]),                                                                        \
+        height(rows),                                                                          \
+        depth(slices),                                                                         \
+        num_channels(channels),                                                                \
+        channel_type(each),                                                                    \
+        type(kind),                                                                            \
+        num_levels(levels),                                                                    \
+        array_size(layers) {                                                                   \
+    verify();                                                                                  \
+  }                                                                                            \
+  image_descriptor(range<Dimensions> size, image_channel_order order, image_channel_type each, \
+                   image_type kind = image_type::standard, unsigned levels = 1,                \
+                   unsigned layers = 1)                                                        \
+      : image_descriptor(size, ::sycl::detail::channels_in(order), each, kind, levels, layers) {}
   __WEFT_CONSTRUCTOR(1, 0, 0)
   __WEFT_CONSTRUCTOR(2, size[1], 0)
   __WEFT_CONSTRUCTOR(3, size[1], size[2])

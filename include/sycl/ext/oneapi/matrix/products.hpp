@@ -34,7 +34,8 @@ struct Operand;
     static __WEFT_THIN Number number(Stored x) { return as_number; }                \
   };
 __WEFT_OPERAND(::__half, std::uint16_t, float, 16, 2, sycl::bit_cast<half>(x))
-__WEFT_OPERAND(::__nv_bfloat16, std::uint16_t, float, 16, 2, sycl::bit_cast<float>(unsigned{x} << 16))
+__WEFT_OPERAND(::__nv_bfloat16, std::uint16_t, float, 16, 2,
+               sycl::bit_cast<float>(unsigned{x} << 16))
 __WEFT_OPERAND(::nvcuda::wmma::precision::tf32, unsigned, float, 8, 1,
                sycl::bit_cast<float>(x & 0xffffe000))
 __WEFT_OPERAND(double, double, double, 4, 1, x)
