@@ -19,6 +19,7 @@
 
 #include "runtime_api/batch_overloads.h"
 #include "runtime_api/graph_overloads.h"
+#include "runtime_api/occupancy_overloads.h"
 #include "runtime_api/overloads.h"
 #endif
 

@@ -30,10 +30,6 @@ __WEFT_DEVICE unsigned bit_of_rank(unsigned bits, unsigned rank) {
   return position;
 }
 
-__WEFT_DEVICE unsigned long long joined(unsigned high, unsigned low) {
-  return static_cast<unsigned long long>(high) << 32 | low;
-}
-
 // Part `index` of a word that is cut into Parts.
 template <class Part>
 __WEFT_DEVICE unsigned part_of(unsigned word, unsigned index) {

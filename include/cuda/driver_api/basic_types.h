@@ -41,8 +41,9 @@ typedef struct CUgraphNode_st* CUgraphNode;
 typedef struct CUgraphExec_st* CUgraphExec;
 typedef struct CUuserObject_st* CUuserObject;
 
-/* No call makes one of these. */
 typedef struct CUarray_st* CUarray;
+
+/* No call makes one of these. */
 typedef struct CUgreenCtx_st* CUgreenCtx;
 typedef struct CUgraphDeviceUpdatableNode_st* CUgraphDeviceNode;
 

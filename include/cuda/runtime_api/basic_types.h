@@ -7,9 +7,6 @@
 #include "../host_defines.h"
 #include "../vector_types.h"
 
-#ifndef CUDARTAPI
-#define CUDARTAPI
-#endif
 #define CUDART_CB
 
 #ifdef __cplusplus

@@ -1,31 +1,9 @@
-/* The C++ forms of the calls for graphs and pools. */
+/* The C++ forms of the calls for graphs. */
 #pragma once
 
 #include "../cuda_runtime_api.h"
 
 /* Typed pointers */
-
-static inline cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaMemPool_t pool,
-                                          cudaStream_t stream) {
-  return ::cudaMallocFromPoolAsync(pointer, bytes, pool, stream);
-}
-
-template <class T>
-static inline cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaMemPool_t pool,
-                                          cudaStream_t stream) {
-  return ::cudaMallocFromPoolAsync((void**)(void*)pointer, bytes, pool, stream);
-}
-
-template <class T>
-static inline cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
-  return ::cudaMallocAsync((void**)(void*)pointer, bytes, stream);
-}
-
-template <class T>
-static inline cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t bytes, cudaMemPool_t pool,
-                                                  cudaStream_t stream) {
-  return ::cudaMallocFromPoolAsync((void**)(void*)pointer, bytes, pool, stream);
-}
 
 template <class T>
 static inline cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, T* owned,
