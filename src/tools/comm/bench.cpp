@@ -124,8 +124,8 @@ class Bench {
           row.threads / (kind.shape == Shape::collective ? row.latency : time(&Exercise::flood));
     }
     if (world_) {
-      comm::set_waiting(
-          comm::Waiting::sleep);  // The ranks that only watch must leave the cores alone.
+      // The ranks that only watch must leave the cores alone.
+      comm::set_waiting(comm::Waiting::sleep);
       world_->barrier().wait();
     }
     return row;

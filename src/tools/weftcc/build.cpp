@@ -1,7 +1,5 @@
 #include "tools/weftcc/build.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 
@@ -16,10 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string object_name(const Input& source) {
-  return fs::path(source.text).filename().replace_extension(".o");
-}
-
 std::string output_or(const Invocation& call, const std::string& usual_name) {
   return fs::path(call.output_folder) / (call.output.empty() ? usual_name : call.output);
 }
@@ -32,20 +26,14 @@ bool gives_text(const Invocation& call, const Input& input) {
   return input.is_source() || (input.is_ptx() && call.goal == Goal::listing);
 }
 
-void check_inputs(const Invocation& call) {
+void check_inputs(const Session& session) {
+  const Invocation& call = session.call;
   const bool takes_objects = call.goal <= Goal::device_link && call.goal != Goal::object;
   const bool is_module = makes_modules(call.goal);
   int count = 0;
   for (const Input& input : call.inputs) {
     if (input.kind > InputKind::object) continue;
-    if (access(input.text.c_str(), R_OK) != 0 && !call.is_dry_run) {
-      fail_with_errno("read", input.text);
-    }
-    for (const std::string& output : {output_or(call, ""), call.rule.file}) {
-      if (std::error_code missing; fs::equivalent(input.text, output, missing)) {
-        fail(Cause::invalid_value, "the output would overwrite the input '{}'", input.text);
-      }
-    }
+    session.check_input(input, output_or(call, ""));
     count += int{is_module ? makes_module(call, input) : gives_text(call, input) || takes_objects};
   }
   if (count == 0 && is_module) {
@@ -65,7 +53,7 @@ std::string text_for(Session& session, const Input& source) {
   const Invocation& call = session.call;
   if (call.goal == Goal::preprocessed) return preprocess(session, source);
   if (call.goal == Goal::listing) return list_kernels(session, source);
-  return rule_for_make(session, source, fs::path(call.output_folder) / object_name(source));
+  return rule_for_make(session, source, fs::path(call.output_folder) / source.renamed(".o"));
 }
 
 void write_text(Session& session) {
@@ -76,15 +64,14 @@ void write_text(Session& session) {
   }
   const bool is_rule = call.goal == Goal::dependencies && !call.rule.file.empty();
   const std::string& file = is_rule ? call.rule.file : call.output;
-  if (!call.is_dry_run) write_file(file.empty() ? "-" : file, text);
+  session.write(file.empty() ? "-" : file, text);
 }
 
 void write_host_sources(Session& session) {
   for (const Input& input : session.call.inputs) {
     if (!input.is_source()) continue;
     const std::string name = fs::path(input.text).filename().string() + ".cpp.ii";
-    const std::string text = preprocess(session, input);
-    if (!session.call.is_dry_run) write_file(output_or(session.call, name), text);
+    session.write(output_or(session.call, name), preprocess(session, input));
   }
 }
 
@@ -95,8 +82,7 @@ void write_modules(Session& session) {
                                                      : ".fatbin";
   for (const Input& input : call.inputs) {
     if (!makes_module(call, input)) continue;
-    const std::string name = fs::path(input.text).filename().replace_extension(extension);
-    write_module(session, input, output_or(call, name));
+    write_module(session, input, output_or(call, input.renamed(extension)));
   }
 }
 
@@ -106,8 +92,8 @@ std::vector<Input> compile_all(Session& session) {
   for (Input& input : inputs) {
     if (!input.is_source()) continue;
     const std::string object = session.call.goal == Goal::object
-                                   ? output_or(session.call, object_name(input))
-                                   : session.temporary(object_name(input));
+                                   ? output_or(session.call, input.renamed(".o"))
+                                   : session.temporary(input.renamed(".o"));
     compile(session, input, object);
     input = {InputKind::object, object};
   }
@@ -155,9 +141,7 @@ void link_program(Session& session, std::span<const Input> inputs, const std::st
       link_device_code(session, inputs, linked, IfNothingToLink::write_nothing)) {
     command.push_back(linked);
   }
-  for (const Input& input : inputs) {
-    command.push_back(input.kind == InputKind::library ? "-l" + input.text : input.text);
-  }
+  for (const Input& input : inputs) command.push_back(input.for_linker());
   if (call.links_runtime) append(command, {"-lcudadevrt", "-lcudart_static"});
   append(command, {"-lstdc++", "-lm", "-Wl,--end-group"});
   if (takes_shared_libraries(command)) append(command, toolkit.link_if_needed({"sycl"}));
@@ -174,7 +158,7 @@ int build(Invocation invocation) {
   Session session(std::move(invocation));
   const Invocation& call = session.call;
   if (call.is_verbose || call.is_dry_run) fmt::print(stderr, "{}", describe(session.toolkit));
-  check_inputs(call);
+  check_inputs(session);
   if (makes_modules(call.goal)) {
     write_modules(session);
     return 0;

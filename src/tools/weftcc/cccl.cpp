@@ -62,9 +62,7 @@ std::string mend_cccl_for_nvrtc(std::string text) {
 
 Words mended_cccl_for_nvrtc(Session& session) {
   std::vector<fs::path> folders = {find_cccl(session)};
-  for (const std::string& flag : session.call.source_flags) {
-    if (flag.starts_with("-I")) folders.emplace_back(flag.substr(2));
-  }
+  for (const std::string& folder : session.call.include_folders()) folders.emplace_back(folder);
   Words flags;
   for (const char* part : parts) flags.push_back(fmt::format("--system-header-prefix={}/", part));
   for (const fs::path& folder : folders) {

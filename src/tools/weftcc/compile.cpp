@@ -42,17 +42,15 @@ auto until_nothing_is_mended(std::invocable auto attempt) {
 
 std::string run_device_pass(Session& session, const Words& command) {
   if (!session.announce(command)) return {};
-  const Descriptor output = memory_file("output");
-  const Descriptor errors = memory_file("errors");
-  const int status = Process(command, {.output = &output, .errors = &errors}).wait();
-  const std::string said = contents_of(errors);
-  if (const Mends mends = status != 0 ? mend_after(session, said) : Mends{}; mends.are_any) {
+  Captured run = capture(command);
+  if (const Mends mends = run.status != 0 ? mend_after(session, run.errors) : Mends{};
+      mends.are_any) {
     fmt::print(stderr, "{}", mends.warnings);
     throw Mended();
   }
-  fmt::print(stderr, "{}{}", said, advice_on_cccl(said));
-  if (status != 0) throw Stopped();
-  return contents_of(output);
+  fmt::print(stderr, "{}{}", run.errors, advice_on_cccl(run.errors));
+  if (run.status != 0) throw Stopped();
+  return std::move(run.output);
 }
 
 image::Reply compile_ptx(Session& session, const Input& source, image::Stage stage) {
@@ -104,8 +102,7 @@ void compile_cuda(Session& session, const std::string& source, const std::string
            rule_flags(call.rule, object, device_rule = session.temporary("device.d")));
   }
   HostPass host(session, passes.host + Words{"-c", "-o", object});
-  const auto stage = call.is_relocatable ? image::Stage::object : image::Stage::executable;
-  host.finish(compile_device_code(session, passes.device, source, stage).image);
+  host.finish(compile_device_code(session, passes.device, source, call.stage()).image);
   name_stubs_as_kernels(session, object);
   if (call.rule.is_wanted && !call.is_dry_run) {
     write_file(rule_file, merge_rules(read_file(host_rule), read_file(device_rule)));
@@ -133,17 +130,14 @@ void compile(Session& session, const Input& source, const std::string& object) t
   session.run(host_command_for(session, source) + Words{"-c", "-o", object} +
               (rule.is_wanted ? rule_flags(rule, object, rule_file) : Words{}));
 } catch (...) {
-  // The host pass may have succeeded, and make would take its object for a good one.
-  std::error_code ignored;
-  if (fs::is_regular_file(object, ignored)) fs::remove(object, ignored);
+  discard_object(object);
   throw;
 }
 
 void write_module(Session& session, const Input& source, const std::string& file) {
   const Invocation& call = session.call;
   const bool is_ptx = call.goal == Goal::ptx;
-  const auto stage =
-      call.is_relocatable && !is_ptx ? image::Stage::object : image::Stage::executable;
+  const image::Stage stage = is_ptx ? image::Stage::executable : call.stage();
   image::Reply reply;
   if (source.is_ptx()) {
     reply = compile_ptx(session, source, stage);
@@ -158,7 +152,7 @@ void write_module(Session& session, const Input& source, const std::string& file
       return compile_device_code(session, pass, source.text, stage);
     });
   }
-  if (!call.is_dry_run) write_file(file, is_ptx ? reply.listing : encode(reply.image));
+  session.write(file, is_ptx ? reply.listing : encode(reply.image));
 }
 
 std::string preprocess(Session& session, const Input& source) {

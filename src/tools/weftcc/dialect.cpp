@@ -108,7 +108,7 @@ void drop_execution_space(std::string& text, Place place) {
 }
 
 /// Each file that `errors` name, with its messages from last to first.
-auto files_in(std::string_view errors) {
+auto messages_in(std::string_view errors) {
   static const std::regex colour("\x1b\\[[0-9;]{0,9}m");
   static const std::regex message(R"(:([0-9]{1,9}):([1-9][0-9]{0,8}): (?:error|note): )");
   std::map<std::string, std::map<Place, std::string, std::greater<>>> files;
@@ -148,7 +148,7 @@ std::string mend_assembly(std::string_view text) {
 Mends mend_dialect(std::string_view errors,
                    const std::function<std::string*(const std::string&)>& find) {
   Mends mends;
-  for (const auto& [file, messages] : files_in(errors)) {
+  for (const auto& [file, messages] : messages_in(errors)) {
     std::string* const text = find(file);
     if (text == nullptr) continue;
     const std::string before = *text;

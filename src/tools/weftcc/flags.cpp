@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <sstream>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "image/gpu_options.hpp"
 #include "tools/weftcc/cccl.hpp"
 #include "tools/weftcc/mended_sources.hpp"
+#include "tools/weftcc/process.hpp"
 
 namespace weft::weftcc {
 namespace {
@@ -66,91 +66,50 @@ Words nvrtc_flags() {
 /// Code that nvcc and GCC accept in silence. Clang refuses some, and its warnings for the rest
 /// would break a build that has -Werror.
 Words tolerance() {
+  // clang-format off
+  constexpr const char* warnings[] = {
+      "c++11-narrowing", "register", "deprecated-register", "reserved-user-defined-literal",
+      "missing-template-arg-list-after-template-kw", "invalid-constexpr", "invalid-specialization",
+      "elaborated-enum-base", "enum-enum-conversion", "non-pod-varargs", "vla-cxx-extension",
+      "c99-designator", "c++14-extensions", "c++17-extensions", "c++20-extensions", "gnu",
+      "format-security", "unknown-pragmas", "unknown-warning-option",
+      "ignored-optimization-argument", "pass-failed", "cuda-compat", "nvcc-compat",
+      "missing-braces", "mismatched-tags", "unused-const-variable", "unused-private-field",
+      "unused-lambda-capture", "unneeded-internal-declaration", "inconsistent-missing-override",
+      "undefined-var-template", "nontrivial-memcall", "implicit-const-int-float-conversion",
+      "deprecated-literal-operator", "parentheses-equality", "logical-op-parentheses",
+      "bitwise-op-parentheses", "shift-op-parentheses", "dangling-else", "switch"};
+  // clang-format on
   Words flags;
-  for (const char* name : {"c++11-narrowing",
-                           "register",
-                           "deprecated-register",
-                           "reserved-user-defined-literal",
-                           "missing-template-arg-list-after-template-kw",
-                           "invalid-constexpr",
-                           "invalid-specialization",
-                           "elaborated-enum-base",
-                           "enum-enum-conversion",
-                           "non-pod-varargs",
-                           "vla-cxx-extension",
-                           "c99-designator",
-                           "c++14-extensions",
-                           "c++17-extensions",
-                           "c++20-extensions",
-                           "gnu",
-                           "format-security",
-                           "unknown-pragmas",
-                           "unknown-warning-option",
-                           "ignored-optimization-argument",
-                           "pass-failed",
-                           "cuda-compat",
-                           "nvcc-compat",
-                           "missing-braces",
-                           "mismatched-tags",
-                           "unused-const-variable",
-                           "unused-private-field",
-                           "unused-lambda-capture",
-                           "unneeded-internal-declaration",
-                           "inconsistent-missing-override",
-                           "undefined-var-template",
-                           "nontrivial-memcall",
-                           "implicit-const-int-float-conversion",
-                           "deprecated-literal-operator",
-                           "parentheses-equality",
-                           "logical-op-parentheses",
-                           "bitwise-op-parentheses",
-                           "shift-op-parentheses",
-                           "dangling-else",
-                           "switch"}) {
-    flags.push_back(fmt::format("-Wno-{}", name));
-  }
+  for (const char* name : warnings) flags.push_back(fmt::format("-Wno-{}", name));
   return flags;
 }
 
 /// Both passes must see the same declarations and layouts, but kernels take no other host flag.
+bool is_for_both_passes(std::string_view flag) {
+  // clang-format off
+  return starts_with_any(flag, {
+      "-D", "-U", "-I", "-i", "-std", "--std", "-m", "-nostdinc", "--sysroot", "--gcc-", "-pthread",
+      "-fexceptions", "-fno-exceptions", "-frtti", "-fno-rtti", "-fshort-", "-fsigned-char",
+      "-funsigned-char", "-fpack-struct", "-fms-extensions", "-fchar8_t", "-fno-char8_t",
+      "-fconstexpr-", "-ftemplate-", "-fbracket-depth", "-fwrapv", "-fno-operator-names",
+      "-ffile-prefix-map", "-fmacro-prefix-map", "-fdiagnostics-"});
+  // clang-format on
+}
+
 Words part_for_device(const Words& host_flags) {
   Words flags;
   bool is_value = false;
   for (const std::string& flag : host_flags) {
-    const bool is_shared = starts_with_any(flag, {"-D",
-                                                  "-U",
-                                                  "-I",
-                                                  "-i",
-                                                  "-std",
-                                                  "--std",
-                                                  "-m",
-                                                  "-nostdinc",
-                                                  "--sysroot",
-                                                  "--gcc-",
-                                                  "-pthread",
-                                                  "-fexceptions",
-                                                  "-fno-exceptions",
-                                                  "-frtti",
-                                                  "-fno-rtti",
-                                                  "-fshort-",
-                                                  "-fsigned-char",
-                                                  "-funsigned-char",
-                                                  "-fpack-struct",
-                                                  "-fms-extensions",
-                                                  "-fchar8_t",
-                                                  "-fno-char8_t",
-                                                  "-fconstexpr-",
-                                                  "-ftemplate-",
-                                                  "-fbracket-depth",
-                                                  "-fwrapv",
-                                                  "-fno-operator-names",
-                                                  "-ffile-prefix-map",
-                                                  "-fmacro-prefix-map",
-                                                  "-fdiagnostics-"});
-    is_value = is_shared || (is_value && !flag.starts_with('-'));
+    is_value = is_for_both_passes(flag) || (is_value && !flag.starts_with('-'));
     if (is_value && !starts_with_any(flag, {"-mcmodel", "-mfpmath"})) flags.push_back(flag);
   }
   return flags;
+}
+
+/// Clang's flags that give every function `attribute`.
+Words with_attribute(std::string_view attribute) {
+  return {"-Xclang", "-default-function-attr", "-Xclang", std::string(attribute)};
 }
 
 }  // namespace
@@ -175,7 +134,7 @@ Words host_flags_for_clang(const Session& session, Words flags, std::string_view
   });
   if (question.size() == known) return flags;
 
-  const std::string answer = Session::ask(question);
+  const std::string answer = capture(question).errors;
   std::erase_if(flags, [&](const std::string& flag) {
     const auto says = [&](std::string_view words) {
       return answer.find(fmt::format("{} '{}'", words, flag)) != std::string::npos;
@@ -189,10 +148,9 @@ Words host_flags_for_clang(const Session& session, Words flags, std::string_view
 }
 
 Words headers_of_host_compiler(const Session& session) {
-  std::istringstream lines(
-      Session::ask({session.toolkit.host_compiler, "-E", "-v", "-x", "c", "/dev/null"}));
+  const Words question = {session.toolkit.host_compiler, "-E", "-v", "-x", "c", "/dev/null"};
   Words flags;
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : split_at('\n', capture(question).errors)) {
     std::error_code error;
     if (line.starts_with(" /") && std::filesystem::is_directory(line.substr(1), error) &&
         line.find("/clang/") == std::string::npos) {
@@ -206,8 +164,7 @@ Words gpu_options(const Invocation& call) {
   namespace option = image::gpu_option;
   Words flags;
   const auto add = [&](bool is_wanted, std::string_view attribute) {
-    if (!is_wanted) return;
-    append(flags, {"-Xclang", "-default-function-attr", "-Xclang", std::string(attribute)});
+    if (is_wanted) append(flags, with_attribute(attribute));
   };
   add(call.contracts, option::fuse_anywhere);
   add(!call.divides_precisely.value_or(!call.has_fast_math), option::rough_division);
@@ -234,7 +191,7 @@ Passes passes_for(Session& session, const std::string& source, const std::string
   } else {
     both.emplace_back("-fuse-cuid=none");
   }
-  if (isatty(STDERR_FILENO) != 0) both.emplace_back("-fcolor-diagnostics");
+  append(both, colour_options());
 
   const Words host_flags = host_flags_for_clang(session, call.host_flags, "CUDA");
   Passes passes = {.device = both, .host = both};
@@ -261,7 +218,7 @@ Passes passes_for(Session& session, const std::string& source, const std::string
   // clang-format on
   if (makes_modules(call.goal)) {
     // No host code is there to show which static variables the host uses.
-    append(passes.device, {"-Xclang", "-default-function-attr", "-Xclang", "weft-module"});
+    append(passes.device, with_attribute("weft-module"));
   } else {
     passes.device.emplace_back("-w");  // The host pass would repeat every warning.
   }
@@ -292,6 +249,10 @@ Words host_command_for(const Session& session, const Input& source) {
 
 // `weft check` gives the lines of the host's faults too. valgrind 3.19 cannot read DWARF 5.
 Words host_line_options() { return {"-gline-tables-only", "-fdebug-default-version=4"}; }
+
+Words colour_options() {
+  return isatty(STDERR_FILENO) != 0 ? Words{"-fcolor-diagnostics"} : Words{};
+}
 
 Words debug_options(const Invocation& call) {
   Words flags;

@@ -30,6 +30,9 @@ Words headers_of_host_compiler(const Session& session);
 /// What Clang's host passes start with, so that the user's own flags overrule it.
 Words host_line_options();
 
+/// For a pass whose messages are held back, and which therefore cannot see the terminal.
+Words colour_options();
+
 /// Clang's flags that describe device code further than by its lines.
 Words debug_options(const Invocation& call);
 

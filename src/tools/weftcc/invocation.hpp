@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,6 +41,13 @@ struct Input {
 
   [[nodiscard]] bool is_source() const { return kind <= InputKind::c; }
   [[nodiscard]] bool is_ptx() const { return kind == InputKind::object && text.ends_with(".ptx"); }
+  [[nodiscard]] std::string for_linker() const {
+    return kind == InputKind::library ? "-l" + text : text;
+  }
+  /// The usual name of what is made of it, which has no folder.
+  [[nodiscard]] std::string renamed(const char* ending) const {
+    return std::filesystem::path(text).filename().replace_extension(ending);
+  }
 };
 
 /// Whether each source becomes a file for the driver API's module calls.
@@ -108,6 +116,17 @@ struct Invocation {
   }
   [[nodiscard]] image::GpuTarget gpu_target() const {
     return {compute_capability(), has_specific_architecture};
+  }
+  /// How far a CUDA file's kernels are taken before the link.
+  [[nodiscard]] image::Stage stage() const {
+    return is_relocatable ? image::Stage::object : image::Stage::executable;
+  }
+  [[nodiscard]] Words include_folders() const {
+    Words folders;
+    for (const std::string& flag : source_flags) {
+      if (flag.starts_with("-I")) folders.push_back(flag.substr(2));
+    }
+    return folders;
   }
 };
 

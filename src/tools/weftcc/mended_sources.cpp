@@ -1,7 +1,6 @@
 #include "tools/weftcc/mended_sources.hpp"
 
 #include <set>
-#include <sstream>
 
 #include "base/file.hpp"
 #include "tools/weftcc/launch_brackets.hpp"
@@ -14,8 +13,7 @@ namespace fs = std::filesystem;
 
 Words quoted_includes(const std::string& text) {
   Words names;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : split_at('\n', text)) {
     const std::size_t open = line.find('"');
     if (open == std::string::npos) continue;
     std::string directive = line.substr(0, open);
@@ -31,9 +29,8 @@ Words quoted_includes(const std::string& text) {
 fs::path find_header(const Invocation& call, const fs::path& beside, const std::string& name) {
   std::error_code missing;
   if (fs::is_regular_file(beside / name, missing)) return beside / name;
-  for (const std::string& flag : call.source_flags) {
-    const fs::path path = fs::path(flag.substr(2)) / name;
-    if (flag.starts_with("-I") && fs::is_regular_file(path, missing)) return path;
+  for (const fs::path folder : call.include_folders()) {
+    if (fs::is_regular_file(folder / name, missing)) return folder / name;
   }
   return {};
 }

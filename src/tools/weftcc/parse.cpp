@@ -158,10 +158,7 @@ Words words_in_file(const std::string& path, const FileReader& read, int& files_
     fail(Cause::invalid_value, "'{}' is options file number {}. Does it name itself?", path,
          files_read);
   }
-  const std::string text = read(path);
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  return split_words(std::string_view(text).substr(
-      text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+  return split_words(without_byte_order_mark(read(path)));
 }
 
 const Option* option_in(std::string_view word) {

@@ -9,7 +9,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <sstream>
 #include <vector>
 
 #include "base/error.hpp"
@@ -100,6 +99,13 @@ int FedProcess::finish(std::string_view input) {
   return process_->wait();
 }
 
+Captured capture(const Words& command) {
+  const Descriptor output = memory_file("output");
+  const Descriptor errors = memory_file("errors");
+  const int status = Process(command, {.output = &output, .errors = &errors}).wait();
+  return {status, contents_of(output), contents_of(errors)};
+}
+
 std::string contents_of(const Descriptor& file) {
   lseek(file.get(), 0, SEEK_SET);
   return read_all(file.get(), "a tool's output");
@@ -107,8 +113,7 @@ std::string contents_of(const Descriptor& file) {
 
 bool is_on_path(const std::string& program) {
   const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  for (const std::string& folder : split_at(':', path != nullptr ? path : "/bin:/usr/bin")) {
     if (access(fmt::format("{}/{}", folder, program).c_str(), X_OK) == 0) return true;
   }
   return false;

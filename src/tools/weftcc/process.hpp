@@ -57,6 +57,15 @@ class FedProcess {
   std::optional<Process> process_;  ///< Last, so that it is stopped before it sees the pipe close.
 };
 
+struct Captured {
+  int status;
+  std::string output;
+  std::string errors;
+};
+
+/// Runs a tool to its end, and shows nothing.
+Captured capture(const Words& command);
+
 /// All that a process wrote to a memory_file.
 std::string contents_of(const Descriptor& file);
 

@@ -1,5 +1,7 @@
 #include "tools/weftcc/session.hpp"
 
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 
@@ -32,6 +34,22 @@ std::string Session::temporary(std::string_view name) {
   return folder_ / fmt::format("{}-{}", ++temporaries_, name);
 }
 
+void Session::check_input(const Input& input, const std::string& output) const {
+  if (!call.is_dry_run && access(input.text.c_str(), R_OK) != 0) {
+    fail_with_errno("read", input.text);
+  }
+  for (const std::string& written : {output, call.rule.file}) {
+    if (std::error_code missing;
+        fs::is_regular_file(written, missing) && fs::equivalent(input.text, written, missing)) {
+      fail(Cause::invalid_value, "the output would overwrite the input '{}'", input.text);
+    }
+  }
+}
+
+void Session::write(const std::string& path, std::string_view bytes) const {
+  if (!call.is_dry_run) write_file(path, bytes);
+}
+
 bool Session::announce(const Words& command) const {
   if (call.is_verbose || call.is_dry_run) fmt::print(stderr, "#$ {}\n", join_words(command));
   return !call.is_dry_run;
@@ -47,13 +65,6 @@ std::string Session::output_of(const Words& command) const {
     throw Stopped();
   }
   return contents_of(output);
-}
-
-std::string Session::ask(const Words& command) {
-  const Descriptor output = memory_file("output");
-  const Descriptor errors = memory_file("errors");
-  std::ignore = Process(command, {.output = &output, .errors = &errors}).wait();
-  return contents_of(errors);
 }
 
 image::Request Session::with_choices(image::Request request) const {
@@ -103,6 +114,11 @@ image::Reply Session::compile_kernels(image::Request request) const {
   image::Reply reply = try_kernels(std::move(request));
   show(reply);
   return reply;
+}
+
+void discard_object(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_regular_file(path, ignored)) fs::remove(path, ignored);
 }
 
 }  // namespace weft::weftcc

@@ -26,14 +26,17 @@ class Session {
   /// A new path for an intermediate file, whose name ends with `name`.
   std::string temporary(std::string_view name);
 
+  /// Fails unless `input` can be read, or if writing `output` or the rule would destroy it.
+  void check_input(const Input& input, const std::string& output) const;
+  /// Does nothing in a dry run.
+  void write(const std::string& path, std::string_view bytes) const;
+
   /// Shows `command` if the user asked for that. Returns whether to go on and run it.
   [[nodiscard]] bool announce(const Words& command) const;
   /// Throws Stopped if the command fails.
   void run(const Words& command) const;
   /// Likewise, and returns its standard output.
   [[nodiscard]] std::string output_of(const Words& command) const;
-  /// Runs a command that only asks a tool about itself, and returns its standard error.
-  [[nodiscard]] static std::string ask(const Words& command);
 
   /// `request` with the command line's choices.
   [[nodiscard]] image::Request with_choices(image::Request request) const;
@@ -48,5 +51,9 @@ class Session {
   std::filesystem::path folder_;
   int temporaries_ = 0;
 };
+
+/// For a build that failed. Its host pass may have succeeded, and make would take that one's object
+/// for a good one.
+void discard_object(const std::string& path);
 
 }  // namespace weft::weftcc

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <sstream>
 
 #include "base/error.hpp"
 #include "base/version.hpp"
@@ -46,11 +45,8 @@ bool is_in_other_toolkit(std::string_view path) {
 void hide_in_variable(const char* name) {
   const char* value = std::getenv(name);
   if (value == nullptr) return;
-  Words kept;
-  std::istringstream folders(value);
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (!is_in_other_toolkit(folder)) kept.push_back(folder);
-  }
+  Words kept = split_at(':', value);
+  std::erase_if(kept, is_in_other_toolkit);
   if (kept.empty()) {
     unsetenv(name);
   } else {

@@ -21,6 +21,12 @@ inline Words operator+(Words words, const Words& more) {
 
 bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> prefixes);
 
+/// Some editors start a file with one.
+std::string_view without_byte_order_mark(std::string_view text);
+
+/// Splits at every `separator`. One at the very end starts no further word.
+Words split_at(char separator, const std::string& text);
+
 /// Splits at white space, with a shell's quotes and backslashes. Nothing is expanded.
 Words split_words(std::string_view text);
 

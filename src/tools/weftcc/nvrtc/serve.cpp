@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <sstream>
-
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "image/encoding.hpp"
@@ -24,10 +22,7 @@ constexpr std::string_view memory_folder = "/weft-nvrtc";
 
 /// Copies `file` to disk, so that messages still give its own name and lines.
 std::string write_out(Session& session, const image::SourceFile& file) {
-  std::string_view text = file.text;
-  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark)) {
-    text.remove_prefix(mark.size());
-  }
+  const std::string_view text = without_byte_order_mark(file.text);
   const std::string path = session.temporary("source.cu");
   replace_file(path, fmt::format("#line 1 {}\n{}", in_quotes(file.name), text));
   return path;
@@ -52,8 +47,8 @@ Invocation invocation_for(const image::Request& request, const Options& options)
   return call;
 }
 
-/// The prerequisites in a rule for make, as Clang writes one.
-Words files_in(const std::string& rule) {
+/// Of a rule for make, as Clang writes one.
+Words prerequisites_in(const std::string& rule) {
   Words files(1);
   for (std::size_t at = rule.find(':') + 1; at < rule.size(); ++at) {
     const std::string_view pair = std::string_view(rule).substr(at, 2);
@@ -125,12 +120,9 @@ Attempt run_clang(Session& session, const image::Request& request, const SourceT
   attempt.command = passes_for(session, attempt.source, "").device +
                     overlay_flags(session, headers) + mended_cccl_for_nvrtc(session) +
                     Words{"-MD", "-MF", attempt.rule, "-MT", "x", "-emit-llvm", "-c", "-o", "-"};
-  const Descriptor output = memory_file("output");
-  const Descriptor errors = memory_file("errors");
-  if (Process(attempt.command, {.output = &output, .errors = &errors}).wait() == 0) {
-    attempt.bitcode = contents_of(output);
-  }
-  attempt.log = contents_of(errors);
+  Captured run = capture(attempt.command);
+  if (run.status == 0) attempt.bitcode = std::move(run.output);
+  attempt.log = std::move(run.errors);
   return attempt;
 }
 
@@ -156,7 +148,7 @@ image::Reply compile(const image::Request& request, const Options& options) {
     return reply;
   }
 
-  Words files = files_in(read_file(attempt.rule));
+  Words files = prerequisites_in(read_file(attempt.rule));
   std::erase_if(files, [&](const std::string& file) {
     return fs::path(file).parent_path() == fs::path(attempt.source).parent_path();
   });
@@ -164,8 +156,7 @@ image::Reply compile(const image::Request& request, const Options& options) {
 
   const Invocation& call = session.call;
   image::Request next = session.with_choices(
-      {.stage = call.is_relocatable ? image::Stage::object : image::Stage::executable,
-       .cuda = {{*attempt.bitcode, call.compute_capability()}}});
+      {.stage = call.stage(), .cuda = {{*attempt.bitcode, call.compute_capability()}}});
   if (call.keeps_lines) {  // For gdb to list.
     for (const auto& [name, text] : texts) next.headers.push_back({name, text});
   }
@@ -177,12 +168,9 @@ image::Reply compile(const image::Request& request, const Options& options) {
 }
 
 image::Reply answer(const image::Request& request) {
-  Words words;
-  std::istringstream stream(request.options);
-  for (std::string word; std::getline(stream, word, '\0');) words.push_back(word);
   auto verdict = image::Verdict::bad_options;
   try {
-    const Options options = parse_options(words);
+    const Options options = parse_options(split_at('\0', request.options));
     verdict = image::Verdict::failed;
     return compile(request, options);
   } catch (const Error& error) {

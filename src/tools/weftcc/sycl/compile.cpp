@@ -84,7 +84,7 @@ void preprocess(const Session& session, const Command& command, const Words& hos
     }
     if (!command.has("-P") && !command.has("-dM")) text += trace_of_device_pass(for_devices);
   }
-  if (!command.call.is_dry_run) write_file(output, text);
+  session.write(output, text);
 }
 
 void check_not_preprocessed(const Command& command, const Input& source) {
@@ -132,9 +132,7 @@ std::string compile(Session& session, const Command& command, const Input& sourc
   try {
     run_both_passes(session, command, source, host + Words{"-include", unit_header}, device_rules);
   } catch (...) {
-    // The host pass may have succeeded, and make would take its object for a good one.
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(output, ignored)) std::filesystem::remove(output, ignored);
+    discard_object(output);
     throw;
   }
   return rule();

@@ -58,11 +58,9 @@ Words gpu_macros(const Command& command) {
 std::optional<std::string> preprocess_quietly(const Session& session, const Words& command,
                                               std::string* errors) {
   if (!session.announce(command)) return "";
-  const Descriptor output = memory_file("output");
-  const Descriptor said = memory_file("errors");
-  if (Process(command, {.output = &output, .errors = &said}).wait() == 0)
-    return contents_of(output);
-  if (errors != nullptr) *errors += contents_of(said);
+  Captured run = capture(command);
+  if (run.status == 0) return std::move(run.output);
+  if (errors != nullptr) *errors += run.errors;
   return std::nullopt;
 }
 

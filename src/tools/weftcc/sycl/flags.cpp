@@ -1,7 +1,5 @@
 #include "tools/weftcc/sycl/flags.hpp"
 
-#include <unistd.h>
-
 #include "base/error.hpp"
 #include "tools/weftcc/flags.hpp"
 
@@ -123,7 +121,7 @@ Words device_command(const Session& session, const Command& command, const Input
   // Clang would optimise this pass by default, and tell headers so.
   Words words = {session.toolkit.clang, "-E", "-fsycl-device-only", "-O0", "-w"};
   append(words, {"-Xclang", "-triple", "-Xclang", "nvptx64-nvidia-cuda"});
-  if (isatty(STDERR_FILENO) != 0) words.emplace_back("-fcolor-diagnostics");
+  append(words, colour_options());
   for (const Flag& flag : command.flags) {
     if (steers_language(flag.front())) {
       words.push_back(for_device(flag.front()));
@@ -141,7 +139,7 @@ Words device_command(const Session& session, const Command& command, const Input
 
 Words kernel_flags(const Command& command) {
   Words flags = standard_for(command, InputKind::cxx);
-  if (isatty(STDERR_FILENO) != 0) flags.emplace_back("-fcolor-diagnostics");
+  append(flags, colour_options());
   const auto add = [&](const std::string& flag) {
     if (flag == "-Ofast") flags.emplace_back("-ffast-math");
     if (steers_language(flag)) flags.push_back(for_device(flag));
