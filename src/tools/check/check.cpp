@@ -72,19 +72,6 @@ Verdict watch(std::span<char* const> command, const CheckPlan& plan) {
 
 }  // namespace
 
-Checks choose_checks(const std::string& only, const std::string& skip) {
-  Checks checks = parse_checks(only);
-  const Checks skipped = parse_checks(skip);
-  for (const auto field : {&Checks::memory, &Checks::uninitialised, &Checks::barriers,
-                           &Checks::leaks, &Checks::races, &Checks::order}) {
-    checks.*field &= !(skipped.*field);
-  }
-  if (!checks.any()) {
-    fail(Cause::invalid_value, "that leaves nothing to check");
-  }
-  return checks;
-}
-
 int run_checked(std::span<char* const> command, const CheckPlan& plan) {
   if (const std::string& device = config().device; !device.empty() && !device.starts_with("cpu")) {
     fail(Cause::unsupported, "kernels are checked only on the CPU, not on '{}'. Use --device cpu",

@@ -14,9 +14,6 @@ struct CheckPlan {
   int fault_status = 1;   ///< 0 leaves the exit status to the program.
 };
 
-/// Those of the list `only` that are not in the list `skip`. Fails if that leaves none.
-Checks choose_checks(const std::string& only, const std::string& skip);
-
 /// `weft check`. `command` ends with a null pointer, as argv does.
 int run_checked(std::span<char* const> command, const CheckPlan& plan);
 

@@ -3,7 +3,7 @@ add_library(weftcc_parsers STATIC
   dialect.cpp launch_brackets.cpp object_file.cpp options.cpp parse.cpp quotations.cpp style.cpp
   words.cpp
   nvrtc/options.cpp sycl/options.cpp sycl/parse.cpp sycl/targets.cpp)
-target_link_libraries(weftcc_parsers PUBLIC weft)
+target_link_libraries(weftcc_parsers PUBLIC weft_usage)
 
 add_executable(weftcc
   build.cpp cccl.cpp compile.cpp device_link.cpp flags.cpp main.cpp mended_sources.cpp overlay.cpp

@@ -48,7 +48,7 @@ std::string read_once(const std::string& path) {
 int run_as_nvcc(const Words& arguments) {
   Invocation call = parse(arguments, read_once);
   if (call.goal < Goal::architectures) return build(std::move(call));
-  write_file("-", call.goal == Goal::help      ? help_text()
+  write_file("-", call.goal == Goal::help      ? help_text(usage())
                   : call.goal == Goal::version ? version_text()
                   : call.goal == Goal::codes   ? architecture_list("sm")
                                                : architecture_list("compute"));

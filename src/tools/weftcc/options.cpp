@@ -235,7 +235,7 @@ constexpr Option table[] = {
     {"list-gpu-arch", "arch-ls", "", stop_at<Goal::architectures>, "List the compute_N that can be presented"},
     {"list-gpu-code", "code-ls", "", stop_at<Goal::codes>, "List them as sm_N"},
     {"version", "V", "", stop_at<Goal::version>, "Show the version"},
-    {"help", "h", "", stop_at<Goal::help>, "Show this text"},
+    {"help", "h", "", stop_at<Goal::help>, "Show the help"},
 
     {"optix-ir", "optix-ir", "", refuse_gpu_output}, {"ltoir", "ltoir", "", refuse_gpu_output},
 
@@ -308,25 +308,32 @@ void add_assembler_flags(Invocation& call, const std::string& flags) {
 
 std::span<const Option> options() { return table; }
 
-std::string help_text() {
-  std::string text =
-      "Usage: weftcc [OPTION]... FILE...\n\n"
-      "Builds CUDA programs that run on the CPU or an NVIDIA GPU. It takes nvcc's options.\n"
-      "For SYCL programs, see weftcc -fsycl --help.\n\n";
-  std::string ignored = "\nThese are accepted and have no effect:\n ";
+tools::Usage usage() {
+  tools::Usage usage{
+      .command = "weftcc",
+      .arguments = "[OPTION...] FILE...",
+      .summary = "Build CUDA programs for a CPU or an NVIDIA GPU, with nvcc's options",
+      .notes = {"These are accepted and have no effect:",
+                "For SYCL programs, see weftcc -fsycl --help."},
+      .examples = {"weftcc -O2 app.cu -o app", "weftcc -c app.cu --report"}};
   for (const Option& option : table) {
     if (!option.help.empty()) {
-      text += "  ";
-      if (!option.short_name.empty()) text += fmt::format("-{}, ", option.short_name);
-      text += fmt::format("--{}{}{}\n      {}.\n", option.name, option.value.empty() ? "" : " ",
-                          option.value, option.help);
+      tools::OptionUsage row{.value = option.value.empty() ? "" : fmt::format(" {}", option.value),
+                             .help = std::string(option.help)};
+      if (!option.short_name.empty()) row.names.push_back(fmt::format("-{}", option.short_name));
+      row.names.push_back(fmt::format("--{}", option.name));
+      usage.options.push_back(std::move(row));
     } else if (option.apply == nullptr) {
-      constexpr std::size_t width = 96;
-      if (ignored.size() - ignored.rfind('\n') + option.name.size() > width) ignored += "\n ";
-      ignored += fmt::format(" --{}", option.name);
+      usage.notes.front() += fmt::format(" --{}", option.name);
     }
   }
-  return text + ignored + '\n';
+  return usage;
+}
+
+std::vector<tools::OptionUsage> environment() {
+  return {{{"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}, "", "Options to put first and last."},
+          {{"NVCC_CCBIN"}, "", "The default of -ccbin."},
+          {{"CUDA_HOME", "CUDA_PATH"}, "", "A toolkit that has Thrust, CUB and libcu++."}};
 }
 
 }  // namespace weft::weftcc

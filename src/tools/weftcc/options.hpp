@@ -5,7 +5,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "tools/usage/usage.hpp"
 #include "tools/weftcc/invocation.hpp"
 
 namespace weft::weftcc {
@@ -32,6 +34,9 @@ std::span<const Option> options();
 void add_architecture(Invocation& call, const std::string& name);
 void add_assembler_flags(Invocation& call, const std::string& flags);
 
-std::string help_text();
+tools::Usage usage();
+
+/// The variables that weftcc reads.
+std::vector<tools::OptionUsage> environment();
 
 }  // namespace weft::weftcc

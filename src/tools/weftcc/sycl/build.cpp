@@ -21,27 +21,17 @@ namespace fs = std::filesystem;
 
 bool is_header(const Input& input) { return input.language.ends_with("-header"); }
 
-std::string renamed(const std::string& path, const char* ending) {
-  return fs::path(path).filename().replace_extension(ending);
-}
-
 Words flat(const std::vector<Flag>& flags) {
   Words words;
   for (const Flag& flag : flags) append(words, flag);
   return words;
 }
 
-void check_inputs(const Command& command) {
+void check_inputs(const Session& session, const Command& command) {
   const Invocation& call = command.call;
   for (const Input& input : call.inputs) {
     if (input.kind > InputKind::object || input.text == "-" || call.is_dry_run) continue;
-    if (access(input.text.c_str(), R_OK) != 0) fail_with_errno("read", input.text);
-    for (const std::string& output : {call.output, call.rule.file}) {
-      if (std::error_code missing;
-          fs::is_regular_file(output, missing) && fs::equivalent(input.text, output, missing)) {
-        fail(Cause::invalid_value, "the output would overwrite the input '{}'", input.text);
-      }
-    }
+    session.check_input(input, call.output);
   }
   const auto sources = std::ranges::count_if(call.inputs, &Input::is_source);
   if (call.inputs.empty() || (sources == 0 && call.goal != Goal::program)) {
@@ -68,21 +58,21 @@ std::string output_for(Session& session, const Command& command, const Input& so
   if (call.goal == Goal::dependencies) return "/dev/null";
   if (call.goal == Goal::preprocessed) return call.output.empty() ? "-" : call.output;
   if (command.stop == "-fsyntax-only") return {};
-  if (call.goal == Goal::program) return session.temporary(renamed(source.text, ".o"));
+  if (call.goal == Goal::program) return session.temporary(source.renamed(".o"));
   if (!call.output.empty() || is_header(source)) return call.output;
-  return renamed(source.text, command.stop == "-S" ? ".s" : ".o");
+  return source.renamed(command.stop == "-S" ? ".s" : ".o");
 }
 
 /// What the rule for make says is made.
 std::string target_for(const Invocation& call, const Input& source) {
   if (call.goal <= Goal::object && !call.output.empty()) return call.output;
-  return call.goal == Goal::program ? "a.out" : renamed(source.text, ".o");
+  return call.goal == Goal::program ? "a.out" : source.renamed(".o");
 }
 
 std::string rule_file_for(const Invocation& call, const Input& source) {
   if (!call.rule.file.empty()) return call.rule.file;
   if (call.goal == Goal::dependencies) return call.output.empty() ? "-" : call.output;
-  if (call.output.empty() || call.output == "-") return renamed(source.text, ".d");
+  if (call.output.empty() || call.output == "-") return source.renamed(".d");
   return fs::path(call.output).replace_extension(".d");
 }
 
@@ -116,7 +106,7 @@ void write_listing(Session& session, const Command& command) {
   const Invocation& call = command.call;
   std::string text;
   for (const Input& input : call.inputs) text += list_kernels(session, command, input);
-  if (!call.is_dry_run) write_file(call.output.empty() ? "-" : call.output, text);
+  session.write(call.output.empty() ? "-" : call.output, text);
 }
 
 /// What programs may use of Weft without naming it, and the means to find that when they run.
@@ -140,9 +130,7 @@ void link(Session& session, const Command& command, std::span<const Input> input
       link_device_code(session, inputs, cuda_kernels, IfNothingToLink::write_nothing)) {
     words.push_back(cuda_kernels);
   }
-  for (const Input& input : inputs) {
-    words.push_back(input.kind == InputKind::library ? "-l" + input.text : input.text);
-  }
+  for (const Input& input : inputs) words.push_back(input.for_linker());
   if (!is_partial && !command.has("-static") && !command.has("-static-pie")) {
     // Clang would ask for a libomp.so, which only the package for developers has.
     if (std::erase(words, "-fopenmp") != 0) words.emplace_back("-l:libomp.so.5");
@@ -164,7 +152,7 @@ void answer_question(const Session& session, const Command& command) {
 
 void build(Command command) {
   Invocation& call = command.call;
-  if (call.goal == Goal::help) return write_file("-", help_text());
+  if (call.goal == Goal::help) return write_file("-", help_text(usage()));
   for (const std::string& text : command.warnings)
     fmt::print(stderr, "weftcc: warning: {}\n", text);
   if (call.goal == Goal::program && std::ranges::any_of(call.inputs, is_header)) {
@@ -176,7 +164,7 @@ void build(Command command) {
   if (call.goal == Goal::version || (call.is_verbose && call.inputs.empty())) {
     return answer_question(session, command);
   }
-  check_inputs(command);
+  check_inputs(session, command);
   if (command.stands_in) drop_flags_of_gcc(session, command);
   if (call.goal == Goal::listing) return write_listing(session, command);
   const std::vector<Input> inputs = compile_all(session, command);

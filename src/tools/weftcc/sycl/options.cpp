@@ -183,7 +183,7 @@ constexpr Option table[] = {
     {"-v", none, set<&Invocation::is_verbose>, "", "Show each command"},
     {"--verbose", none, set<&Invocation::is_verbose>},
     {"-###", none, set<&Invocation::is_dry_run>, "", "Show each command and run none"},
-    {"--help", none, stop_at<Goal::help>, "", "Show this text"},
+    {"--help", none, stop_at<Goal::help>, "", "Show the help"},
     {"-help", none, stop_at<Goal::help>},
 
     // Clang's own, which decide the steps of a build.
@@ -249,39 +249,36 @@ constexpr Option table[] = {
 };
 // clang-format on
 
-std::string synopsis(const Option& option) {
+std::string value_text(const Option& option) {
   const std::string_view gap = option.value.empty() || option.form == joined ? ""
                                : option.form == targeted                     ? "[=TARGET] "
                                : option.form == equals                       ? "="
                                                                              : " ";
-  return fmt::format("{}{}{}", option.name, gap, option.value);
-}
-
-void add_wrapped(std::string& text, std::string_view name) {
-  constexpr std::size_t width = 96;
-  if (text.size() - text.rfind('\n') + name.size() > width) text += "\n ";
-  text += fmt::format(" {}", name);
+  return fmt::format("{}{}", gap, option.value);
 }
 
 }  // namespace
 
 std::span<const Option> options() { return table; }
 
-std::string help_text() {
-  std::string text =
-      "Usage: weftcc -fsycl [OPTION]... FILE...\n\n"
-      "Builds SYCL programs that run on the CPU or an NVIDIA GPU. It takes Clang's options, and\n"
-      "these.\n\n";
-  std::string ignored = "\nThese are accepted and have no effect:\n ";
-  std::string refusals = "\n\nThese are refused:\n ";
+tools::Usage usage() {
+  tools::Usage usage{
+      .command = "weftcc -fsycl",
+      .arguments = "[OPTION...] FILE...",
+      .summary = "Build SYCL programs for a CPU or an NVIDIA GPU, with Clang's options and these",
+      .examples = {"weftcc -fsycl -O2 app.cpp -o app", "weftcc -fsycl -c app.cpp --report"}};
+  std::string ignored = "These are accepted and have no effect:";
+  std::string refusals = "These are refused:";
   for (const Option& option : table) {
     if (!option.help.empty()) {
-      text += fmt::format("  {}\n      {}.\n", synopsis(option), option.help);
+      usage.options.push_back(
+          {{std::string(option.name)}, value_text(option), std::string(option.help)});
     } else if (option.apply == nullptr && !option.name.ends_with('-')) {
-      add_wrapped(option.refusal.empty() ? ignored : refusals, option.name);
+      (option.refusal.empty() ? ignored : refusals) += fmt::format(" {}", option.name);
     }
   }
-  return text + ignored + refusals + '\n';
+  usage.notes = {ignored, refusals};
+  return usage;
 }
 
 }  // namespace weft::weftcc::sycl

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "tools/usage/usage.hpp"
 #include "tools/weftcc/sycl/command.hpp"
 
 namespace weft::weftcc::sycl {
@@ -38,6 +39,6 @@ struct Option {
 
 std::span<const Option> options();
 
-std::string help_text();
+tools::Usage usage();
 
 }  // namespace weft::weftcc::sycl
