@@ -11,7 +11,6 @@ XZ_LEVEL ?= 6
 BUILD := build/release
 LINTERS := build/linters/bin
 NEED := @scripts/install-packages.sh
-PRODUCT := weft-opencl weft-toolkit weft_command
 # Tests and examples need more packages, so they are off until a goal turns them on.
 BARE = $(if $(wildcard $(BUILD)/build.ninja),,-DWEFT_BUILD_TESTS=OFF -DWEFT_BUILD_EXAMPLES=OFF)
 NO_MPI = $(filter no,$(MPI))
@@ -35,7 +34,7 @@ help: ## List these goals
 demo: ## Build Weft, and run an OpenCL, a CUDA and a SYCL example with it
 	$(NEED) build examples
 	$(call configure,release,$(BARE) -DWEFT_BUILD_EXAMPLES=ON)
-	$(call compile,release,$(PRODUCT) mandelbulb)
+	$(call compile,release,weft-product mandelbulb)
 	$(BUILD)/bin/weft run $(BUILD)/examples/mandelbulb build/mandelbulb.png
 	$(BUILD)/bin/weftcc -O2 examples/heat.cu -o build/heat
 	build/heat
@@ -86,7 +85,7 @@ bench: product ## Compare with MPI, UCX, PETSc, GSLIB=PREFIX, and PoCL and Intel
 gpu-kit: ## Pack Weft, the device suite and benchmarks for a bare GPU host, in build/gpu-kit
 	$(NEED) build examples test $(RANKS)
 	$(call configure,release,-DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_EXAMPLES=ON)
-	$(call compile,release,$(PRODUCT) device-suite device-suite-ranks)
+	$(call compile,release,weft-product device-suite device-suite-ranks)
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/clbench OUT="$(CURDIR)/build/clbench"
 	@$(MAKE) --no-print-directory --silent -j$(JOBS) -C bench/gpu WEFT="$(CURDIR)/$(BUILD)" \
 	  OUT="$(CURDIR)/build/gpu-bench"
@@ -100,7 +99,7 @@ product:
 	$(NEED) build
 	$(NEED) $(RANKS) || echo "Carrying on without those packages, which only ranks need."
 	$(call configure,release,$(BARE))
-	$(call compile,release,$(PRODUCT))
+	$(call compile,release,weft-product)
 
 everything:
 	$(NEED) build examples test $(RANKS)

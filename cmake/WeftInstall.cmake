@@ -12,14 +12,16 @@ endif()
 install(DIRECTORY include/sycl include/CL DESTINATION include/weft-sycl PATTERN .clang-tidy EXCLUDE)
 if(WEFT_BUILD_TOOLS)
   install(TARGETS weft_command weftcc RUNTIME DESTINATION bin)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/man ${PROJECT_BINARY_DIR}/share/bash-completion
+          DESTINATION share)
   install(FILES src/tools/weftcc/sycl/unit.h DESTINATION include/weft-sycl RENAME __weftcc_unit.h)
   install(CODE "set(built_home [[${WEFT_CUDA_HOME}]])
                 set(headers [[${PROJECT_SOURCE_DIR}/include/cuda]])")
   install(SCRIPT cmake/InstallCudaHome.cmake)
 endif()
 install(SCRIPT cmake/InstallIcdFile.cmake)
-install(FILES LICENSE NOTICE README.md DESTINATION share/doc/weft)
-install(DIRECTORY docs DESTINATION share/doc/weft)
+install(FILES CONTRIBUTING.md LICENSE NOTICE README.md DESTINATION share/doc/weft)
+install(DIRECTORY docs examples DESTINATION share/doc/weft PATTERN CMakeLists.txt EXCLUDE)
 foreach(package IN ITEMS llvm-22-dev libclc-22 libxxhash-dev libfmt-dev libcli11-dev
                          nlohmann-json3-dev opencl-c-headers libopenblas0-pthread liblapacke
                          libgcc-12-dev)
@@ -50,7 +52,8 @@ else()
 endif()
 
 write_basic_package_version_file(WeftConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/WeftConfig.cmake cmake/WeftSycl.cmake ${PROJECT_BINARY_DIR}/WeftConfigVersion.cmake
+install(FILES cmake/WeftConfig.cmake cmake/WeftCuda.cmake cmake/WeftImports.cmake
+              cmake/WeftSycl.cmake ${PROJECT_BINARY_DIR}/WeftConfigVersion.cmake
         DESTINATION lib/cmake/Weft)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -8,10 +8,10 @@ function(add_sycl_to_target)
     message(FATAL_ERROR "Write add_sycl_to_target(TARGET name [SOURCES file...]), after the "
                         "add_executable or add_library that makes the target.")
   endif()
-  get_target_property(weftcc Weft::sycl WEFT_COMPILER)
-  if(NOT EXISTS "${weftcc}")
-    message(FATAL_ERROR "SYCL needs ${weftcc}. Build Weft with WEFT_BUILD_TOOLS=ON.")
+  if(NOT TARGET Weft::weftcc)
+    message(FATAL_ERROR "SYCL needs weftcc. Build Weft with WEFT_BUILD_TOOLS=ON.")
   endif()
+  get_target_property(weftcc Weft::weftcc IMPORTED_LOCATION)
 
   if(arg_SOURCES)
     # Another target may have the same source as plain C++.
@@ -42,7 +42,7 @@ function(add_sycl_to_target)
 
   # OpenMP in a SYCL source needs LLVM's runtime, which g++ does not link.
   get_target_property(openmp Weft::sycl WEFT_OPENMP_LIBRARY)
-  if(EXISTS "${openmp}" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  if(openmp AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     foreach(property IN ITEMS LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
       set_property(TARGET ${arg_TARGET} APPEND PROPERTY ${property}
                    -Wl,--push-state,--as-needed "${openmp}" -Wl,--pop-state)
