@@ -42,12 +42,32 @@ constexpr double own_loop_length = 4;
 /// Where a guard ends the row early, the last vector is partly empty, and often the only one.
 constexpr double short_row_waste = 1.4;
 
+/// What is known of the rows of work-items that a region runs.
+struct Rows {
+  unsigned longest;
+  bool may_end_early;
+};
+
+/// Planning optimises the scalar body, which may erase the values that BusyItems points to. So it
+/// is asked only here.
+Rows rows_of(const Kernel& kernel, const Region& region) {
+  const BusyItems busy(region);
+  Rows rows{.longest = 1U << 31, .may_end_early = busy.is_bounded()};
+  if (!kernel.observes_groups) return rows;
+  if (busy.is_only_first() || (kernel.info.sycl && kernel.info.sycl->is_hierarchical)) {
+    rows.longest = 1;
+  } else if (const auto required = kernel.info.fixed_group_shape()) {
+    rows.longest = (*required)[0];
+  }
+  return rows;
+}
+
 class Planner {
  public:
   Planner(const Kernel& kernel, const Machine& machine, const Region& region)
       : kernel_(kernel),
         machine_(machine),
-        busy_(region),
+        rows_(rows_of(kernel, region)),
         scalar_(*region.scalar),
         schedule_(*region.widenable),
         shapes_(schedule_, Scope::vector),
@@ -72,8 +92,8 @@ class Planner {
     const Shapes coherent(schedule_, Scope::vector, find_guards(shapes_));
     const double full = vector_cost(coherent, machine_, native_, /*starts_masked=*/false);
     const double masked = vector_cost(shapes_, machine_, native_, /*starts_masked=*/true);
-    const double waste = busy_.is_bounded() ? short_row_waste : 1;
-    if (longest_row() == 1 || full * waste >= scalar * native_) {
+    const double waste = rows_.may_end_early ? short_row_waste : 1;
+    if (rows_.longest == 1 || full * waste >= scalar * native_) {
       return {.scalar_cost = scalar, .cost = scalar};
     }
 
@@ -105,7 +125,7 @@ class Planner {
     for (const Instruction& instruction : instructions(schedule_.function())) {
       const Loop* loop = schedule_.loops().getLoopFor(instruction.getParent());
       if (!loop || !isa<LoadInst, StoreInst>(instruction)) continue;
-      if (longest_row() > 1 && classify_access(instruction, shapes_).kind == Access::Kind::span) {
+      if (rows_.longest > 1 && classify_access(instruction, shapes_).kind == Access::Kind::span) {
         return false;
       }
       walks = true;
@@ -124,7 +144,7 @@ class Planner {
       if (!loop->isInnermost()) continue;
       inner_loops.emplace_back(loop->getHeader(), scalar_cost(shapes, machine_, loop));
     }
-    if (longest_row() == 1) skip_idle_trips(scalar_, optimiser);
+    if (rows_.longest == 1) skip_idle_trips(scalar_, optimiser);
     optimiser.run(scalar_, "loop(indvars),loop-vectorize");
     const LoopInfo& loops = optimiser.analyses().getResult<LoopAnalysis>(scalar_);
     double widened = 0;
@@ -151,21 +171,13 @@ class Planner {
       if (bits >= 8) balance += weights.at(instruction.getParent()) * (bits > 32 ? 1 : -1);
     }
     const unsigned lanes = machine_.vector_bytes / (balance > 0 ? 8 : 4);
-    return std::min(lanes, std::max(2U, std::bit_ceil(longest_row())));
-  }
-
-  [[nodiscard]] unsigned longest_row() const {
-    if (kernel_.observes_groups && busy_.is_only_first()) return 1;
-    const auto& sycl = kernel_.info.sycl;
-    if (sycl && sycl->is_hierarchical && kernel_.observes_groups) return 1;
-    const auto required = kernel_.info.fixed_group_shape();
-    return required && kernel_.observes_groups ? (*required)[0] : 1U << 31;
+    return std::min(lanes, std::max(2U, std::bit_ceil(rows_.longest)));
   }
 
   /// A power of two that the rows of work-items are probably a multiple of.
   [[nodiscard]] unsigned likely_row_factor() const {
     if (!kernel_.observes_groups || kernel_.info.fixed_group_shape())
-      return 1U << std::countr_zero(longest_row());
+      return 1U << std::countr_zero(rows_.longest);
     // The rows of a tile tend to be one cache line long.
     return kernel_.is_tiled() ? native_ * 64 / machine_.vector_bytes : 32;
   }
@@ -235,7 +247,7 @@ class Planner {
 
   const Kernel& kernel_;
   const Machine& machine_;
-  BusyItems busy_;
+  Rows rows_;
   Function& scalar_;
   Schedule schedule_;
   Shapes shapes_;
