@@ -5,7 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/ir/intrinsics.hpp"
-#include "compiler/ir/kernels.hpp"
+#include "compiler/ir/walks.hpp"
 #include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/cuts.hpp"
 #include "image/cpu_abi.hpp"
@@ -23,11 +23,7 @@ SetVector<Function*> functions_that_wait(Module& module) {
     const std::optional<ir::Intrinsic> intrinsic = ir::intrinsic_of(function);
     if (intrinsic && suspends(*intrinsic)) found.insert(&function);
   }
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    for (User* user : found[next]->users()) {
-      if (auto* call = dyn_cast<CallInst>(user)) found.insert(call->getFunction());
-    }
-  }
+  ir::add_callers(found);
   return found;
 }
 

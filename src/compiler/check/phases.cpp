@@ -16,11 +16,6 @@ namespace {
 /// Finding the phases takes time for each barrier and each instruction.
 constexpr std::size_t most_barriers = 256;
 
-bool is_barrier(const Instruction& instruction) {
-  const std::optional<ir::Intrinsic> intrinsic = ir::intrinsic_called(instruction);
-  return intrinsic && is_group_collective(*intrinsic);
-}
-
 bool may_hide_accesses(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   return call && !(call->getCalledFunction() && call->getCalledFunction()->isDeclaration());
@@ -32,7 +27,7 @@ void for_each_in_phase(const Instruction& start, function_ref<void(const Instruc
   starts.insert(&start);
   for (std::size_t next = 0; next < starts.size(); ++next) {
     const Instruction* each = starts[next];
-    for (; each && !is_barrier(*each); each = each->getNextNode()) visit(*each);
+    for (; each && !ir::is_barrier(*each); each = each->getNextNode()) visit(*each);
     if (each) continue;
     for (const BasicBlock* block : successors(starts[next]->getParent())) {
       starts.insert(&block->front());
@@ -89,7 +84,7 @@ DenseSet<const Use*> find_quiet_accesses(Function& function, ArrayRef<Access> ac
   if (!ir::is_kernel(function) || any_of(instructions(function), may_hide_accesses)) return {};
   SmallVector<const Instruction*> starts{&function.front().front()};
   for (const Instruction& instruction : instructions(function)) {
-    if (is_barrier(instruction)) starts.push_back(instruction.getNextNode());
+    if (ir::is_barrier(instruction)) starts.push_back(instruction.getNextNode());
   }
   if (starts.size() > most_barriers) return {};
 

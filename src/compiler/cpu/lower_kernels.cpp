@@ -1,7 +1,5 @@
 #include "compiler/cpu/lower_kernels.hpp"
 
-#include <llvm/IR/Verifier.h>
-
 #include "base/error.hpp"
 #include "compiler/check/describe.hpp"
 #include "compiler/check/meetings.hpp"
@@ -13,7 +11,7 @@
 #include "compiler/ir/flags.hpp"
 #include "compiler/ir/guard_divisions.hpp"
 #include "compiler/ir/intrinsics.hpp"
-#include "compiler/ir/kernels.hpp"
+#include "compiler/ir/verify.hpp"
 #include "compiler/spmd/address_spaces.hpp"
 #include "compiler/spmd/axis.hpp"
 #include "compiler/spmd/batch_trips.hpp"
@@ -149,17 +147,6 @@ Pipeline<Kernel> vector_pipeline(Optimiser& optimiser, const Machine& machine, u
   };
 }
 
-/// Broken IR could be compiled to wrong answers without a word.
-void verify(const llvm::Module& module) {
-  std::string problems;
-  llvm::raw_string_ostream stream(problems);
-  bool has_broken_lines = false;
-  if (llvm::verifyModule(module, &stream, &has_broken_lines)) {
-    fail(Cause::internal, "Weft's vectoriser made invalid code, which is a bug in Weft:\n{}",
-         problems);
-  }
-}
-
 }  // namespace
 
 LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel> kernels,
@@ -201,7 +188,8 @@ LoweredKernels lower_kernels(llvm::Module& module, std::span<const image::Kernel
     lowered.report += kernel.report;
   }
   if (has_checks) lower_checks(module);
-  verify(module);
+  ir::verify_lowered(module, ir::DebugInfo::ignored,
+                     "Weft's vectoriser made invalid code, which is a bug in Weft");
   optimise(module, optimiser);
   passed("optimise");
   return lowered;

@@ -1,7 +1,7 @@
 #include "compiler/cpu/sweep.hpp"
 
 #include "compiler/cpu/control.hpp"
-#include "compiler/spmd/bind_work_item.hpp"
+#include "compiler/ir/building.hpp"
 #include "compiler/spmd/busy_items.hpp"
 #include "compiler/spmd/parameters.hpp"
 
@@ -40,8 +40,8 @@ void call_masked(IRBuilderBase& builder, const spmd::Region& region, Arguments a
 /// them in vectors.
 Function* create_helper(Function& model, const Twine& name) {
   LLVMContext& context = model.getContext();
-  Function* helper = spmd::create_like(model, name, Type::getVoidTy(context),
-                                       {Type::getInt64Ty(context), Type::getInt1Ty(context)});
+  Function* helper = ir::create_like(model, name, Type::getVoidTy(context),
+                                     {Type::getInt64Ty(context), Type::getInt1Ty(context)});
   helper->setCallingConv(CallingConv::Fast);
   BasicBlock::Create(context, "entry", helper);
   return helper;
@@ -217,10 +217,7 @@ class Sweep {
   /// memory, a store to it for each vector would queue up behind those that miss the cache.
   void emit_rest(Function& rest, Value* count) {
     Arguments arguments = for_item();
-    if (!copy_) {
-      BasicBlock& entry = builder_.GetInsertBlock()->getParent()->getEntryBlock();
-      copy_ = IRBuilder<>(&entry, entry.begin()).CreateAlloca(kernel_.carried);
-    }
+    if (!copy_) copy_ = ir::allocate_in(*builder_.GetInsertBlock()->getParent(), kernel_.carried);
     Value* original = std::exchange(arguments[parameter::carried], copy_);
     const auto move_outputs = [&](Value* from, Value* to) {
       for (const unsigned field : region_.outputs) {

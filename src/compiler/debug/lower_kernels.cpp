@@ -1,19 +1,20 @@
 #include "compiler/debug/lower_kernels.hpp"
 
+#include <fmt/format.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Verifier.h>
 
 #include "base/demangle.hpp"
-#include "base/error.hpp"
 #include "compiler/cpu/entry_point.hpp"
 #include "compiler/cpu/fibre_entry_point.hpp"
 #include "compiler/cpu/optimise.hpp"
 #include "compiler/debug/frames.hpp"
 #include "compiler/debug/variables.hpp"
 #include "compiler/debug/waits.hpp"
+#include "compiler/ir/building.hpp"
 #include "compiler/ir/flags.hpp"
 #include "compiler/ir/guard_divisions.hpp"
-#include "compiler/ir/kernels.hpp"
+#include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/verify.hpp"
 #include "compiler/spmd/address_spaces.hpp"
 #include "compiler/spmd/bind_work_item.hpp"
 #include "compiler/spmd/collectives.hpp"
@@ -46,7 +47,7 @@ bool fits_stack(const Function& function) {
 }
 
 void lower_waits(Function& item, spmd::Optimiser& optimiser) {
-  if (none_of(instructions(item), [](const auto& each) { return ir::suspends(each); })) return;
+  if (!ir::may_suspend(item)) return;
   spmd::normalise_loops(item, optimiser);
   spmd::lower_to_suspensions(item);
 }
@@ -54,7 +55,7 @@ void lower_waits(Function& item, spmd::Optimiser& optimiser) {
 /// Fibres share a stack, and a debugger knows a frame by its address. So each work-item starts at
 /// a depth of its own, and a step over a barrier ends in the work-item that began it.
 Function* call_at_own_depth(Function& item) {
-  Function* start = spmd::create_like(item, item.getName() + ".start", item.getReturnType());
+  Function* start = ir::create_like(item, item.getName() + ".start", item.getReturnType());
   IRBuilder<> builder(BasicBlock::Create(item.getContext(), "entry", start));
   Value* rank = builder.getInt64(0);
   for (const unsigned axis : {2, 1, 0}) {
@@ -95,16 +96,6 @@ void finish(Function& function) {
   restore_description(function);
   function.addFnAttr("frame-pointer", "all");
   function.setUWTableKind(UWTableKind::Async);
-}
-
-void verify(const Module& module) {
-  std::string problems;
-  raw_string_ostream stream(problems);
-  if (verifyModule(module, &stream)) {
-    fail(Cause::internal,
-         "Weft made invalid code for a debugger, which is a bug in Weft. Build without -g:\n{}",
-         problems);
-  }
 }
 
 }  // namespace
@@ -162,7 +153,9 @@ cpu::LoweredKernels lower_kernels(Module& module, std::span<const image::Kernel>
     if (!function.isDeclaration()) finish(function);
   }
   optimiser.run(module, "globaldce");
-  verify(module);
+  ir::verify_lowered(
+      module, ir::DebugInfo::checked,
+      "Weft made invalid code for a debugger, which is a bug in Weft. Build without -g");
   machine.setOptLevel(CodeGenOptLevel::None);
   return lowered;
 }

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "compiler/ir/building.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "image/print.hpp"
 
@@ -43,9 +44,7 @@ llvm::Value* print(llvm::CallInst& call, llvm::ArrayRef<llvm::Value*> arguments,
     append_fields(builder, layout, argument, string_space, fields);
   }
 
-  llvm::BasicBlock& entry = call.getFunction()->getEntryBlock();
-  llvm::AllocaInst* packed =
-      llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(builder.getInt8Ty());
+  llvm::AllocaInst* packed = ir::allocate_in(*call.getFunction(), builder.getInt8Ty());
   unsigned size = 0;
   for (llvm::Value* field : fields) {
     builder.CreateAlignedStore(

@@ -5,6 +5,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/ir/building.hpp"
+
 namespace weft::frontend {
 namespace {
 
@@ -52,8 +54,7 @@ SmallVector<StoreInst*> stores_of_fields(CallInst& call) {
 }
 
 void copy_in(CallInst& call) {
-  BasicBlock& entry = call.getFunction()->getEntryBlock();
-  AllocaInst* result = IRBuilder<>(&entry, entry.begin()).CreateAlloca(call.getType());
+  AllocaInst* result = ir::allocate_in(*call.getFunction(), call.getType());
 
   IRBuilder<> builder(&call);
   SmallVector<Value*> arguments{result};

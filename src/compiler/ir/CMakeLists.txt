@@ -1,5 +1,7 @@
 add_library(weft_compiler_ir STATIC
   bitcode.cpp
+  building.cpp
+  dynamic_variables.cpp
   guard_divisions.cpp
   intrinsics.cpp
   line_tables.cpp
@@ -8,5 +10,6 @@ add_library(weft_compiler_ir STATIC
   prune.cpp retype.cpp
   sources.cpp
   specialise.cpp
+  verify.cpp
 )
 weft_use_llvm(weft_compiler_ir)

@@ -1,9 +1,10 @@
 #include "compiler/ir/intrinsics.hpp"
 
-#include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/Module.h>
+#include <llvm/IR/InstIterator.h>
 
 #include <array>
+
+#include "compiler/ir/building.hpp"
 
 namespace weft::ir {
 namespace {
@@ -52,6 +53,16 @@ bool suspends(const llvm::Instruction& instruction) {
   return intrinsic && suspends(*intrinsic);
 }
 
+bool may_suspend(const llvm::Function& function) {
+  return any_of(instructions(function),
+                [](const llvm::Instruction& each) { return suspends(each); });
+}
+
+bool is_barrier(const llvm::Instruction& instruction) {
+  const std::optional<Intrinsic> intrinsic = intrinsic_called(instruction);
+  return intrinsic && is_group_collective(*intrinsic);
+}
+
 llvm::CallInst* call_intrinsic(llvm::IRBuilderBase& builder, Intrinsic intrinsic) {
   llvm::Type* result =
       intrinsic == Intrinsic::warp_active ? builder.getInt32Ty() : builder.getVoidTy();
@@ -62,12 +73,7 @@ llvm::CallInst* call_intrinsic(llvm::IRBuilderBase& builder, Intrinsic intrinsic
 
 llvm::CallInst* call_intrinsic(llvm::IRBuilderBase& builder, Intrinsic intrinsic,
                                llvm::Type* result, llvm::ArrayRef<llvm::Value*> arguments) {
-  const auto types =
-      map_to_vector(arguments, [](const llvm::Value* each) { return each->getType(); });
-  llvm::CallInst* call =
-      builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-                             symbol_of(intrinsic), llvm::FunctionType::get(result, types, false)),
-                         arguments);
+  llvm::CallInst* call = call_by_name(builder, symbol_of(intrinsic), result, arguments);
   call->setDoesNotThrow();
   if (suspends(intrinsic)) call->setConvergent();
   if (intrinsic <= Intrinsic::dimensions || intrinsic == Intrinsic::pointer ||

@@ -4,6 +4,7 @@
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
 
 #include <cstdint>
 #include <optional>
@@ -17,6 +18,11 @@ inline constexpr llvm::StringLiteral kernel_attribute = "weft-kernel";
 
 inline bool is_kernel(const llvm::Function& function) {
   return function.hasFnAttribute(kernel_attribute);
+}
+
+inline bool has_kernel_with(llvm::StringRef attribute, const llvm::Module& module) {
+  return llvm::any_of(module,
+                      [&](const llvm::Function& each) { return each.hasFnAttribute(attribute); });
 }
 
 /// Marks a kernel that follows CUDA's model. Its grid has no offset, its work-items may wait for
@@ -160,6 +166,12 @@ llvm::Function* find_intrinsic(const llvm::Module& module, Intrinsic intrinsic);
 std::optional<Intrinsic> intrinsic_called(const llvm::Value& value);
 
 bool suspends(const llvm::Instruction& instruction);
+
+/// Whether its own body has an intrinsic that suspends.
+bool may_suspend(const llvm::Function& function);
+
+/// Whether it calls a collective of the whole group.
+bool is_barrier(const llvm::Instruction& instruction);
 
 /// For an intrinsic without parameters.
 llvm::CallInst* call_intrinsic(llvm::IRBuilderBase& builder, Intrinsic intrinsic);

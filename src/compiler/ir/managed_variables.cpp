@@ -4,6 +4,7 @@
 
 #include "base/demangle.hpp"
 #include "base/error.hpp"
+#include "compiler/ir/building.hpp"
 #include "compiler/ir/intrinsics.hpp"
 
 namespace weft::ir {
@@ -32,7 +33,7 @@ GlobalVariable& replace_with_pointer(GlobalVariable& variable) {
     if (!address) {
       BasicBlock& entry = user->getFunction()->getEntryBlock();
       address = IRBuilder<>(&entry, entry.begin()).CreateLoad(variable.getType(), pointer);
-      address->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(user->getContext(), {}));
+      mark_invariant(*address);
     }
     use.set(address);
   }

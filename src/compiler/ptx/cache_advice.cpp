@@ -1,8 +1,9 @@
 #include "compiler/ptx/cache_advice.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/ir/building.hpp"
+#include "compiler/ir/walks.hpp"
 #include "compiler/ptx/copies.hpp"
 #include "compiler/ptx/functions.hpp"
 
@@ -16,21 +17,13 @@ namespace {
 /// from it.
 constexpr unsigned read_only_mark = LLVMContext::MD_nontemporal;
 
-using Objects = SmallVector<const Value*>;
-
-Objects objects_behind(const Value* pointer) {
-  Objects objects;
-  getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
-  return objects;
-}
-
 SmallPtrSet<const Value*, 8> objects_written_by(const Function& function) {
   SmallPtrSet<const Value*, 8> written;
   for (const Instruction& instruction : instructions(function)) {
     if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
-      written.insert_range(objects_behind(store->getPointerOperand()));
+      written.insert_range(ir::objects_behind(store->getPointerOperand()));
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction)) {
-      written.insert_range(objects_behind(instruction.getOperand(0)));
+      written.insert_range(ir::objects_behind(instruction.getOperand(0)));
     }
   }
   return written;
@@ -73,9 +66,9 @@ void use_read_only_cache(Module& module) {
       auto* load = dyn_cast<LoadInst>(&instruction);
       if (load == nullptr || !load->hasMetadata(read_only_mark)) continue;
       load->setMetadata(read_only_mark, nullptr);
-      if (none_of(objects_behind(load->getPointerOperand()),
+      if (none_of(ir::objects_behind(load->getPointerOperand()),
                   [&](const Value* object) { return written.contains(object); })) {
-        load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
+        ir::mark_invariant(*load);
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
 
+#include "compiler/ir/building.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/managed_variables.hpp"
 #include "image/print.hpp"
@@ -31,8 +32,7 @@ Value* store_as_struct(IRBuilder<>& builder, ArrayRef<Value*> values) {
   if (values.empty()) return ConstantPointerNull::get(builder.getPtrTy());
   auto* type = StructType::get(builder.getContext(),
                                map_to_vector(values, [](Value* each) { return each->getType(); }));
-  BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
-  AllocaInst* record = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+  AllocaInst* record = ir::allocate_in(*builder.GetInsertBlock()->getParent(), type);
   for (const auto [index, value] : enumerate(values)) {
     builder.CreateStore(value, builder.CreateStructGEP(type, record, index));
   }

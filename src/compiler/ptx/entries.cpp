@@ -5,6 +5,7 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/frontend/cuda.hpp"
+#include "compiler/ir/dynamic_variables.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/retype.hpp"
 #include "compiler/ptx/functions.hpp"
@@ -20,22 +21,6 @@ namespace {
 constexpr std::uint64_t most_group_items = 1024;
 constexpr std::uint32_t deepest_group = 64;
 constexpr std::uint64_t most_registers = 255;
-
-GlobalVariable& merge_dynamic_variables(Module& module) {
-  auto* merged = new GlobalVariable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), 0),
-                                    false, GlobalValue::ExternalLinkage, nullptr, "weft_dynamic",
-                                    nullptr, {}, ir::local_space);
-  merged->setAlignment(Align(16));  // Programs cast this memory to any type.
-  for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
-    if (&variable == merged || !ir::is_local_variable(&variable) || !variable.isDeclaration()) {
-      continue;
-    }
-    merged->setAlignment(std::max(*merged->getAlign(), variable.getAlign().valueOrOne()));
-    variable.replaceAllUsesWith(merged);
-    variable.eraseFromParent();
-  }
-  return *merged;
-}
 
 Type* type_in_entry(const Argument& parameter) {
   Type* type = parameter.getType();
@@ -92,7 +77,7 @@ void state_limits(Function& entry, const image::Kernel& kernel) {
 
 void build_entries(Module& module, ArrayRef<image::Kernel> kernels,
                    ArrayRef<image::GpuKernel> symbols) {
-  GlobalVariable& dynamic = merge_dynamic_variables(module);
+  GlobalVariable& dynamic = ir::merge_dynamic_variables(module, "weft_dynamic");
   for (const auto& [kernel, built] : zip_equal(kernels, symbols)) {
     Function& old = *module.getFunction(built.symbol);
     Function& entry = ir::move_to_signature(

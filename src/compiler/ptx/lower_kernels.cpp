@@ -1,15 +1,13 @@
 #include "compiler/ptx/lower_kernels.hpp"
 
-#include <llvm/IR/Verifier.h>
-
 #include <functional>
 
-#include "base/error.hpp"
 #include "compiler/builtins/link_builtins.hpp"
 #include "compiler/builtins/link_textures.hpp"
 #include "compiler/ir/guard_divisions.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/line_tables.hpp"
+#include "compiler/ir/verify.hpp"
 #include "compiler/ptx/address_spaces.hpp"
 #include "compiler/ptx/arithmetic.hpp"
 #include "compiler/ptx/atomics.hpp"
@@ -41,17 +39,6 @@ struct Pass {
   std::function<void(Module&)> run;
   std::optional<Convention> only_for;
 };
-
-/// Broken IR could be compiled to wrong answers without a word.
-void verify(const Module& module) {
-  std::string problems;
-  raw_string_ostream stream(problems);
-  bool has_broken_lines = false;
-  if (verifyModule(module, &stream, &has_broken_lines)) {
-    fail(Cause::internal, "Weft made invalid code for the GPU, which is a bug in Weft:\n{}",
-         problems);
-  }
-}
 
 std::uint64_t library_local_bytes(const Function& entry) {
   std::uint64_t bytes = 0;
@@ -113,7 +100,8 @@ std::vector<image::GpuKernel> lower_kernels(Module& module, const image::Image& 
   }
   // With any fuller kind, the driver would not optimise.
   ir::finish_line_tables(module, DICompileUnit::DebugDirectivesOnly);
-  verify(module);
+  ir::verify_lowered(module, ir::DebugInfo::ignored,
+                     "Weft made invalid code for the GPU, which is a bug in Weft");
   for (image::GpuKernel& kernel : kernels) {
     kernel.library_local_bytes = library_local_bytes(*module.getFunction(kernel.symbol));
   }

@@ -11,6 +11,7 @@
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/walks.hpp"
 #include "compiler/spmd/simplify.hpp"
 
 namespace weft::ptx {
@@ -20,9 +21,7 @@ using namespace llvm;
 namespace {
 
 bool may_have_short_address(const Value* pointer) {
-  SmallVector<const Value*> objects;
-  getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
-  return any_of(objects, [](const Value* object) {
+  return any_of(ir::objects_behind(pointer), [](const Value* object) {
     const unsigned space = object->getType()->getPointerAddressSpace();
     const auto* parameter = dyn_cast<Argument>(object);
     return space == ir::local_space || space == ir::constant_space || isa<AllocaInst>(object) ||

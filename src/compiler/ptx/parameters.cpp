@@ -1,13 +1,13 @@
 #include "compiler/ptx/parameters.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/walks.hpp"
 #include "compiler/ptx/inline_calls.hpp"
 
 namespace weft::ptx {
@@ -44,10 +44,7 @@ void pass_structures_by_address(Function& function) {
 bool is_read_atomically(const Argument& buffer) {
   return any_of(instructions(buffer.getParent()), [&](const Instruction& instruction) {
     if (!isa<LoadInst>(instruction) || !instruction.isAtomic()) return false;
-    SmallVector<const Value*> objects;
-    getUnderlyingObjects(getLoadStorePointerOperand(&instruction), objects, nullptr,
-                         /*MaxLookup=*/0);
-    return is_contained(objects, &buffer);
+    return is_contained(ir::objects_behind(getLoadStorePointerOperand(&instruction)), &buffer);
   });
 }
 

@@ -2,8 +2,8 @@ add_library(weft_compiler_spmd STATIC
   access.cpp
   address_spaces.cpp
   axis.cpp
-  batch_tests.cpp
   batch_trips.cpp
+  batching.cpp
   bind_work_item.cpp
   busy_items.cpp
   callees.cpp

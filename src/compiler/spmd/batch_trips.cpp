@@ -4,7 +4,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-#include "compiler/spmd/batch_tests.hpp"
+#include "compiler/spmd/batching.hpp"
 #include "compiler/spmd/weights.hpp"
 
 namespace weft::spmd {

@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/ir/building.hpp"
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/services.hpp"
 
@@ -76,7 +77,7 @@ Value* read_piece(IRBuilderBase& builder, Value* launch, const CallInst& call) {
       builder.CreateInBoundsPtrAdd(launch, builder.getInt64(offsetof(image::CpuLaunch, piece)));
   LoadInst* word = builder.CreateLoad(call.getType(),
                                       builder.CreateInBoundsPtrAdd(piece, call.getArgOperand(0)));
-  word->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  ir::mark_invariant(*word);
   return word;
 }
 
@@ -113,8 +114,7 @@ void pass_work_item(CallInst& call, const Callees& callees) {
   arguments.truncate(parameter::first_argument);
   append_range(arguments, call.args());
   append_range(arguments, callees.variables);
-  const auto types = map_to_vector(arguments, [](const Value* each) { return each->getType(); });
-  CallInst* bound = IRBuilder<>(&call).CreateCall(FunctionType::get(call.getType(), types, false),
+  CallInst* bound = IRBuilder<>(&call).CreateCall(ir::type_of_call(call.getType(), arguments),
                                                   call.getCalledOperand(), arguments);
   bound->setAttributes(moved_back(call.getAttributes(), call.arg_size(), call.getContext()));
   call.replaceAllUsesWith(bound);
@@ -226,17 +226,6 @@ void bind_work_item(Kernel& kernel) {
         kernel.local.reserve(bytes, std::max(data_layout.getPreferredAlign(variable), Align(4))));
     if (ir::belongs_to_library(*variable)) kernel.library_local_bytes += bytes;
   }
-}
-
-Function* create_like(Function& model, const Twine& name, Type* result,
-                      ArrayRef<Type*> extra_parameters) {
-  SmallVector<Type*, 48> types(model.getFunctionType()->params());
-  append_range(types, extra_parameters);
-  Function* function = Function::Create(FunctionType::get(result, types, false),
-                                        GlobalValue::InternalLinkage, name, model.getParent());
-  function->setAttributes(model.getAttributes());
-  for (auto [from, to] : zip(model.args(), function->args())) to.setName(from.getName());
-  return function;
 }
 
 }  // namespace weft::spmd

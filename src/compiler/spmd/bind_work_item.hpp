@@ -14,8 +14,4 @@ void bind_work_item(Kernel& kernel);
 /// Does the same, before any kernel, for the functions that could not be inlined.
 void bind_callees(Callees& callees);
 
-/// An empty internal function that starts with the parameters of `model`.
-llvm::Function* create_like(llvm::Function& model, const llvm::Twine& name, llvm::Type* result,
-                            llvm::ArrayRef<llvm::Type*> extra_parameters = {});
-
 }  // namespace weft::spmd

@@ -46,8 +46,7 @@ Callees find_callees(Module& module) {
         changed = callees.functions.insert(&function);
         callees.include_pointees |= is_pointee;
         callees.variables.insert_range(local_variables(function));
-        callees.may_suspend |=
-            any_of(instructions(function), [](const auto& each) { return ir::suspends(each); });
+        callees.may_suspend |= ir::may_suspend(function);
       }
     }
   }

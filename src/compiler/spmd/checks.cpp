@@ -1,10 +1,10 @@
 #include "compiler/spmd/checks.hpp"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/ir/building.hpp"
 #include "compiler/spmd/services.hpp"
 #include "image/check_abi.hpp"
 
@@ -27,10 +27,7 @@ const CallInst* call_of(const Value& value, StringRef prefix) {
 
 CallInst* emit_check(IRBuilderBase& builder, const Twine& name, Type* result,
                      ArrayRef<Value*> operands) {
-  const auto types = map_to_vector(operands, [](const Value* each) { return each->getType(); });
-  CallInst* call = builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-                                          name.str(), FunctionType::get(result, types, false)),
-                                      operands);
+  CallInst* call = ir::call_by_name(builder, name.str(), result, operands);
   call->setDoesNotThrow();
   call->addFnAttr(Attribute::WillReturn);
   // The device looks at the memory too, and must find there what earlier stores have left.

@@ -98,8 +98,7 @@ class Slots {
 /// In the order of the schedule, which numbers their sites.
 SmallVector<CallInst*> collectives_in(Function& item) {
   SmallVector<CallInst*> calls;
-  if (none_of(instructions(item), [](const auto& each) { return ir::suspends(each); }))
-    return calls;
+  if (!ir::may_suspend(item)) return calls;
   const Schedule schedule(item);
   for (BasicBlock* block : schedule.blocks()) {
     for (Instruction& instruction : *block) {

@@ -86,9 +86,7 @@ std::optional<Reason> find_split_barrier(const Shapes& shapes) {
 void choose_execution(Kernel& kernel, Optimiser& optimiser) {
   normalise_loops(*kernel.function, optimiser);
   kernel.needs_fibres = find_uncuttable(kernel);
-  const auto waits = [](const Instruction& each) { return ir::suspends(each); };
-  if (kernel.needs_fibres || !kernel.has_warps || none_of(instructions(*kernel.function), waits))
-    return;
+  if (kernel.needs_fibres || !kernel.has_warps || !ir::may_suspend(*kernel.function)) return;
   const Schedule schedule(*kernel.function);
   kernel.needs_fibres = find_split_meeting(Shapes(schedule, Scope::warp));
   if (!kernel.needs_fibres)

@@ -9,8 +9,7 @@ namespace weft::spmd {
 ///
 /// In:  regions with their widenable copies.
 /// Out: in those, scattered accesses that lie side by side have become one of a short vector.
-/// Why: short vectors are moved whole and transposed, which is quicker than a gather for each
-/// field.
+/// Why: short vectors are moved whole and transposed, which is quicker than a gather per field.
 void join_fields(Kernel& kernel, Optimiser& optimiser);
 
 }  // namespace weft::spmd

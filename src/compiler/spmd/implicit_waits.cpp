@@ -15,11 +15,7 @@ namespace {
 /// All who go round a loop with a barrier in it let the rest of their group run anyway.
 bool has_barrier_in_each_trip(const Loop& loop, const DominatorTree& dominators) {
   return any_of(loop.blocks(), [&](const BasicBlock* block) {
-    return dominators.dominates(block, loop.getLoopLatch()) &&
-           any_of(*block, [](const Instruction& each) {
-             const auto intrinsic = ir::intrinsic_called(each);
-             return intrinsic && is_group_collective(*intrinsic);
-           });
+    return dominators.dominates(block, loop.getLoopLatch()) && any_of(*block, ir::is_barrier);
   });
 }
 

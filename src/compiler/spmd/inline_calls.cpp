@@ -92,9 +92,7 @@ void inline_calls(Module& module, Optimiser& optimiser) {
   optimiser.run(module, "globaldce");
 
   inline_bottom_up(module, [&](Function& function) {
-    if (any_of(instructions(function), [](const auto& each) { return ir::suspends(each); })) {
-      drop_restrict(function);
-    }
+    if (ir::may_suspend(function)) drop_restrict(function);
     optimiser.run(function, "sroa,instsimplify,simplifycfg");
     expose_local_variables(function);
     return inlining_pays(function) || uses_work_item(function);

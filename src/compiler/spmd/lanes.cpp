@@ -3,6 +3,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/MDBuilder.h>
 
+#include "compiler/ir/building.hpp"
 #include "compiler/spmd/parts.hpp"
 
 namespace weft::spmd {
@@ -76,10 +77,7 @@ BasicBlock* WideBuilder::new_block(const Twine& name) {
   return BasicBlock::Create(Context, name, BB->getParent(), BB->getNextNode());
 }
 
-AllocaInst* WideBuilder::temporary(Type* type) {
-  BasicBlock& entry = BB->getParent()->getEntryBlock();
-  return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
-}
+AllocaInst* WideBuilder::temporary(Type* type) { return ir::allocate_in(*BB->getParent(), type); }
 
 Value* WideBuilder::usually(Value* condition, function_ref<Value*()> fast,
                             function_ref<Value*()> slow) {

@@ -11,6 +11,7 @@
 #include <map>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/walks.hpp"
 
 namespace weft::spmd {
 
@@ -338,8 +339,7 @@ void look_among_constants(CallInst& query) {
 }
 
 void answer(CallInst& query) {
-  SmallVector<const Value*> objects;
-  getUnderlyingObjects(query.getArgOperand(0), objects, nullptr, /*MaxLookup=*/0);
+  const auto objects = ir::objects_behind(query.getArgOperand(0));
   const auto spaces = map_range(objects, space_of_object);
   if (objects.empty() || !*spaces.begin() || !all_equal(spaces)) return look_among_constants(query);
   query.replaceAllUsesWith(ConstantInt::get(query.getType(), **spaces.begin()));

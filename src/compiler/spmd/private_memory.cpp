@@ -9,6 +9,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "base/error.hpp"
+#include "compiler/ir/building.hpp"
 
 namespace weft::spmd {
 
@@ -108,7 +109,7 @@ void mark_immutable_loads(Function& function) {
   for (Instruction& instruction : instructions(function)) {
     auto* load = dyn_cast<LoadInst>(&instruction);
     if (load && is_immutable(getUnderlyingObject(load->getPointerOperand()))) {
-      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
+      ir::mark_invariant(*load);
     }
   }
 }

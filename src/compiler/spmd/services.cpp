@@ -1,8 +1,7 @@
 #include "compiler/spmd/services.hpp"
 
-#include <llvm/ADT/SmallVectorExtras.h>
-
 #include "base/error.hpp"
+#include "compiler/ir/building.hpp"
 #include "compiler/spmd/parameters.hpp"
 
 namespace weft::spmd {
@@ -46,7 +45,7 @@ Service service_for(ir::Intrinsic intrinsic) {
 Value* read_pointer(IRBuilderBase& builder, Value* record, std::size_t offset) {
   LoadInst* pointer = builder.CreateLoad(
       builder.getPtrTy(), builder.CreateInBoundsPtrAdd(record, builder.getInt64(offset)));
-  pointer->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  ir::mark_invariant(*pointer);
   return pointer;
 }
 
@@ -55,8 +54,7 @@ Value* read_pointer(IRBuilderBase& builder, Value* record, std::size_t offset) {
 CallInst* call_service(IRBuilderBase& builder, Value* launch, Service service, Type* result,
                        ArrayRef<Value*> arguments) {
   Value* table = read_pointer(builder, launch, offsetof(image::CpuLaunch, services));
-  const auto types = map_to_vector(arguments, [](const Value* each) { return each->getType(); });
-  CallInst* call = builder.CreateCall(FunctionType::get(result, types, false),
+  CallInst* call = builder.CreateCall(ir::type_of_call(result, arguments),
                                       read_pointer(builder, table, service.offset), arguments);
   call->addFnAttr(Attribute::get(builder.getContext(), service_attribute, service.name));
   call->setDoesNotThrow();

@@ -7,7 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-#include "compiler/spmd/bind_work_item.hpp"
+#include "compiler/ir/building.hpp"
 #include "compiler/spmd/crossing_values.hpp"
 #include "compiler/spmd/cuts.hpp"
 #include "compiler/spmd/parameters.hpp"
@@ -206,8 +206,8 @@ class Extractor {
       region.inputs.push_back(starts_.size() + index);
       types.push_back(value.definition->getType());
     }
-    region.scalar =
-        create_like(item_, kernel_.info.name + "." + Twine(number), builder_.getVoidTy(), types);
+    region.scalar = ir::create_like(item_, kernel_.info.name + "." + Twine(number),
+                                    builder_.getVoidTy(), types);
     return region;
   }
 

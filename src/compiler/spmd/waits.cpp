@@ -1,11 +1,11 @@
 #include "compiler/spmd/waits.hpp"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/walks.hpp"
 #include "compiler/spmd/checks.hpp"
 #include "compiler/spmd/shapes.hpp"
 
@@ -118,9 +118,7 @@ bool is_volatile_local_access(const Instruction& instruction) {
   if (!isa<LoadInst, StoreInst>(instruction) || !instruction.isVolatile()) return false;
   const Value* address = getLoadStorePointerOperand(&instruction);
   if (address->getType()->getPointerAddressSpace() == ir::local_space) return true;
-  SmallVector<const Value*> objects;
-  getUnderlyingObjects(address, objects, nullptr, /*MaxLookup=*/0);
-  return all_of(objects, ir::is_local_variable);
+  return all_of(ir::objects_behind(address), ir::is_local_variable);
 }
 
 void drop_volatile_on_local_memory(Function& function) {

@@ -7,7 +7,7 @@
 
 #include <set>
 
-#include "compiler/spmd/bind_work_item.hpp"
+#include "compiler/ir/building.hpp"
 #include "compiler/spmd/guards.hpp"
 #include "compiler/spmd/widen_instruction.hpp"
 
@@ -315,7 +315,7 @@ void widen_regions(Kernel& kernel, const Machine& machine) {
 
     if (const unsigned lanes = region.plan.masked_lanes) {
       region.masked =
-          create_like(scalar, name + ".masked", flag, Type::getInt32Ty(scalar.getContext()));
+          ir::create_like(scalar, name + ".masked", flag, Type::getInt32Ty(scalar.getContext()));
       Argument* live_lanes = region.masked->getArg(scalar.arg_size());
       live_lanes->setName("live_lanes");
       Lineariser(shapes, machine, lanes, *region.masked).run(live_lanes);
@@ -323,7 +323,7 @@ void widen_regions(Kernel& kernel, const Machine& machine) {
     }
     if (const unsigned lanes = region.plan.full_lanes) {
       const Shapes coherent(schedule, Scope::vector, find_guards(shapes));
-      region.full = create_like(scalar, name + ".full", flag);
+      region.full = ir::create_like(scalar, name + ".full", flag);
       Lineariser(coherent, machine, lanes, *region.full).run(nullptr);
       kernel.assumptions.add(coherent.assumptions());
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/spmd/widen_memory.hpp"
+#include "compiler/spmd/widening.hpp"
 
 namespace weft::spmd {
 

@@ -12,6 +12,7 @@
 #include "compiler/spmd/votes.hpp"
 #include "compiler/spmd/widen_atomic.hpp"
 #include "compiler/spmd/widen_checks.hpp"
+#include "compiler/spmd/widen_memory.hpp"
 
 namespace weft::spmd {
 

@@ -4,6 +4,7 @@
 
 #include "compiler/frontend/ptx/globals.hpp"
 #include "compiler/frontend/ptx/instructions/table.hpp"
+#include "compiler/ir/building.hpp"
 
 namespace weft::frontend::ptx {
 
@@ -20,11 +21,7 @@ void Body::translate(const Block& block, Scope& scope) {
   }
 }
 
-AllocaInst* Body::allocate(llvm::Type* type) {
-  BasicBlock& entry = function_.getEntryBlock();
-  llvm::IRBuilder<> at_start(&entry, entry.begin());
-  return at_start.CreateAlloca(type);
-}
+AllocaInst* Body::allocate(llvm::Type* type) { return ir::allocate_in(function_, type); }
 
 Symbol Body::allocate(const Variable& variable) {
   AllocaInst* place = allocate(llvm::ArrayType::get(builder.getInt8Ty(), variable.bytes));

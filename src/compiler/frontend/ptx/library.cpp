@@ -11,6 +11,7 @@
 #include "compiler/frontend/ptx/syntax/types.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/link_needed.hpp"
+#include "compiler/ir/walks.hpp"
 
 WEFT_EMBED_FILE(common_instructions, WEFT_INSTRUCTIONS "/common.bc")
 WEFT_EMBED_FILE(matrix_instructions, WEFT_INSTRUCTIONS "/matrices.bc")
@@ -105,11 +106,7 @@ void Library::prepare_named_barriers() {
   for (const char* name : counted_barriers) {
     if (Function* barrier = program_.getFunction(name)) callers.insert(barrier);
   }
-  for (std::size_t next = 0; next < callers.size(); ++next) {
-    for (User* user : callers[next]->users()) {
-      if (auto* call = dyn_cast<CallInst>(user)) callers.insert(call->getFunction());
-    }
-  }
+  ir::add_callers(callers);
   const bool may_any_call = any_of(callers, [](Function* each) { return each->hasAddressTaken(); });
   for (Function& kernel : program_) {
     if (!ir::is_kernel(kernel) || !(may_any_call || callers.contains(&kernel))) continue;

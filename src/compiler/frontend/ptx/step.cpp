@@ -1,10 +1,10 @@
 #include "compiler/frontend/ptx/step.hpp"
 
 #include <fmt/format.h>
-#include <llvm/ADT/SmallVectorExtras.h>
 
 #include "compiler/frontend/ptx/special_registers.hpp"
 #include "compiler/frontend/ptx/syntax/constants.hpp"
+#include "compiler/ir/building.hpp"
 
 namespace weft::frontend::ptx {
 
@@ -212,10 +212,7 @@ Value* Step::help(std::string_view name, llvm::ArrayRef<Value*> arguments) {
 }
 
 Value* Step::builtin(const std::string& symbol, Type* result, llvm::ArrayRef<Value*> arguments) {
-  const auto types = map_to_vector(arguments, [](const Value* each) { return each->getType(); });
-  return builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-                                symbol, llvm::FunctionType::get(result, types, false)),
-                            arguments);
+  return ir::call_by_name(builder, symbol, result, arguments);
 }
 
 std::string Step::spelling() const {

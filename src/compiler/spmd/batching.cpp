@@ -1,4 +1,4 @@
-#include "compiler/spmd/batch_tests.hpp"
+#include "compiler/spmd/batching.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
