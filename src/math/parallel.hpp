@@ -28,4 +28,18 @@ unsigned threads_for(Time time);
 void parallel_for(std::int64_t units, Time time,
                   const std::function<void(std::int64_t first, std::int64_t count)>& run);
 
+/// The same, a unit at a time.
+template <class Visit>
+void parallel_for_each(std::int64_t units, Time time, const Visit& visit) {
+  if (units == 1) {  // Small calls are spared a std::function.
+    visit(0);
+    return;
+  }
+  parallel_for(units, time, [&](std::int64_t first, std::int64_t count) {
+    for (std::int64_t unit = first; unit < first + count; ++unit) {
+      visit(unit);
+    }
+  });
+}
+
 }  // namespace weft::math

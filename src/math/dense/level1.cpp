@@ -35,7 +35,7 @@ void for_each_block(const Run& run, Vector<T> output, Others... others) {
   // With a step of 0, every block writes the same element.
   const bool is_shareable = output.step != 0 && ((others.step != 0) && ...);
   const Time time = time_of_pass<T>(is_shareable ? output.size * (1.0 + sizeof...(others)) : 0);
-  for_each_part(blocks_in(output.size), time, [&](Index block) {
+  parallel_for_each(blocks_in(output.size), time, [&](Index block) {
     const Range range = block_of(output.size, block);
     run(part(output, range), part(others, range)...);
   });
@@ -66,8 +66,8 @@ Result reduce(Index size, Result start, const Measure& measure, Combine combine 
     return size > 0 ? combine(start, Result(measure(Range{0, size}))) : start;
   }
   std::vector<Result> found(blocks_in(size));
-  for_each_part(std::ssize(found), time_of_pass<T>(size),
-                [&](Index block) { found[block] = measure(block_of(size, block)); });
+  parallel_for_each(std::ssize(found), time_of_pass<T>(size),
+                    [&](Index block) { found[block] = measure(block_of(size, block)); });
   return std::accumulate(found.begin(), found.end(), start, combine);
 }
 

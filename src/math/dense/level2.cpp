@@ -84,7 +84,7 @@ template <class T, class Visit>
 void share_columns(const Band<T>& a, const Visit& visit) {
   const Time time = time_of_pass<T>(a.elements());
   const Index parts = threads_for(time);
-  for_each_part(parts, time, [&](Index part) {
+  parallel_for_each(parts, time, [&](Index part) {
     const Range columns = share_of_columns(a, part, parts);
     for (Index column = columns.first; column < columns.end(); ++column) {
       visit(column);
@@ -107,7 +107,7 @@ template <class T, class Add>
 void sum_columns(T alpha, const Band<const T>& a, Vector<T> y, const Add& add_column) {
   const Time time = time_of_pass<T>(a.elements());
   std::vector<Window<T>> windows(threads_for(time));
-  for_each_part(std::ssize(windows), time, [&](Index part) {
+  parallel_for_each(std::ssize(windows), time, [&](Index part) {
     const Range columns = share_of_columns(a, part, std::ssize(windows));
     Window<T>& window = windows[part];
     window.first = a.first_row(columns.first);

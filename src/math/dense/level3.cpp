@@ -82,7 +82,7 @@ void deep_gemm(Op op_a, Op op_b, T alpha, Matrix<const T> a, Matrix<const T> b, 
     return part == 0 ? c
                      : Matrix<T>{&sums[(part - 1) * c.rows * c.columns], c.rows, c.columns, c.rows};
   };
-  for_each_part(parts, time, [&](Index part) {
+  parallel_for_each(parts, time, [&](Index part) {
     const Range depth = share_of(depth_of(op_a, a), part, parts);
     lone_gemm(op_a, op_b, alpha, columns_of(op_a, a, depth), rows_of(op_b, b, depth),
               part == 0 ? beta : T(1), result_of(part));
@@ -154,7 +154,7 @@ struct TriangleProduct {
   void share(const Square& make_square) const {
     const Time time = time_of_product<T>(c.rows, c.rows, depth_of(op_a, a)) / 2;
     const Index parts = threads_for(time);
-    for_each_part(parts, time, [&](Index part) {
+    parallel_for_each(parts, time, [&](Index part) {
       if (const Range columns = share_of_triangle(fill, c.rows, part, parts); columns.count > 0) {
         make_square(columns);
         beside(columns, {0, c.rows});

@@ -1,12 +1,10 @@
 #include "math/dense/matmul.hpp"
 
 #include <array>
-#include <bit>
-#include <limits>
 #include <memory>
-#include <numbers>
 #include <optional>
 
+#include "math/dense/gelu.hpp"
 #include "math/dense/level3.hpp"
 #include "math/dense/sharing.hpp"
 
@@ -46,7 +44,7 @@ std::optional<GemmInput<T>> in_place(const Operand& x) {
   const auto is_stride = [](Index step, Index length) {
     return step >= std::max<Index>(length, 1) && step <= longest_side;
   };
-  if (x.format != format_of<T>) {
+  if (x.type != type_of<T>) {
     return std::nullopt;
   }
   if (x.row_step == 1 && is_stride(x.column_step, x.rows) && !conjugates) {
@@ -97,39 +95,6 @@ T value_of(const Factor& factor) {
 }
 
 bool is_zero(const Factor& factor) { return factor.rows.data == nullptr && factor.value == 0.0; }
-
-double exponential(double x) { return std::exp(x); }
-
-/// Unlike std::exp it vectorises. It is within two units in the last place, and overflows early.
-float exponential(float x) {
-  constexpr float rounder = 0x1.8p23F;  // A sum with this has the integer in its low bits.
-  const float bounded = std::min(std::max(x, -87.0F), 88.0F);
-  const float shifted = bounded * std::numbers::log2e_v<float> + rounder;
-  const float twos = shifted - rounder;
-  // ln 2 is in two parts, so that the first product is exact.
-  const float rest = bounded - twos * 0.693359375F + twos * 2.12194440e-4F;
-  float series = 1.0F / 5040;
-  for (const float coefficient : {1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F}) {
-    series = series * rest + coefficient;
-  }
-  const auto power = std::bit_cast<float>((std::bit_cast<std::uint32_t>(shifted) + 127) << 23);
-  return x > 88 ? std::numeric_limits<float>::infinity() : series * power;
-}
-
-/// GELU is x times this gate, which equals (1 + tanh(u)) / 2 and costs less.
-template <class T>
-struct Gelu {
-  static constexpr T linear = 2 * std::numbers::sqrt2_v<T> * std::numbers::inv_sqrtpi_v<T>;
-  static constexpr T cubic = linear * T(0.044715);
-
-  static T gate(T x) { return 1 / (1 + exponential(-x * (linear + cubic * x * x))); }
-
-  static T slope(T x) {
-    const T open = gate(x);
-    const T change = open * (1 - open);
-    return change == 0 ? open : open + change * x * (linear + 3 * cubic * x * x);
-  }
-};
 
 /// Some rows of one column.
 template <class T>
@@ -224,7 +189,7 @@ class TileMaker {
   void make(Range rows, Range columns) {
     const Matrix<T> tile = sums_.matrix(rows.count, columns.count);
     const bool multiplies = matmul_.a.columns > 0 && !is_zero(matmul_.alpha);
-    const bool sums_halves = matmul_.arithmetic == Format::f16;
+    const bool sums_halves = matmul_.arithmetic == Type::f16;
     if (!multiplies || sums_halves) {
       std::fill_n(tile.data, rows.count * columns.count, T(0));
     }
@@ -281,7 +246,7 @@ class TileMaker {
 template <class T>
 bool run_as_gemm(const Matmul& matmul) {
   const auto& [arithmetic, alpha, a, b, beta, c, d, epilogue] = matmul;
-  const bool c_is_d = c.data == d.data && c.format == d.format && c.row_step == d.row_step &&
+  const bool c_is_d = c.data == d.data && c.type == d.type && c.row_step == d.row_step &&
                       c.column_step == d.column_step;
   if (alpha.rows.data != nullptr || beta.rows.data != nullptr || epilogue.bias.data != nullptr ||
       epilogue.activation != Activation::none || !(c_is_d || is_zero(beta))) {

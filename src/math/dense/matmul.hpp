@@ -32,10 +32,10 @@ struct Epilogue {
   Operand sums;  ///< A column.
 };
 
-/// d = epilogue(alpha a b + beta c), in mixed formats. It goes tile by tile, so that its memory is
-/// bounded, and each result is rounded to the format of d only once.
+/// d = epilogue(alpha a b + beta c), in mixed types. It goes tile by tile, so that its memory is
+/// bounded, and each result is rounded to the type of d only once.
 struct Matmul {
-  Format arithmetic;  ///< One of the types of BLAS, or f16, which is slow.
+  Type arithmetic;  ///< One of the types of BLAS, or f16, which is slow.
   Factor alpha;
   Operand a;
   Operand b;

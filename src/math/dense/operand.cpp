@@ -80,7 +80,7 @@ Vector<Stored> column_of(const Operand& operand, Index column) {
 
 template <class T>
 void load(const Operand& from, Matrix<T> to) {
-  with_type(from.format, [&]<class Stored>(Stored) {
+  with_type(from.type, [&]<class Stored>(Stored) {
     for (Index j = 0; j < to.columns; ++j) {
       convert_all(column_of<const Stored>(from, j), to.column(j), from.is_conjugated);
     }
@@ -89,7 +89,7 @@ void load(const Operand& from, Matrix<T> to) {
 
 template <class T>
 void store(Matrix<const T> from, const Operand& to) {
-  with_type(to.format, [&]<class Stored>(Stored) {
+  with_type(to.type, [&]<class Stored>(Stored) {
     for (Index j = 0; j < from.columns; ++j) {
       convert_all(from.column(j), column_of<Stored>(to, j), to.is_conjugated);
     }

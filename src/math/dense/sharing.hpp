@@ -47,24 +47,11 @@ inline Range share_of_triangle(Fill fill, Index size, Index part, Index parts) {
   return {cut(part), cut(part + 1) - cut(part)};
 }
 
-template <class Run>
-void for_each_part(Index parts, Time time, const Run& run) {
-  if (parts == 1) {
-    run(0);
-    return;
-  }
-  parallel_for(parts, time, [&](Index first, Index count) {
-    for (Index part = first; part < first + count; ++part) {
-      run(part);
-    }
-  });
-}
-
 /// Gives each thread one Range of `size`.
 template <class Run>
 void share_range(Index size, Time time, const Run& run) {
   const Index parts = std::min<Index>(threads_for(time), (size + grain - 1) / grain);
-  for_each_part(parts, time, [&](Index part) { run(share_of(size, part, parts)); });
+  parallel_for_each(parts, time, [&](Index part) { run(share_of(size, part, parts)); });
 }
 
 /// Gives each thread the rows and columns of one block. The blocks are as square as can be, since
@@ -79,7 +66,7 @@ void share_blocks(Index rows, Index columns, Time time, const Run& run) {
       down = other;
     }
   }
-  for_each_part(threads, time, [&](Index part) {
+  parallel_for_each(threads, time, [&](Index part) {
     const Range height = share_of(rows, part % down, down);
     const Range width = share_of(columns, part / down, threads / down);
     if (height.count > 0 && width.count > 0) {
@@ -94,7 +81,7 @@ template <class Run>
 void share_batch(Index count, Time each, const Run& run) {
   const Index threads = threads_for(each * count);
   if (count % threads == 0 || count >= 8 * threads || threads_for(each) < threads) {
-    for_each_part(count, each * count, run);
+    parallel_for_each(count, each * count, run);
     return;
   }
   for (Index item = 0; item < count; ++item) {

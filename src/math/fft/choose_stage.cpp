@@ -32,12 +32,10 @@ class LoopStage final : public Stage<Real> {
       : shape_(shape), shared_time_(shares_turns ? shape.time() : Time()), body_(std::move(body)) {}
 
   void run(Real* in, Real* out) const override {
-    parallel_for(volume(shape_.loops), shared_time_, [&](std::int64_t first, std::int64_t count) {
-      for (std::int64_t turn = first; turn < first + count; ++turn) {
-        const Offsets start = offsets_of(shape_.loops, turn);
-        body_->run(in + start.in * input_width(shape_.kind),
-                   out + start.out * output_width(shape_.kind));
-      }
+    parallel_for_each(volume(shape_.loops), shared_time_, [&](std::int64_t turn) {
+      const Offsets start = offsets_of(shape_.loops, turn);
+      body_->run(in + start.in * input_width(shape_.kind),
+                 out + start.out * output_width(shape_.kind));
     });
   }
 

@@ -21,11 +21,7 @@ Real* as_reals(std::complex<Real>* numbers) {
 /// These share out a light loop over complex numbers.
 template <class Body>
 void share_indices(std::int64_t count, Body body) {
-  parallel_for(count, time_of_bytes(16.0 * count), [&](std::int64_t first, std::int64_t length) {
-    for (std::int64_t index = first; index < first + length; ++index) {
-      body(index);
-    }
-  });
+  parallel_for_each(count, time_of_bytes(16.0 * count), body);
 }
 
 template <class Real, class Body>

@@ -89,13 +89,11 @@ class DirectStage final : public Stage<Real> {
         finish_(std::move(finish)) {}
 
   void run(Real* in, Real* out) const override {
-    parallel_for(tiles_.count(), tiles_.time(), [&](std::int64_t first, std::int64_t count) {
-      for (std::int64_t index = first; index < first + count; ++index) {
-        const auto [start, first_lane, lanes] = tiles_[index];
-        kernels_.run(lanes, in + start.in, out + start.out);
-        for (std::int64_t lane = 0; finish_ && lane < lanes; ++lane) {
-          finish_(as_complex(out + start.out) + lane * tiles_.lane().out, first_lane + lane);
-        }
+    parallel_for_each(tiles_.count(), tiles_.time(), [&](std::int64_t index) {
+      const auto [start, first_lane, lanes] = tiles_[index];
+      kernels_.run(lanes, in + start.in, out + start.out);
+      for (std::int64_t lane = 0; finish_ && lane < lanes; ++lane) {
+        finish_(as_complex(out + start.out) + lane * tiles_.lane().out, first_lane + lane);
       }
     });
   }

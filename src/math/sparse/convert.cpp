@@ -10,7 +10,7 @@ namespace weft::math::sparse {
 namespace {
 
 void permute(const SparseMatrix& from, std::span<const std::int64_t> sources, void* to) {
-  with_element(from.type, [&]<class T>(T) {
+  with_type(from.type, [&]<class T>(T) {
     std::ranges::transform(sources, static_cast<T*>(to), [&](std::int64_t source) {
       return static_cast<const T*>(from.values)[source];
     });
@@ -28,7 +28,7 @@ void write(std::span<const std::int64_t> from, int base, Indices to) {
 template <class Visit>
 void for_each_nonzero(const DenseMatrix& from, const Pattern& to, Visit visit) {
   const DenseMatrix lines = to.lies_by_rows() ? from : from.transposed();
-  with_element(from.type, [&]<class T>(T) {
+  with_type(from.type, [&]<class T>(T) {
     for (std::int64_t major = 0; major < lines.rows; ++major) {
       for (std::int64_t minor = 0; minor < lines.columns; ++minor) {
         if (const T& value = lines.at<T>(major, minor); convert<Number>(value) != Number{}) {
@@ -126,7 +126,7 @@ void to_dense(const SparseMatrix& from, const DenseMatrix& to) {
   for (std::int64_t line = 0; line < lines.columns; ++line) {
     std::memset(lines.columns_from(line).values, 0, lines.rows * size);
   }
-  with_element(to.type, [&]<class T>(T) {
+  with_type(to.type, [&]<class T>(T) {
     for_each_entry(from, [&](std::int64_t row, std::int64_t column, std::int64_t entry) {
       to.at<T>(row, column) = static_cast<const T*>(from.values)[entry];
     });
@@ -161,7 +161,7 @@ void from_dense(const DenseMatrix& from, const SparseMatrix& to) {
 }
 
 void gather(const DenseMatrix& from, const SparseMatrix& to) {
-  with_element(to.type, [&]<class T>(T) {
+  with_type(to.type, [&]<class T>(T) {
     for_each_entry(to, [&](std::int64_t index, std::int64_t, std::int64_t entry) {
       static_cast<T*>(to.values)[entry] = from.at<T>(index, 0);
     });
@@ -169,7 +169,7 @@ void gather(const DenseMatrix& from, const SparseMatrix& to) {
 }
 
 void scatter(const SparseMatrix& from, const DenseMatrix& to) {
-  with_element(to.type, [&]<class T>(T) {
+  with_type(to.type, [&]<class T>(T) {
     for_each_entry(from, [&](std::int64_t index, std::int64_t, std::int64_t entry) {
       to.at<T>(index, 0) = static_cast<const T*>(from.values)[entry];
     });

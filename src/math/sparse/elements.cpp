@@ -23,16 +23,9 @@ void copy_run(const void* from, std::int64_t from_stride, void* to, std::int64_t
 
 }  // namespace
 
-std::int64_t size_of(Type type) {
-  std::int64_t size = 0;
-  with_element(type, [&]<class T>(T) { size = sizeof(T); });
-  return size;
-}
-
 Number load(Type type, const void* value) {
-  Number number;
-  with_element(type, [&]<class T>(T) { number = convert<Number>(*static_cast<const T*>(value)); });
-  return number;
+  return with_type(type,
+                   [&]<class T>(T) { return convert<Number>(*static_cast<const T*>(value)); });
 }
 
 void copy(const DenseMatrix& from, const DenseMatrix& to) {
@@ -44,8 +37,8 @@ void copy(const DenseMatrix& from, const DenseMatrix& to) {
     return;
   }
   decltype(&copy_run<float, float>) run = nullptr;
-  with_element(from.type, [&]<class From>(From) {
-    with_element(to.type, [&]<class To>(To) { run = copy_run<To, From>; });
+  with_type(from.type, [&]<class From>(From) {
+    with_type(to.type, [&]<class To>(To) { run = copy_run<To, From>; });
   });
   const std::int64_t from_size = size_of(from.type);
   const std::int64_t to_size = size_of(to.type);

@@ -5,7 +5,6 @@
 
 #include "base/error.hpp"
 #include "math/complex.hpp"
-#include "math/short_floats.hpp"
 #include "math/sparse/array.hpp"
 #include "math/sparse/matrix.hpp"
 
@@ -16,33 +15,16 @@ namespace weft::math::sparse {
 template <class Use>
 void with_field(Type type, Use use) {
   switch (type) {
-    case Type::real32:
+    case Type::f32:
       return use(float{});
-    case Type::real64:
+    case Type::f64:
       return use(double{});
-    case Type::complex32:
+    case Type::c32:
       return use(std::complex<float>{});
-    case Type::complex64:
+    case Type::c64:
       return use(std::complex<double>{});
     default:
       fail(Cause::internal, "a sparse routine was given a type that it cannot compute in");
-  }
-}
-
-/// The same for any type.
-template <class Use>
-void with_element(Type type, Use use) {
-  switch (type) {
-    case Type::int8:
-      return use(std::int8_t{});
-    case Type::int32:
-      return use(std::int32_t{});
-    case Type::half:
-      return use(Half{});
-    case Type::bfloat16:
-      return use(Bfloat{});
-    default:
-      return with_field(type, use);
   }
 }
 

@@ -4,21 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "math/type.hpp"
+
 /// Views of an application's matrices. They own nothing, and are copied into commands.
 namespace weft::math::sparse {
-
-enum class Type : std::uint8_t {
-  int8,
-  int32,
-  half,
-  bfloat16,
-  real32,
-  real64,
-  complex32,
-  complex64,
-};
-
-std::int64_t size_of(Type type);
 
 /// It holds a value of any type exactly.
 using Number = std::complex<double>;
@@ -87,7 +76,7 @@ inline Pattern diagonal_of(std::int64_t size, std::int64_t entries, Indices indi
 
 struct SparseMatrix : Pattern {
   void* values = nullptr;
-  Type type = Type::real32;
+  Type type = Type::f32;
   bool is_conjugated = false;
 
   [[nodiscard]] SparseMatrix transposed() const {
@@ -100,7 +89,7 @@ struct SparseMatrix : Pattern {
 /// A vector is a matrix of one column. Strides count elements.
 struct DenseMatrix {
   void* values = nullptr;
-  Type type = Type::real32;
+  Type type = Type::f32;
   std::int64_t rows = 0;
   std::int64_t columns = 1;
   std::int64_t row_stride = 1;

@@ -190,7 +190,7 @@ void multiply(Type compute, Number alpha, const SparseMatrix& a, const DenseMatr
   }
   const SparseMatrix& left = sorted ? sorted->view() : a;
   update_as(compute, c, [&](const DenseMatrix& result) {
-    if (compute == Type::int32) {  // Unsigned, so that sums wrap round.
+    if (compute == Type::i32) {  // Unsigned, so that sums wrap round.
       multiply_in<std::uint32_t>(convert<std::int32_t>(alpha), left, b, convert<std::int32_t>(beta),
                                  result);
       return;

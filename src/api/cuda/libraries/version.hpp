@@ -8,6 +8,11 @@
 
 namespace weft::cuda::library {
 
+template <int Version>
+void get_version(int* version) {
+  out(version, "the place for the version") = Version;
+}
+
 /// The GetProperty of a library that has this version.
 template <int Major, int Minor, int Patch>
 void get_property(libraryPropertyType property, int* value) {

@@ -8,25 +8,6 @@
 namespace weft::cuda::blas {
 namespace {
 
-using dense::Format;
-
-struct Type {
-  cudaDataType type;
-  Format format;
-  const char* name;
-};
-
-constexpr std::array<Type, 8> types{{
-    {CUDA_R_32F, Format::f32, "CUDA_R_32F"},
-    {CUDA_R_64F, Format::f64, "CUDA_R_64F"},
-    {CUDA_C_32F, Format::c32, "CUDA_C_32F"},
-    {CUDA_C_64F, Format::c64, "CUDA_C_64F"},
-    {CUDA_R_16F, Format::f16, "CUDA_R_16F"},
-    {CUDA_R_16BF, Format::bf16, "CUDA_R_16BF"},
-    {CUDA_R_8I, Format::i8, "CUDA_R_8I"},
-    {CUDA_R_32I, Format::i32, "CUDA_R_32I"},
-}};
-
 /// Checks the memory from the lowest to the highest element of `count` matrices.
 void require_span(const dense::Operand& first, Index count, Index stride, const char* name) {
   if (first.rows == 0 || first.columns == 0 || count == 0) {
@@ -40,7 +21,7 @@ void require_span(const dense::Operand& first, Index count, Index stride, const 
   for (const double reach : reaches) {
     (reach < 0 ? before : after) += std::abs(reach);
   }
-  const Index bytes = bytes_of(first.format);
+  const Index bytes = size_of(first.type);
   require(before + after < 0x1p58, invalid_value, "{} spans {} elements, which no memory holds",
           name, before + after);
   const std::uintptr_t lowest =
@@ -51,7 +32,7 @@ void require_span(const dense::Operand& first, Index count, Index stride, const 
 /// Programs make a batch of two matrices that were allocated apart, with their distance as stride.
 bool leads_to_an_allocation(const dense::Operand& first, Index stride) {
   const std::uintptr_t second = reinterpret_cast<std::uintptr_t>(first.data) +
-                                static_cast<std::uintptr_t>(stride) * bytes_of(first.format);
+                                static_cast<std::uintptr_t>(stride) * size_of(first.type);
   return std::abs(static_cast<double>(stride)) < 0x1p58 &&
          core::AddressTable::instance().find_allocation(reinterpret_cast<void*>(second)) != nullptr;
 }
@@ -79,16 +60,14 @@ dense::Diagonal checked(cublasDiagType_t diagonal) {
   return static_cast<dense::Diagonal>(diagonal);
 }
 
-Format format_of(cudaDataType type) {
-  const auto* const found = std::ranges::find(types, type, &Type::type);
-  require(found != types.end(), not_supported,
+Type type_from(cudaDataType type) {
+  const auto* const found = library::find_data_type(type);
+  require(found != nullptr, not_supported,
           "data type {} is not supported on the CPU, which has floats of 16, 32 and 64 bits, "
           "complex ones of 32 and 64, and signed integers of 8 and 32",
           static_cast<int>(type));
-  return found->format;
+  return found->ours;
 }
-
-const char* name_of(Format format) { return std::ranges::find(types, format, &Type::format)->name; }
 
 void require_count(Index count, const char* name) {
   require(count >= 0, invalid_value, "{} is {}, and must not be negative", name, count);
@@ -131,7 +110,7 @@ dense::Operand Series::operator[](Index item) const {
     return result;
   }
   if (!is_list) {
-    result.data = static_cast<std::byte*>(first.data) + item * stride * bytes_of(first.format);
+    result.data = static_cast<std::byte*>(first.data) + item * stride * size_of(first.type);
     return result;
   }
   // The pointers are to the lowest elements, which for a vector may be the last.

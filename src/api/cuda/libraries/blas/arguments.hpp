@@ -1,18 +1,21 @@
 #pragma once
 
-#include "api/cuda/libraries/blas/blas.hpp"
+#include "api/cuda/libraries/blas/cublas.hpp"
+#include "api/cuda/libraries/data_types.hpp"
 #include "math/dense/operand.hpp"
 
 /// Checks of the arguments that many routines share, which return them as the math layer's.
 namespace weft::cuda::blas {
+
+using library::name_of;
+using math::Type;
 
 dense::Op checked(cublasOperation_t op);
 dense::Fill checked(cublasFillMode_t fill);
 dense::Side checked(cublasSideMode_t side);
 dense::Diagonal checked(cublasDiagType_t diagonal);
 
-dense::Format format_of(cudaDataType type);
-const char* name_of(dense::Format format);
+Type type_from(cudaDataType type);
 
 void require_count(Index count, const char* name);
 /// For the side of a matrix, which must also suit OpenBLAS.

@@ -1,6 +1,6 @@
 // Handles, their settings, and what the libraries say of themselves.
 
-#include "api/cuda/libraries/blas/blas.hpp"
+#include "api/cuda/libraries/blas/cublas.hpp"
 #include "api/cuda/libraries/version.hpp"
 
 namespace weft::cuda::blas {
@@ -37,14 +37,6 @@ StatusText text_of(cublasStatus_t status) {
   return {"<unknown>", "unknown status"};
 }
 
-template <class T>
-void create(typename T::Handle* handle) {
-  auto& place = out(handle, "the place for the handle");
-  int device = 0;
-  library::check(cudaGetDevice(&device));
-  place = publish(std::make_shared<T>());
-}
-
 /// NVIDIA documents the wait, so programs may rely on it. A fault is no reason to keep the handle.
 template <class T>
 void destroy(typename T::Handle handle) {
@@ -53,7 +45,7 @@ void destroy(typename T::Handle handle) {
 }
 
 void get_version(cublasHandle_t /*may be null*/, int* version) {
-  out(version, "the place for the version") = CUBLAS_VERSION;
+  library::get_version<CUBLAS_VERSION>(version);
 }
 
 constexpr auto get_property =
@@ -63,10 +55,6 @@ template <class Value, Value Context::* Setting>
 void get(cublasHandle_t handle, Value* value) {
   const Context& context = unwrap<Context>(handle);
   out(value, "the place for the setting") = context.*Setting;
-}
-
-void set_stream(cublasHandle_t handle, cudaStream_t stream) {
-  unwrap<Context>(handle).stream = stream;
 }
 
 void set_pointer_mode(cublasHandle_t handle, cublasPointerMode_t mode) {
@@ -119,25 +107,26 @@ void require_live(cublasLtHandle_t handle) {
   }
 }
 
-WEFT_ENTRY(Blas, host, cublasCreate_v2, 1, create<Context>)
-WEFT_ENTRY(Blas, destroy, cublasDestroy_v2, 1, destroy<Context>)
-WEFT_ENTRY(Blas, host, cublasGetVersion_v2, 2, get_version)
-WEFT_ENTRY(Blas, host, cublasGetProperty, 2, get_property)
-WEFT_ENTRY(Blas, set_stream, cublasSetStream_v2, 2, set_stream)
-WEFT_ENTRY(Blas, get_stream, cublasGetStream_v2, 2, get<cudaStream_t, &Context::stream>)
-WEFT_ENTRY(Blas, host, cublasSetPointerMode_v2, 2, set_pointer_mode)
-WEFT_ENTRY(Blas, host, cublasGetPointerMode_v2, 2, get<cublasPointerMode_t, &Context::pointer_mode>)
-WEFT_ENTRY(Blas, host, cublasSetAtomicsMode, 2, set_atomics_mode)
-WEFT_ENTRY(Blas, host, cublasGetAtomicsMode, 2, get<cublasAtomicsMode_t, &Context::atomics_mode>)
-WEFT_ENTRY(Blas, host, cublasSetMathMode, 2, set_math_mode)
-WEFT_ENTRY(Blas, host, cublasGetMathMode, 2, get<cublasMath_t, &Context::math_mode>)
-WEFT_ENTRY(Blas, host, cublasSetSmCountTarget, 2, set_multiprocessors)
-WEFT_ENTRY(Blas, host, cublasGetSmCountTarget, 2, get<int, &Context::multiprocessors>)
-WEFT_ENTRY(Blas, host, cublasSetWorkspace_v2, 3, set_workspace)
+WEFT_ENTRY(Cublas, host, cublasCreate_v2, 1, library::create_on_device<Context>)
+WEFT_ENTRY(Cublas, destroy, cublasDestroy_v2, 1, destroy<Context>)
+WEFT_ENTRY(Cublas, host, cublasGetVersion_v2, 2, get_version)
+WEFT_ENTRY(Cublas, host, cublasGetProperty, 2, get_property)
+WEFT_ENTRY(Cublas, set_stream, cublasSetStream_v2, 2, library::set_stream<Context>)
+WEFT_ENTRY(Cublas, get_stream, cublasGetStream_v2, 2, get<cudaStream_t, &Context::stream>)
+WEFT_ENTRY(Cublas, host, cublasSetPointerMode_v2, 2, set_pointer_mode)
+WEFT_ENTRY(Cublas, host, cublasGetPointerMode_v2, 2,
+           get<cublasPointerMode_t, &Context::pointer_mode>)
+WEFT_ENTRY(Cublas, host, cublasSetAtomicsMode, 2, set_atomics_mode)
+WEFT_ENTRY(Cublas, host, cublasGetAtomicsMode, 2, get<cublasAtomicsMode_t, &Context::atomics_mode>)
+WEFT_ENTRY(Cublas, host, cublasSetMathMode, 2, set_math_mode)
+WEFT_ENTRY(Cublas, host, cublasGetMathMode, 2, get<cublasMath_t, &Context::math_mode>)
+WEFT_ENTRY(Cublas, host, cublasSetSmCountTarget, 2, set_multiprocessors)
+WEFT_ENTRY(Cublas, host, cublasGetSmCountTarget, 2, get<int, &Context::multiprocessors>)
+WEFT_ENTRY(Cublas, host, cublasSetWorkspace_v2, 3, set_workspace)
 
-WEFT_ENTRY(BlasLt, host, cublasLtCreate, 1, create<LtContext>)
-WEFT_ENTRY(BlasLt, host, cublasLtDestroy, 1, destroy<LtContext>)
-WEFT_ENTRY(BlasLt, host, cublasLtGetProperty, 2, get_property)
+WEFT_ENTRY(CublasLt, host, cublasLtCreate, 1, library::create_on_device<LtContext>)
+WEFT_ENTRY(CublasLt, host, cublasLtDestroy, 1, destroy<LtContext>)
+WEFT_ENTRY(CublasLt, host, cublasLtGetProperty, 2, get_property)
 
 extern "C" {
 const char* cublasGetStatusName(cublasStatus_t status) { return text_of(status).name; }

@@ -56,11 +56,11 @@ void copy_matrix(Index rows, Index columns, Index element_bytes, const void* fro
 
 }  // namespace
 
-#define WEFT_COPIES(Way, width)                                                         \
-  WEFT_ENTRY(Blas, own, cublas##Way##Vector##width, 6, +copy_vector<>)                  \
-  WEFT_ENTRY(Blas, own, cublas##Way##VectorAsync##width, 7, +copy_vector<cudaStream_t>) \
-  WEFT_ENTRY(Blas, own, cublas##Way##Matrix##width, 7, +copy_matrix<>)                  \
-  WEFT_ENTRY(Blas, own, cublas##Way##MatrixAsync##width, 8, +copy_matrix<cudaStream_t>)
+#define WEFT_COPIES(Way, width)                                                           \
+  WEFT_ENTRY(Cublas, own, cublas##Way##Vector##width, 6, +copy_vector<>)                  \
+  WEFT_ENTRY(Cublas, own, cublas##Way##VectorAsync##width, 7, +copy_vector<cudaStream_t>) \
+  WEFT_ENTRY(Cublas, own, cublas##Way##Matrix##width, 7, +copy_matrix<>)                  \
+  WEFT_ENTRY(Cublas, own, cublas##Way##MatrixAsync##width, 8, +copy_matrix<cudaStream_t>)
 
 WEFT_COPIES(Set, )
 WEFT_COPIES(Get, )

@@ -21,7 +21,7 @@ struct Array {
       std::swap(rows, columns);
     }
     require_stride(ld, rows, name);
-    const dense::Operand stored{const_cast<void*>(data), format_of(type), rows, columns, 1, ld};
+    const dense::Operand stored{const_cast<void*>(data), type_from(type), rows, columns, 1, ld};
     return {stored.with(op), stride, is_list, name};
   }
 
@@ -30,7 +30,7 @@ struct Array {
     require_step(ld, name);
     require(ld >= -dense::longest_side && ld <= dense::longest_side, not_supported,
             "the step of {} is {}, and the CPU's limit is {}", name, ld, dense::longest_side);
-    dense::Operand first{const_cast<void*>(data), format_of(type), size, 1, ld, size};
+    dense::Operand first{const_cast<void*>(data), type_from(type), size, 1, ld, size};
     if (ld < 0 && !is_list && data != nullptr && size > 0) {
       first.data = first.block(1 - size, 0, 0, 0).data;
     }
@@ -41,10 +41,10 @@ struct Array {
 void multiply(const Context& context, cublasComputeType_t compute, const void* alpha,
               const Series& a, const Series& b, const void* beta, const Series& c, Index count) {
   require_count(count, "the batch's count");
-  require(c.first.format != dense::Format::i8, not_supported,
+  require(c.first.type != Type::i8, not_supported,
           "only cublasLtMatmul gives results of CUDA_R_8I");
   const auto [arithmetic, factors] =
-      precision_of(compute, a.first.format, b.first.format, c.first.format);
+      precision_of(compute, a.first.type, b.first.type, c.first.type);
   const bool is_on_device = context.has_device_pointers();
   enqueue_products(context.stream, {arithmetic,
                                     count,
@@ -125,8 +125,8 @@ void gemm_single_ex(cublasHandle_t handle, cublasOperation_t op_a, cublasOperati
                     Index lda, const void* b, cudaDataType b_type, Index ldb, const void* beta,
                     void* c, cudaDataType c_type, Index ldc) {
   require((c_type == CUDA_C_32F) == (Factors == CUDA_C_32F), not_supported,
-          "C is {}, which does not go with factors of {}", name_of(format_of(c_type)),
-          name_of(format_of(Factors)));
+          "C is {}, which does not go with factors of {}", name_of(type_from(c_type)),
+          name_of(type_from(Factors)));
   any_gemm(handle, op_a, op_b, m, n, k, alpha, {a, a_type, lda}, {b, b_type, ldb}, beta,
            {c, c_type, ldc}, 1, CUBLAS_COMPUTE_32F);
 }

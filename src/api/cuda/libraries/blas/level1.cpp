@@ -45,9 +45,9 @@ void rotmg(cublasHandle_t handle, T* d1, T* d2, T* x1, const T* y1, T* rotation)
 
 }  // namespace
 
-#define WEFT_EXTREME(name, wanted, T)                                            \
-  WEFT_ENTRY(Blas, work, cublas##name, 5, find_extreme<Extreme::wanted, T, int>) \
-  WEFT_ENTRY(Blas, work, cublas##name##_64, 5, find_extreme<Extreme::wanted, T, Index>)
+#define WEFT_EXTREME(name, wanted, T)                                              \
+  WEFT_ENTRY(Cublas, work, cublas##name, 5, find_extreme<Extreme::wanted, T, int>) \
+  WEFT_ENTRY(Cublas, work, cublas##name##_64, 5, find_extreme<Extreme::wanted, T, Index>)
 
 #define WEFT_MEASURES(small, To, T)            \
   WEFT_EXTREME(I##small##amax_v2, largest, T)  \
@@ -64,12 +64,12 @@ void rotmg(cublasHandle_t handle, T* d1, T* d2, T* x1, const T* y1, T* rotation)
   WEFT_BLAS(X##copy_v2, 6, copy<T>)     \
   WEFT_BLAS(X##swap_v2, 6, exchange<T>) \
   WEFT_SCALED_BY(X, T, T)               \
-  WEFT_ENTRY(Blas, work, cublas##X##rotg_v2, 5, rotg<T>)
+  WEFT_ENTRY(Cublas, work, cublas##X##rotg_v2, 5, rotg<T>)
 
 #define WEFT_REAL(X, T)                  \
   WEFT_BLAS(X##dot_v2, 7, dot<false, T>) \
   WEFT_BLAS(X##rotm_v2, 7, rotm<T>)      \
-  WEFT_ENTRY(Blas, work, cublas##X##rotmg_v2, 6, rotmg<T>)
+  WEFT_ENTRY(Cublas, work, cublas##X##rotmg_v2, 6, rotmg<T>)
 
 #define WEFT_COMPLEX(X, T)                \
   WEFT_BLAS(X##dotu_v2, 7, dot<false, T>) \

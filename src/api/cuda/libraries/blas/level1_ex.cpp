@@ -18,24 +18,24 @@ void with_either(Void* address, cudaDataType type, const char* name, const Visit
   const auto visit_as = [&]<class T>(T) {
     visit(static_cast<std::conditional_t<std::is_const_v<Void>, const T, T>*>(address));
   };
-  const dense::Format format = format_of(type);
-  if (format == dense::format_of<One>) {
+  const Type given = type_from(type);
+  if (given == math::type_of<One>) {
     return visit_as(One{});
   }
-  require(format == dense::format_of<Other>, not_supported, "{} is {}, and with this x must be {}",
-          name, name_of(format), name_of(dense::format_of<One>));
+  require(given == math::type_of<Other>, not_supported, "{} is {}, and with this x must be {}",
+          name, name_of(given), name_of(math::type_of<One>));
   visit_as(Other{});
 }
 
 /// Calls `visit` with a value of the type that the vectors share.
 template <class Visit>
 void with_vectors(cudaDataType x_type, cudaDataType y_type, const Visit& visit) {
-  const dense::Format format = format_of(x_type);
+  const Type type = type_from(x_type);
   require(x_type == y_type, not_supported, "x is {} and y is {}, and they must be the same",
-          name_of(format), name_of(format_of(y_type)));
-  with_type(format, [&]<class T>(T value) {
+          name_of(type), name_of(type_from(y_type)));
+  with_type(type, [&]<class T>(T value) {
     if constexpr (std::is_integral_v<T>) {
-      refuse(not_supported, "x is {}, and must be of floating point", name_of(format));
+      refuse(not_supported, "x is {}, and must be of floating point", name_of(type));
     } else {
       visit(value);
     }
@@ -128,10 +128,10 @@ void rot_ex(cublasHandle_t handle, Index n, void* x, cudaDataType x_type, Index 
 
 }  // namespace
 
-WEFT_ENTRY(Blas, work, cublasIamaxEx, 6, find_extreme_ex<Extreme::largest, int>)
-WEFT_ENTRY(Blas, work, cublasIamaxEx_64, 6, find_extreme_ex<Extreme::largest, Index>)
-WEFT_ENTRY(Blas, work, cublasIaminEx, 6, find_extreme_ex<Extreme::smallest, int>)
-WEFT_ENTRY(Blas, work, cublasIaminEx_64, 6, find_extreme_ex<Extreme::smallest, Index>)
+WEFT_ENTRY(Cublas, work, cublasIamaxEx, 6, find_extreme_ex<Extreme::largest, int>)
+WEFT_ENTRY(Cublas, work, cublasIamaxEx_64, 6, find_extreme_ex<Extreme::largest, Index>)
+WEFT_ENTRY(Cublas, work, cublasIaminEx, 6, find_extreme_ex<Extreme::smallest, int>)
+WEFT_ENTRY(Cublas, work, cublasIaminEx_64, 6, find_extreme_ex<Extreme::smallest, Index>)
 WEFT_BLAS(AsumEx, 8, measure_ex<false>)
 WEFT_BLAS(Nrm2Ex, 8, measure_ex<true>)
 WEFT_BLAS(DotEx, 11, dot_ex<false>)

@@ -73,14 +73,6 @@ Operation make_operation(cublasComputeType_t compute, cudaDataType scale_type) {
 
 Preference make_preference() { return {}; }
 
-/// Programs destroy descriptors that they never made, which are null.
-template <class T>
-void destroy(typename T::Handle handle) {
-  if (handle != nullptr) {
-    withdraw<T>(handle);
-  }
-}
-
 }  // namespace
 
 #define WEFT_FIELD(attribute, member) \
@@ -155,12 +147,12 @@ Field Preference::field(Attribute attribute) {
   return {};
 }
 
-#define WEFT_DESCRIPTOR(name, T, make, create_count, init_count)                     \
-  WEFT_ENTRY(BlasLt, host, name##Create, create_count, Maker<make>::create)          \
-  WEFT_ENTRY(BlasLt, host, name##Init_internal, init_count, Maker<make>::initialise) \
-  WEFT_ENTRY(BlasLt, host, name##Destroy, 1, destroy<T>)                             \
-  WEFT_ENTRY(BlasLt, host, name##SetAttribute, 4, set_attribute<T>)                  \
-  WEFT_ENTRY(BlasLt, host, name##GetAttribute, 5, get_attribute<T>)
+#define WEFT_DESCRIPTOR(name, T, make, create_count, init_count)                       \
+  WEFT_ENTRY(CublasLt, host, name##Create, create_count, Maker<make>::create)          \
+  WEFT_ENTRY(CublasLt, host, name##Init_internal, init_count, Maker<make>::initialise) \
+  WEFT_ENTRY(CublasLt, host, name##Destroy, 1, library::destroy_unless_null<T>)        \
+  WEFT_ENTRY(CublasLt, host, name##SetAttribute, 4, set_attribute<T>)                  \
+  WEFT_ENTRY(CublasLt, host, name##GetAttribute, 5, get_attribute<T>)
 
 WEFT_DESCRIPTOR(cublasLtMatrixLayout, Layout, make_layout, 5, 6)
 WEFT_DESCRIPTOR(cublasLtMatmulDesc, Operation, make_operation, 3, 4)

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <span>
 
-#include "api/cuda/libraries/blas/blas.hpp"
+#include "api/cuda/libraries/blas/cublas.hpp"
 
 /// cuBLASLt's descriptors. They hold what they are given, and are checked when they are used. Each
 /// starts with a mark, by which one in the application's own memory is known.

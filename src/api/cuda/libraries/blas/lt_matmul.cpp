@@ -7,7 +7,6 @@ namespace weft::cuda::blas {
 namespace {
 
 using dense::Activation;
-using dense::Format;
 using dense::Summed;
 
 struct EpilogueParts {
@@ -60,7 +59,7 @@ Series series_of(cublasLtMatrixLayout_t handle, cublasOperation_t op, Index coun
           "{} has its imaginary parts in a plane of their own, which is not supported", name);
   const bool is_by_rows = layout.order == CUBLASLT_ORDER_ROW;
   require_stride(layout.ld, is_by_rows ? layout.columns : layout.rows, name);
-  const dense::Operand stored{.format = format_of(layout.type),
+  const dense::Operand stored{.type = type_from(layout.type),
                               .rows = layout.rows,
                               .columns = layout.columns,
                               .row_step = is_by_rows ? layout.ld : 1,
@@ -76,8 +75,8 @@ void require_shapes(const dense::Operand& a, const dense::Operand& b, const dens
           a.columns, b.rows, b.columns, d.rows, d.columns);
   require(c.rows == d.rows && c.columns == d.columns, invalid_value,
           "op(C) is {} by {}, and D is {} by {}", c.rows, c.columns, d.rows, d.columns);
-  require(c.format == d.format, not_supported, "C is {} and D is {}, and they must be the same",
-          name_of(c.format), name_of(d.format));
+  require(c.type == d.type, not_supported, "C is {} and D is {}, and they must be the same",
+          name_of(c.type), name_of(d.type));
 }
 
 /// The product as far as descriptors give it, without the call's arrays and factors.
@@ -95,15 +94,14 @@ Products plan(cublasLtHandle_t handle, const Operation& operation, cublasLtMatri
                     .activation = parts.activation,
                     .summed = parts.summed};
   require_shapes(products.a.first, products.b.first, products.c.first, products.d.first);
-  const auto [arithmetic, factors] = precision_of(operation.compute, products.a.first.format,
-                                                  products.b.first.format, products.d.first.format);
+  const auto [arithmetic, factors] = precision_of(operation.compute, products.a.first.type,
+                                                  products.b.first.type, products.d.first.type);
   products.arithmetic = arithmetic;
-  const Format scale = format_of(operation.scale_type);
+  const Type scale = type_from(operation.scale_type);
   require(scale == factors, not_supported, "the scale type is {}, and with these types must be {}",
           name_of(scale), name_of(factors));
-  require(parts.name == CUBLASLT_EPILOGUE_DEFAULT ||
-              (arithmetic != Format::c32 && arithmetic != Format::c64),
-          not_supported, "complex matrices take no epilogue");
+  require(parts.name == CUBLASLT_EPILOGUE_DEFAULT || !is_complex(arithmetic), not_supported,
+          "complex matrices take no epilogue");
   require_enumerator(operation.pointer_mode, CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST,
                      "cublasLtPointerMode_t");
   require(operation.fill == CUBLAS_FILL_MODE_FULL, not_supported,
@@ -114,22 +112,21 @@ Products plan(cublasLtHandle_t handle, const Operation& operation, cublasLtMatri
   return products;
 }
 
-Format format_or(std::int32_t type, Format otherwise) {
-  return type == Operation::unset ? otherwise : format_of(static_cast<cudaDataType>(type));
+Type type_or(std::int32_t type, Type otherwise) {
+  return type == Operation::unset ? otherwise : type_from(static_cast<cudaDataType>(type));
 }
 
-Series columns(const void* data, Format format, Index size, Index stride, Index count,
+Series columns(const void* data, Type type, Index size, Index stride, Index count,
                const char* name) {
-  const Series series{{const_cast<void*>(data), format, size, 1}, stride, false, name};
+  const Series series{{const_cast<void*>(data), type, size, 1}, stride, false, name};
   series.require_items(count);
   return series;
 }
 
 Series bias_of(const Operation& operation, const Products& products) {
   const dense::Operand& d = products.d.first;
-  const Format format =
-      format_or(operation.bias_type, d.format == Format::i8 ? Format::f32 : d.format);
-  return columns(operation.bias, format, products.summed == Summed::b ? d.columns : d.rows,
+  const Type type = type_or(operation.bias_type, d.type == Type::i8 ? Type::f32 : d.type);
+  return columns(operation.bias, type, products.summed == Summed::b ? d.columns : d.rows,
                  operation.bias_stride, products.count, "the bias");
 }
 
@@ -137,17 +134,17 @@ Series saved_of(const Operation& operation, const Products& products) {
   constexpr const char* name = "the epilogue's AUX matrix";
   const dense::Operand& d = products.d.first;
   require_stride(operation.aux_ld, d.rows, name);
-  Series saved{{operation.aux, format_or(operation.aux_type, d.format), d.rows, d.columns, 1,
-                operation.aux_ld},
-               operation.aux_stride,
-               false,
-               name};
+  Series saved{
+      {operation.aux, type_or(operation.aux_type, d.type), d.rows, d.columns, 1, operation.aux_ld},
+      operation.aux_stride,
+      false,
+      name};
   if (products.activation == Activation::relu || products.activation == Activation::relu_slope) {
     require(operation.aux_ld % 8 == 0 && operation.aux_stride % 8 == 0, invalid_value,
             "ReLU's mask has a leading dimension of {} bits and a stride of {}, and both must be "
             "whole bytes",
             operation.aux_ld, operation.aux_stride);
-    saved.first = {operation.aux, Format::i8, (d.rows + 7) / 8, d.columns, 1, operation.aux_ld / 8};
+    saved.first = {operation.aux, Type::i8, (d.rows + 7) / 8, d.columns, 1, operation.aux_ld / 8};
     saved.stride /= 8;
   }
   saved.require_items(products.count);
@@ -156,19 +153,19 @@ Series saved_of(const Operation& operation, const Products& products) {
 
 void set_factors(Products& products, const Operation& operation, const void* alpha,
                  const void* beta) {
-  const Format format = format_of(operation.scale_type);
+  const Type type = type_from(operation.scale_type);
   const auto for_rows = [&](const void* values, Index stride, const char* name) {
-    return AnyFactor(columns(values, format, products.d.first.rows, stride, products.count, name));
+    return AnyFactor(columns(values, type, products.d.first.rows, stride, products.count, name));
   };
   const cublasLtPointerMode_t mode = operation.pointer_mode;
   const bool is_on_device = mode == CUBLASLT_POINTER_MODE_DEVICE;
   products.alpha = mode <= CUBLASLT_POINTER_MODE_DEVICE
-                       ? AnyFactor(alpha, format, is_on_device, "alpha")
+                       ? AnyFactor(alpha, type, is_on_device, "alpha")
                        : for_rows(alpha, operation.alpha_stride, "alpha");
   if (mode == CUBLASLT_POINTER_MODE_DEVICE_VECTOR) {
     products.beta = for_rows(beta, 0, "beta");
   } else if (mode != CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO) {
-    products.beta = AnyFactor(beta, format, is_on_device, "beta");
+    products.beta = AnyFactor(beta, type, is_on_device, "beta");
   }
 }
 
@@ -227,8 +224,8 @@ void check_algorithm(cublasLtHandle_t handle, cublasLtMatmulDesc_t operation,
 
 }  // namespace
 
-WEFT_ENTRY(BlasLt, work, cublasLtMatmul, 16, matmul)
-WEFT_ENTRY(BlasLt, host, cublasLtMatmulAlgoGetHeuristic, 10, get_heuristic)
-WEFT_ENTRY(BlasLt, host, cublasLtMatmulAlgoCheck, 8, check_algorithm)
+WEFT_ENTRY(CublasLt, work, cublasLtMatmul, 16, matmul)
+WEFT_ENTRY(CublasLt, host, cublasLtMatmulAlgoGetHeuristic, 10, get_heuristic)
+WEFT_ENTRY(CublasLt, host, cublasLtMatmulAlgoCheck, 8, check_algorithm)
 
 }  // namespace weft::cuda::blas

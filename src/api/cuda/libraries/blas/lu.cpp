@@ -112,11 +112,11 @@ void matinv(cublasHandle_t handle, int n, const T* const* a, int lda, T* const* 
 
 }  // namespace
 
-#define WEFT_ANY(X, T)                                          \
-  WEFT_ENTRY(Blas, work, cublas##X##getrfBatched, 7, getrf<T>)  \
-  WEFT_ENTRY(Blas, work, cublas##X##getrsBatched, 11, getrs<T>) \
-  WEFT_ENTRY(Blas, work, cublas##X##getriBatched, 9, getri<T>)  \
-  WEFT_ENTRY(Blas, work, cublas##X##matinvBatched, 8, matinv<T>)
+#define WEFT_ANY(X, T)                                            \
+  WEFT_ENTRY(Cublas, work, cublas##X##getrfBatched, 7, getrf<T>)  \
+  WEFT_ENTRY(Cublas, work, cublas##X##getrsBatched, 11, getrs<T>) \
+  WEFT_ENTRY(Cublas, work, cublas##X##getriBatched, 9, getri<T>)  \
+  WEFT_ENTRY(Cublas, work, cublas##X##matinvBatched, 8, matinv<T>)
 
 WEFT_ALL_ROUTINES(WEFT_ANY)
 

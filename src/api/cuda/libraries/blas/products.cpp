@@ -7,10 +7,9 @@
 namespace weft::cuda::blas {
 namespace {
 
-using enum dense::Format;
+using enum math::Type;
 
-std::optional<Precision> find_precision(cublasComputeType_t compute, dense::Format in,
-                                        dense::Format out) {
+std::optional<Precision> find_precision(cublasComputeType_t compute, Type in, Type out) {
   const auto if_so = [](bool holds, Precision precision) {
     return holds ? std::optional(precision) : std::nullopt;
   };
@@ -62,8 +61,7 @@ dense::Matmul matmul_of(const Products& all, Index item) {
 
 }  // namespace
 
-Precision precision_of(cublasComputeType_t compute, dense::Format a, dense::Format b,
-                       dense::Format c) {
+Precision precision_of(cublasComputeType_t compute, Type a, Type b, Type c) {
   const std::optional<Precision> precision = find_precision(compute, a, c);
   require(precision && a == b, not_supported,
           "compute type {} does not multiply {} by {} to give {}", static_cast<int>(compute),
@@ -71,8 +69,8 @@ Precision precision_of(cublasComputeType_t compute, dense::Format a, dense::Form
   return *precision;
 }
 
-AnyFactor::AnyFactor(const void* value, dense::Format format, bool is_on_device, const char* name) {
-  const Series scalar{.first = {const_cast<void*>(value), format, 1, 1}, .name = name};
+AnyFactor::AnyFactor(const void* value, Type type, bool is_on_device, const char* name) {
+  const Series scalar{.first = {const_cast<void*>(value), type, 1, 1}, .name = name};
   if (is_on_device) {
     scalar.require_items(1);
     on_device_ = scalar;

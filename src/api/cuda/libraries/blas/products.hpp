@@ -7,19 +7,18 @@
 namespace weft::cuda::blas {
 
 struct Precision {
-  dense::Format arithmetic;
-  dense::Format factors;
+  Type arithmetic;
+  Type factors;
 };
 
-/// Refuses formats that do not go together.
-Precision precision_of(cublasComputeType_t compute, dense::Format a, dense::Format b,
-                       dense::Format c);
+/// Refuses types that do not go together.
+Precision precision_of(cublasComputeType_t compute, Type a, Type b, Type c);
 
 /// Alpha or beta. The default is 0.
 class AnyFactor {
  public:
   AnyFactor() = default;
-  AnyFactor(const void* value, dense::Format format, bool is_on_device, const char* name);
+  AnyFactor(const void* value, Type type, bool is_on_device, const char* name);
   /// One for each row of the result, on the device.
   explicit AnyFactor(const Series& rows) : on_device_(rows), is_for_rows_(true) {}
 
@@ -37,7 +36,7 @@ class AnyFactor {
 
 /// A batch of dense::Matmul.
 struct Products {
-  dense::Format arithmetic;
+  Type arithmetic;
   Index count;
   AnyFactor alpha;
   Series a;

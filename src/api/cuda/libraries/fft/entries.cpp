@@ -1,6 +1,6 @@
-#include "api/cuda/libraries/fft/plan.hpp"
-
 #include "api/cuda/libraries/entry.hpp"
+#include "api/cuda/libraries/fft/plan.hpp"
+#include "api/cuda/libraries/version.hpp"
 
 namespace weft::cuda::fft {
 
@@ -162,8 +162,6 @@ void execute_real(cufftHandle handle, void* in, void* out) {
   execute<Called>(handle, in, out, 0);
 }
 
-void get_version(int* version) { out(version, "the place for the version") = CUFFT_VERSION; }
-
 void get_version_part(libraryPropertyType part, int* value) {
   constexpr std::array parts{CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH};
   require(static_cast<unsigned>(part) < parts.size(), CUFFT_INVALID_TYPE,
@@ -220,7 +218,7 @@ WEFT_ENTRY(Cufft, work, cufftExecD2Z, 3, execute_real<CUFFT_D2Z>)
 WEFT_ENTRY(Cufft, work, cufftExecZ2D, 3, execute_real<CUFFT_Z2D>)
 WEFT_ENTRY(Cufft, work, cufftXtExec, 4, execute_any)
 
-WEFT_ENTRY(Cufft, host, cufftGetVersion, 1, get_version)
+WEFT_ENTRY(Cufft, host, cufftGetVersion, 1, library::get_version<CUFFT_VERSION>)
 WEFT_ENTRY(Cufft, host, cufftGetProperty, 2, get_version_part)
 
 }  // namespace weft::cuda::fft

@@ -7,6 +7,7 @@
 #pragma GCC visibility pop
 
 #include "api/cuda/libraries/entry.hpp"
+#include "api/cuda/libraries/handles.hpp"
 
 namespace weft::cuda::random {
 

@@ -1,6 +1,5 @@
 // Filling arrays.
 
-#include "api/cuda/handle.hpp"
 #include "api/cuda/libraries/random/generator.hpp"
 
 namespace weft::cuda::random {

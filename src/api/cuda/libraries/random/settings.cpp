@@ -1,6 +1,5 @@
 // Making a generator, and choosing its sequence.
 
-#include "api/cuda/handle.hpp"
 #include "api/cuda/libraries/random/generator.hpp"
 #include "api/cuda/libraries/version.hpp"
 
@@ -9,8 +8,6 @@ namespace {
 
 using math::random::Engine;
 using math::random::Ordering;
-
-void get_version(int* version) { out(version, "the place for the version") = CURAND_VERSION; }
 
 constexpr auto get_property =
     library::get_property<CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH>;
@@ -51,12 +48,6 @@ template <bool IsOnHost>
 void create(curandGenerator_t* handle, curandRngType_t type) {
   curandGenerator_t& result = out(handle, "the place for the generator");
   result = publish(std::make_shared<Generator>(Generator{source_of(type), IsOnHost}));
-}
-
-void destroy(curandGenerator_t handle) { withdraw<Generator>(handle); }
-
-void set_stream(curandGenerator_t handle, cudaStream_t stream) {
-  unwrap<Generator>(handle).stream = stream;
 }
 
 void set_seed(curandGenerator_t handle, unsigned long long seed) {
@@ -127,12 +118,12 @@ void generate_seeds(curandGenerator_t handle) {
 
 }  // namespace
 
-WEFT_ENTRY(Curand, own, curandGetVersion, 1, get_version)
+WEFT_ENTRY(Curand, own, curandGetVersion, 1, library::get_version<CURAND_VERSION>)
 WEFT_ENTRY(Curand, own, curandGetProperty, 2, get_property)
 WEFT_ENTRY(Curand, host, curandCreateGenerator, 2, create<false>)
 WEFT_ENTRY(Curand, host, curandCreateGeneratorHost, 2, create<true>)
-WEFT_ENTRY(Curand, destroy, curandDestroyGenerator, 1, destroy)
-WEFT_ENTRY(Curand, set_stream, curandSetStream, 2, set_stream)
+WEFT_ENTRY(Curand, destroy, curandDestroyGenerator, 1, library::destroy<Generator>)
+WEFT_ENTRY(Curand, set_stream, curandSetStream, 2, library::set_stream<Generator>)
 WEFT_ENTRY(Curand, host, curandSetPseudoRandomGeneratorSeed, 2, set_seed)
 WEFT_ENTRY(Curand, host, curandSetGeneratorOffset, 2, set_offset)
 WEFT_ENTRY(Curand, host, curandSetGeneratorOrdering, 2, set_ordering)

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "api/cuda/libraries/solver/solver.hpp"
+#include "api/cuda/libraries/solver/cusolver.hpp"
 #include "math/solver/types.hpp"
 
 namespace weft::cuda::solver {

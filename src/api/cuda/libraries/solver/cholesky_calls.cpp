@@ -100,10 +100,8 @@ void potrf_batched(cusolverDnHandle_t handle, cublasFillMode_t uplo, int n, T** 
   call.require_array(a, batch, "Aarray");
   const math::Time time = time_of_products<T>(batch, n, n, n);
   call.submit_batch(batch, time, [=](int* infos) {
-    math::parallel_for(batch, time, [&](Index first, Index count) {
-      for (Index index = first; index < first + count; ++index) {
-        infos[index] = math::solver::cholesky(fill, member(a[index], n, n, lda));
-      }
+    math::parallel_for_each(batch, time, [&](Index index) {
+      infos[index] = math::solver::cholesky(fill, member(a[index], n, n, lda));
     });
   });
 }
@@ -122,11 +120,9 @@ void potrs_batched(cusolverDnHandle_t handle, cublasFillMode_t uplo, int n, int 
   call.require_array(b, batch, "Barray");
   const math::Time time = time_of_products<T>(batch, n, n, nrhs);
   call.submit(time, [=] {
-    math::parallel_for(batch, time, [&](Index first, Index count) {
-      for (Index index = first; index < first + count; ++index) {
-        math::solver::cholesky_solve<T>(fill, member(a[index], n, n, lda),
-                                        member(b[index], n, nrhs, ldb));
-      }
+    math::parallel_for_each(batch, time, [&](Index index) {
+      math::solver::cholesky_solve<T>(fill, member(a[index], n, n, lda),
+                                      member(b[index], n, nrhs, ldb));
     });
     return 0;
   });

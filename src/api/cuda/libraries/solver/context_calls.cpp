@@ -1,17 +1,11 @@
-#include "api/cuda/libraries/solver/solver.hpp"
+#include "api/cuda/libraries/solver/cusolver.hpp"
 #include "api/cuda/libraries/version.hpp"
 
 namespace weft::cuda::solver {
 namespace {
 
-void get_version(int* version) { out(version, "the place for the version") = CUSOLVER_VERSION; }
-
 constexpr auto get_property =
     library::get_property<CUSOLVER_VER_MAJOR, CUSOLVER_VER_MINOR, CUSOLVER_VER_PATCH>;
-
-void set_stream(cusolverDnHandle_t handle, cudaStream_t stream) {
-  unwrap<Context>(handle).stream = stream;
-}
 
 void get_stream(cusolverDnHandle_t handle, cudaStream_t* stream) {
   out(stream, "the place for the stream") = unwrap<Context>(handle).stream;
@@ -38,7 +32,7 @@ void choose_algorithm(cusolverDnParams_t params, cusolverDnFunction_t function,
 
 }  // namespace
 
-const char* Solver::name_of(Status status) {
+const char* Cusolver::name_of(Status status) {
   switch (status) {
 #define __WEFT_STATUS(name, value) /* NOLINT(readability-identifier-naming) */ \
   case name:                                                                   \
@@ -49,18 +43,18 @@ const char* Solver::name_of(Status status) {
   return "an unknown status";
 }
 
-WEFT_ENTRY(Solver, host, cusolverGetVersion, 1, get_version)
-WEFT_ENTRY(Solver, host, cusolverGetProperty, 2, get_property)
+WEFT_ENTRY(Cusolver, host, cusolverGetVersion, 1, library::get_version<CUSOLVER_VERSION>)
+WEFT_ENTRY(Cusolver, host, cusolverGetProperty, 2, get_property)
 
-WEFT_SOLVER_ENTRY(host, Create, 1, create<Context>)
-WEFT_SOLVER_ENTRY(destroy, Destroy, 1, destroy<Context>)
-WEFT_SOLVER_ENTRY(set_stream, SetStream, 2, set_stream)
+WEFT_SOLVER_ENTRY(host, Create, 1, library::create<Context>)
+WEFT_SOLVER_ENTRY(destroy, Destroy, 1, library::destroy<Context>)
+WEFT_SOLVER_ENTRY(set_stream, SetStream, 2, library::set_stream<Context>)
 WEFT_SOLVER_ENTRY(get_stream, GetStream, 2, get_stream)
 WEFT_SOLVER_ENTRY(host, SetDeterministicMode, 2, set_determinism)
 WEFT_SOLVER_ENTRY(host, GetDeterministicMode, 2, get_determinism)
 
-WEFT_SOLVER_ENTRY(host, CreateParams, 1, create<Params>)
-WEFT_SOLVER_ENTRY(host, DestroyParams, 1, destroy<Params>)
+WEFT_SOLVER_ENTRY(host, CreateParams, 1, library::create<Params>)
+WEFT_SOLVER_ENTRY(host, DestroyParams, 1, library::destroy_unless_null<Params>)
 WEFT_SOLVER_ENTRY(host, SetAdvOptions, 3, choose_algorithm)
 
 }  // namespace weft::cuda::solver

@@ -54,13 +54,13 @@ void get_sweeps(cusolverDnHandle_t handle, typename Info::Handle info, int* swee
 
 }  // namespace
 
-#define WEFT_INFO_ENTRIES(Name, name, Type)                               \
-  WEFT_SOLVER_ENTRY(host, Create##Name##Info, 1, create<Type>)            \
-  WEFT_SOLVER_ENTRY(host, Destroy##Name##Info, 1, destroy<Type>)          \
-  WEFT_SOLVER_ENTRY(host, X##name##SetTolerance, 2, set_tolerance<Type>)  \
-  WEFT_SOLVER_ENTRY(host, X##name##SetMaxSweeps, 2, set_max_sweeps<Type>) \
-  WEFT_SOLVER_ENTRY(host, X##name##SetSortEig, 2, set_sorting<Type>)      \
-  WEFT_SOLVER_ENTRY(work, X##name##GetResidual, 3, get_residual<Type>)    \
+#define WEFT_INFO_ENTRIES(Name, name, Type)                                           \
+  WEFT_SOLVER_ENTRY(host, Create##Name##Info, 1, library::create<Type>)               \
+  WEFT_SOLVER_ENTRY(host, Destroy##Name##Info, 1, library::destroy_unless_null<Type>) \
+  WEFT_SOLVER_ENTRY(host, X##name##SetTolerance, 2, set_tolerance<Type>)              \
+  WEFT_SOLVER_ENTRY(host, X##name##SetMaxSweeps, 2, set_max_sweeps<Type>)             \
+  WEFT_SOLVER_ENTRY(host, X##name##SetSortEig, 2, set_sorting<Type>)                  \
+  WEFT_SOLVER_ENTRY(work, X##name##GetResidual, 3, get_residual<Type>)                \
   WEFT_SOLVER_ENTRY(work, X##name##GetSweeps, 3, get_sweeps<Type>)
 
 WEFT_INFO_ENTRIES(Syevj, syevj, EigenInfo)

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "api/cuda/libraries/solver/solver.hpp"
+#include "api/cuda/libraries/solver/cusolver.hpp"
 #include "math/solver/jacobi.hpp"
 
 namespace weft::cuda::solver {

@@ -137,13 +137,11 @@ void decompose_each(const Call& call, cusolverEigMode_t jobz, bool is_economical
   }
   const math::Time time = time_of_svd<T>(m, n) * count;
   call.submit_batch(count, time, [=](int* infos) {
-    math::parallel_for(count, time, [&](Index first, Index length) {
-      for (Index index = first; index < first + length; ++index) {
-        const bool has_converged =
-            shorter == 0 || math::solver::svd(nth(a, index), s + index * shorter, nth(u, index),
-                                              Op::none, nth(v, index));
-        infos[index] = has_converged ? 0 : shorter + 1;
-      }
+    math::parallel_for_each(count, time, [&](Index index) {
+      const bool has_converged =
+          shorter == 0 || math::solver::svd(nth(a, index), s + index * shorter, nth(u, index),
+                                            Op::none, nth(v, index));
+      infos[index] = has_converged ? 0 : shorter + 1;
     });
   });
   info.remember({.was_batched = batch.has_value()});

@@ -1,8 +1,8 @@
 #include "api/cuda/libraries/sparse/cusparse.hpp"
 
-#include "api/cuda/libraries/version.hpp"
+#include <array>
 
-#include <algorithm>
+#include "api/cuda/libraries/version.hpp"
 
 namespace weft::cuda::sparse {
 namespace {
@@ -31,36 +31,12 @@ StatusText text_of(cusparseStatus_t status) {
   return index < texts.size() ? texts[index] : StatusText{"unknown status", "unknown status"};
 }
 
-struct KnownType {
-  Type ours;
-  cudaDataType cuda;
-  const char* name;
-};
-
-constexpr auto known_types = std::to_array<KnownType>({
-    {Type::real32, CUDA_R_32F, "CUDA_R_32F"},
-    {Type::real64, CUDA_R_64F, "CUDA_R_64F"},
-    {Type::complex32, CUDA_C_32F, "CUDA_C_32F"},
-    {Type::complex64, CUDA_C_64F, "CUDA_C_64F"},
-    {Type::half, CUDA_R_16F, "CUDA_R_16F"},
-    {Type::bfloat16, CUDA_R_16BF, "CUDA_R_16BF"},
-    {Type::int8, CUDA_R_8I, "CUDA_R_8I"},
-    {Type::int32, CUDA_R_32I, "CUDA_R_32I"},
-});
-
-void create_context(cusparseHandle_t* handle) {
-  out(handle, "the place for the handle");
-  int device = 0;
-  library::check(cudaGetDevice(&device));
-  create<Context>(handle);
-}
-
 constexpr auto get_property =
     library::get_property<CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR, CUSPARSE_VER_PATCH>;
 
 void get_version(cusparseHandle_t handle, int* version) {
   context_of(handle);
-  out(version, "the place for the version") = CUSPARSE_VERSION;
+  library::get_version<CUSPARSE_VERSION>(version);
 }
 
 void set_stream(cusparseHandle_t handle, cudaStream_t stream) {
@@ -102,13 +78,13 @@ Factor::Factor(const Context& context, const void* value, Type type, const char*
     library::require_bytes(value, size_of(type), name);
     on_device_ = value;
   } else {
-    value_ = load(type, value);
+    value_ = math::sparse::load(type, value);
   }
 }
 
 Type type_from(cudaDataType type) {
-  const auto* const known = std::ranges::find(known_types, type, &KnownType::cuda);
-  if (known == known_types.end()) {
+  const auto* const known = library::find_data_type(type);
+  if (known == nullptr) {
     require_enumerator(type, CUDA_R_8F_E5M2, "data type");
     refuse(cudaErrorNotSupported,
            "data type {} is not provided. There are float and double, real or complex, and real "
@@ -116,14 +92,6 @@ Type type_from(cudaDataType type) {
            static_cast<int>(type));
   }
   return known->ours;
-}
-
-cudaDataType cuda_type_of(Type type) {
-  return std::ranges::find(known_types, type, &KnownType::ours)->cuda;
-}
-
-const char* name_of(Type type) {
-  return std::ranges::find(known_types, type, &KnownType::ours)->name;
 }
 
 void require_size(std::int64_t size, const char* name) {
@@ -139,8 +107,8 @@ extern "C" const char* cusparseGetErrorString(cusparseStatus_t status) {
 }
 
 WEFT_SPARSE(host, cusparseGetProperty, 2, get_property)
-WEFT_SPARSE(host, cusparseCreate, 1, create_context)
-WEFT_SPARSE(destroy, cusparseDestroy, 1, destroy<Context>)
+WEFT_SPARSE(host, cusparseCreate, 1, library::create_on_device<Context>)
+WEFT_SPARSE(destroy, cusparseDestroy, 1, library::destroy_unless_null<Context>)
 WEFT_SPARSE(host, cusparseGetVersion, 2, get_version)
 WEFT_SPARSE(set_stream, cusparseSetStream, 2, set_stream)
 WEFT_SPARSE(get_stream, cusparseGetStream, 2, get_stream)

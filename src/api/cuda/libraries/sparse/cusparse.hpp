@@ -9,20 +9,23 @@
 #include <functional>
 #include <memory>
 
-#include "api/cuda/handle.hpp"
+#include "api/cuda/libraries/data_types.hpp"
 #include "api/cuda/libraries/entry.hpp"
+#include "api/cuda/libraries/handles.hpp"
 #include "math/sparse/matrix.hpp"
 
 /// What all of cuSPARSE's entry points share.
 namespace weft::cuda::sparse {
 
+using library::cuda_type_of;
+using library::name_of;
+using math::Type;
 using math::sparse::DenseMatrix;
 using math::sparse::Format;
 using math::sparse::Indices;
 using math::sparse::Number;
 using math::sparse::Pattern;
 using math::sparse::SparseMatrix;
-using math::sparse::Type;
 
 struct Cusparse {
   using Status = cusparseStatus_t;
@@ -62,16 +65,9 @@ struct Context {
 Context& context_of(cusparseHandle_t handle);
 
 template <class T>
-void create(typename T::Handle* handle) {
+void create_descriptor(typename T::Handle* handle) {
   auto& place = out(handle, "the place for the descriptor");
   place = publish(std::make_shared<T>());
-}
-
-template <class T>
-void destroy(typename T::Handle handle) {
-  if (handle != nullptr) {
-    withdraw<T>(handle);
-  }
 }
 
 /// Like library::Scalar, for a type that is known only at run time.
@@ -79,7 +75,9 @@ class Factor {
  public:
   Factor(const Context& context, const void* value, Type type, const char* name);
 
-  Number operator*() const { return on_device_ != nullptr ? load(type_, on_device_) : value_; }
+  Number operator*() const {
+    return on_device_ != nullptr ? math::sparse::load(type_, on_device_) : value_;
+  }
 
  private:
   Type type_;
@@ -88,8 +86,6 @@ class Factor {
 };
 
 Type type_from(cudaDataType type);
-cudaDataType cuda_type_of(Type type);
-const char* name_of(Type type);
 void require_size(std::int64_t size, const char* name);
 
 }  // namespace weft::cuda::sparse

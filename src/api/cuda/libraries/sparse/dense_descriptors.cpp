@@ -9,7 +9,7 @@ void create_vector(DnVec::Handle* handle, std::int64_t size, void* values, cudaD
   require_size(size, "the size");
   const DenseMatrix vector{values, type_from(type), size};
   require_aligned(values, vector.type);
-  create<DnVec>(handle);
+  create_descriptor<DnVec>(handle);
   unwrap<DnVec>(*handle).matrix = {vector};
 }
 
@@ -33,7 +33,7 @@ void create_matrix(DnMat::Handle* handle, std::int64_t rows, std::int64_t column
   const DenseMatrix matrix{values,  type_from(type),          rows,
                            columns, is_by_rows ? leading : 1, is_by_rows ? 1 : leading};
   require_aligned(values, matrix.type);
-  create<DnMat>(handle);
+  create_descriptor<DnMat>(handle);
   unwrap<DnMat>(*handle) = {{matrix}, order};
 }
 
@@ -80,10 +80,10 @@ void get_batch(DnMat::Handle handle, int* count, std::int64_t* stride) {
 WEFT_DESCRIPTORS()
 WEFT_DESCRIPTORS(Const)
 
-WEFT_SPARSE(host, cusparseDestroyDnVec, 1, destroy<DnVec>)
+WEFT_SPARSE(host, cusparseDestroyDnVec, 1, library::destroy_unless_null<DnVec>)
 WEFT_SPARSE(host, cusparseDnVecSetValues, 2, set_values<DnVec>)
 
-WEFT_SPARSE(host, cusparseDestroyDnMat, 1, destroy<DnMat>)
+WEFT_SPARSE(host, cusparseDestroyDnMat, 1, library::destroy_unless_null<DnMat>)
 WEFT_SPARSE(host, cusparseDnMatSetValues, 2, set_values<DnMat>)
 WEFT_SPARSE(host, cusparseDnMatSetStridedBatch, 3, set_batch)
 WEFT_SPARSE(host, cusparseDnMatGetStridedBatch, 3, get_batch)

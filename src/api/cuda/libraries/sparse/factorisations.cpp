@@ -33,10 +33,10 @@ struct CholeskyInfo : Findings {
   static constexpr const char* noun = "csric02Info_t";
 };
 
-constexpr Type type_of(const float*) { return Type::real32; }
-constexpr Type type_of(const double*) { return Type::real64; }
-constexpr Type type_of(const cuComplex*) { return Type::complex32; }
-constexpr Type type_of(const cuDoubleComplex*) { return Type::complex64; }
+constexpr Type type_of(const float*) { return Type::f32; }
+constexpr Type type_of(const double*) { return Type::f64; }
+constexpr Type type_of(const cuComplex*) { return Type::c32; }
+constexpr Type type_of(const cuDoubleComplex*) { return Type::c64; }
 
 int position_of(std::optional<std::int64_t> row, const Pattern& pattern) {
   return row ? static_cast<int>(*row + pattern.base) : Findings::none;
@@ -97,7 +97,7 @@ void set_boost(cusparseHandle_t handle, LuInfo::Handle info, int is_enabled,
   const Context& context = context_of(handle);
   std::optional<BoostFactors>& boost = unwrap<LuInfo>(info).boost;
   if (is_enabled != 0) {
-    boost = {Factor(context, tolerance, Type::real64, "the tolerance"),
+    boost = {Factor(context, tolerance, Type::f64, "the tolerance"),
              Factor(context, value, type_of(value), "the boost")};
   } else {
     boost.reset();
@@ -116,11 +116,11 @@ cusparseStatus_t get_zero_pivot(cusparseHandle_t handle, typename Info::Handle i
 
 }  // namespace
 
-WEFT_SPARSE(host, cusparseCreateCsrilu02Info, 1, create<LuInfo>)
-WEFT_SPARSE(host, cusparseDestroyCsrilu02Info, 1, destroy<LuInfo>)
+WEFT_SPARSE(host, cusparseCreateCsrilu02Info, 1, create_descriptor<LuInfo>)
+WEFT_SPARSE(host, cusparseDestroyCsrilu02Info, 1, library::destroy_unless_null<LuInfo>)
 WEFT_SPARSE(work, cusparseXcsrilu02_zeroPivot, 3, get_zero_pivot<LuInfo>)
-WEFT_SPARSE(host, cusparseCreateCsric02Info, 1, create<CholeskyInfo>)
-WEFT_SPARSE(host, cusparseDestroyCsric02Info, 1, destroy<CholeskyInfo>)
+WEFT_SPARSE(host, cusparseCreateCsric02Info, 1, create_descriptor<CholeskyInfo>)
+WEFT_SPARSE(host, cusparseDestroyCsric02Info, 1, library::destroy_unless_null<CholeskyInfo>)
 WEFT_SPARSE(work, cusparseXcsric02_zeroPivot, 3, get_zero_pivot<CholeskyInfo>)
 
 #define WEFT_FACTORISATION(name, Info)                                 \

@@ -10,8 +10,6 @@
 namespace weft::cuda::sparse {
 namespace {
 
-bool is_complex(Type type) { return type == Type::complex32 || type == Type::complex64; }
-
 /// The elements from the start of a batch to its end.
 double span_of(double elements, int count, std::int64_t stride) {
   return elements > 0 ? elements + (count - 1.0) * static_cast<double>(stride) : 0;
@@ -162,7 +160,7 @@ void require_type(Type type, Type wanted, const char* name) {
 
 Type field_from(cudaDataType compute_type) {
   const Type type = type_from(compute_type);
-  require(type == Type::real32 || type == Type::real64 || is_complex(type), not_supported,
+  require(type == Type::f32 || type == Type::f64 || is_complex(type), not_supported,
           "this routine computes in float or double, real or complex, and not in {}",
           name_of(type));
   return type;

@@ -19,19 +19,19 @@ struct Precision {
 Type compute_type_for(Type a, Type b, Type c, cudaDataType compute_type) {
   using enum Type;
   static constexpr auto provided = std::to_array<Precision>({
-      {real32, real32, real32, real32},
-      {real64, real64, real64, real64},
-      {complex32, complex32, complex32, complex32},
-      {complex64, complex64, complex64, complex64},
-      {int8, int8, int32, int32},
-      {int8, int8, real32, real32},
-      {half, half, real32, real32},
-      {half, half, half, real32},
-      {bfloat16, bfloat16, real32, real32},
-      {bfloat16, bfloat16, bfloat16, real32},
-      {real32, real64, real64, real64},
-      {real32, complex32, complex32, complex32},
-      {real64, complex64, complex64, complex64},
+      {f32, f32, f32, f32},
+      {f64, f64, f64, f64},
+      {c32, c32, c32, c32},
+      {c64, c64, c64, c64},
+      {i8, i8, i32, i32},
+      {i8, i8, f32, f32},
+      {f16, f16, f32, f32},
+      {f16, f16, f16, f32},
+      {bf16, bf16, f32, f32},
+      {bf16, bf16, bf16, f32},
+      {f32, f64, f64, f64},
+      {f32, c32, c32, c32},
+      {f64, c64, c64, c64},
   });
   const Type compute = type_from(compute_type);
   if (std::ranges::find(provided, Precision{a, b, c, compute}) == provided.end()) {
@@ -49,16 +49,8 @@ void require_batches(int a, int b, int c, bool results_coincide) {
 
 /// Threads share out the batch if it has enough for all of them, and otherwise each product.
 void for_each_member(int count, math::Time time, const std::function<void(std::int64_t)>& work) {
-  const auto run = [&](std::int64_t first, std::int64_t length) {
-    for (std::int64_t index = first; index < first + length; ++index) {
-      work(index);
-    }
-  };
-  if (count < 4 * static_cast<int>(math::threads_for(time))) {
-    run(0, count);
-  } else {
-    math::parallel_for(count, time, run);
-  }
+  const bool is_shared = count >= 4 * static_cast<int>(math::threads_for(time));
+  math::parallel_for_each(count, is_shared ? time : math::Time(), work);
 }
 
 /// The operands of SpMV or SpMM, whose shapes and types agree.

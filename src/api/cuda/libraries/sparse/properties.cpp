@@ -36,8 +36,8 @@ cusparseIndexBase_t base_of_general(cusparseMatDescr_t properties) {
   return descriptor.base;
 }
 
-WEFT_SPARSE(host, cusparseCreateMatDescr, 1, create<MatDescr>)
-WEFT_SPARSE(host, cusparseDestroyMatDescr, 1, destroy<MatDescr>)
+WEFT_SPARSE(host, cusparseCreateMatDescr, 1, create_descriptor<MatDescr>)
+WEFT_SPARSE(host, cusparseDestroyMatDescr, 1, library::destroy_unless_null<MatDescr>)
 
 #define WEFT_PROPERTY(Name, member, last)                                           \
   WEFT_SPARSE(host, cusparseSetMat##Name, 2, set_property<&MatDescr::member, last>) \

@@ -184,11 +184,11 @@ void update_matrix(cusparseHandle_t handle, typename T::Handle solver, const voi
 
 }  // namespace
 
-#define WEFT_SOLVER(Name, count)                                      \
-  WEFT_SPARSE(host, cusparse##Name##_createDescr, 1, create<Name>)    \
-  WEFT_SPARSE(host, cusparse##Name##_destroyDescr, 1, destroy<Name>)  \
-  WEFT_SPARSE_SIZE(cusparse##Name##_bufferSize, count, Solve)         \
-  WEFT_SPARSE_STEP(cusparse##Name##_analysis, count, &Solve::analyse) \
+#define WEFT_SOLVER(Name, count)                                                          \
+  WEFT_SPARSE(host, cusparse##Name##_createDescr, 1, create_descriptor<Name>)             \
+  WEFT_SPARSE(host, cusparse##Name##_destroyDescr, 1, library::destroy_unless_null<Name>) \
+  WEFT_SPARSE_SIZE(cusparse##Name##_bufferSize, count, Solve)                             \
+  WEFT_SPARSE_STEP(cusparse##Name##_analysis, count, &Solve::analyse)                     \
   WEFT_SPARSE(work, cusparse##Name##_updateMatrix, 4, update_matrix<Name>)
 WEFT_SOLVER(SpSV, 10)
 WEFT_SOLVER(SpSM, 11)

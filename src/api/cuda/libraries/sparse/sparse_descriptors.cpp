@@ -40,7 +40,7 @@ void create_sparse(typename T::Handle* handle, const Pattern& pattern, void* val
                    cudaDataType type) {
   const SparseMatrix matrix{pattern, values, type_from(type)};
   require_aligned(values, matrix.type);
-  create<T>(handle);
+  create_descriptor<T>(handle);
   unwrap<T>(*handle).matrix = {matrix};
 }
 
@@ -208,7 +208,7 @@ void get_batch(SpMat::Handle handle, int* count) {
 WEFT_DESCRIPTORS()
 WEFT_DESCRIPTORS(Const)
 
-WEFT_SPARSE(host, cusparseDestroySpMat, 1, destroy<SpMat>)
+WEFT_SPARSE(host, cusparseDestroySpMat, 1, library::destroy_unless_null<SpMat>)
 WEFT_SPARSE(host, cusparseSpMatGetFormat, 2, get_format)
 WEFT_SPARSE(host, cusparseSpMatGetIndexBase, 2, get_base<SpMat>)
 WEFT_SPARSE(host, cusparseSpMatGetSize, 4, get_size)
@@ -222,7 +222,7 @@ WEFT_SPARSE(host, cusparseSpMatGetStridedBatch, 2, get_batch)
 WEFT_SPARSE(host, cusparseCsrSetStridedBatch, 4, set_batch<Format::csr>)
 WEFT_SPARSE(host, cusparseCooSetStridedBatch, 3, set_coo_batch)
 
-WEFT_SPARSE(host, cusparseDestroySpVec, 1, destroy<SpVec>)
+WEFT_SPARSE(host, cusparseDestroySpVec, 1, library::destroy_unless_null<SpVec>)
 WEFT_SPARSE(host, cusparseSpVecGetIndexBase, 2, get_base<SpVec>)
 WEFT_SPARSE(host, cusparseSpVecSetValues, 2, set_values<SpVec>)
 

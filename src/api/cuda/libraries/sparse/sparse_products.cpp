@@ -85,8 +85,8 @@ class Multiplication {
 
 }  // namespace
 
-WEFT_SPARSE(host, cusparseSpGEMM_createDescr, 1, create<SpGemm>)
-WEFT_SPARSE(host, cusparseSpGEMM_destroyDescr, 1, destroy<SpGemm>)
+WEFT_SPARSE(host, cusparseSpGEMM_createDescr, 1, create_descriptor<SpGemm>)
+WEFT_SPARSE(host, cusparseSpGEMM_destroyDescr, 1, library::destroy_unless_null<SpGemm>)
 WEFT_SPARSE_STEP(cusparseSpGEMM_workEstimation, 13, &Multiplication::estimate)
 WEFT_SPARSE_STEP(cusparseSpGEMM_compute, 13, &Multiplication::compute)
 WEFT_SPARSE_STEP(cusparseSpGEMM_copy, 11, &Multiplication::copy)

@@ -9,8 +9,8 @@
 #include <atomic>
 #include <complex>
 
-#include "api/cuda/handle.hpp"
 #include "api/cuda/libraries/entry.hpp"
+#include "api/cuda/libraries/handles.hpp"
 
 /// cuSOLVER's dense API.
 namespace weft::cuda::solver {
@@ -18,7 +18,7 @@ namespace weft::cuda::solver {
 inline constexpr cusolverStatus_t invalid_value = CUSOLVER_STATUS_INVALID_VALUE;
 inline constexpr cusolverStatus_t not_supported = CUSOLVER_STATUS_NOT_SUPPORTED;
 
-struct Solver {
+struct Cusolver {
   using Status = cusolverStatus_t;
 
   static constexpr library::Original original{
@@ -51,24 +51,10 @@ struct Params {
   static constexpr cusolverStatus_t invalid = invalid_value;
 };
 
-template <class T>
-void create(typename T::Handle* handle) {
-  typename T::Handle& place = out(handle, "the place for the handle");
-  place = publish(std::make_shared<T>());
-}
-
-/// As with NVIDIA's, settings that were never made may be destroyed.
-template <class T>
-void destroy(typename T::Handle handle) {
-  if (handle != nullptr || std::is_same_v<T, Context>) {
-    withdraw<T>(handle);
-  }
-}
-
 }  // namespace weft::cuda::solver
 
 #define WEFT_SOLVER_ENTRY(role, name, count, ...) \
-  WEFT_ENTRY(Solver, role, cusolverDn##name, count, __VA_ARGS__)
+  WEFT_ENTRY(Cusolver, role, cusolverDn##name, count, __VA_ARGS__)
 
 /// Applies a macro to each type: its letter, itself, and its words for "symmetric" and for the
 /// routines that multiply by Q and form it.

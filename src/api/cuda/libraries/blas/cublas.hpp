@@ -7,8 +7,8 @@
 #include <cublas_api.h>
 #pragma GCC visibility pop
 
-#include "api/cuda/handle.hpp"
 #include "api/cuda/libraries/entry.hpp"
+#include "api/cuda/libraries/handles.hpp"
 #include "math/dense/views.hpp"
 
 namespace weft::cuda::blas {
@@ -18,17 +18,22 @@ using dense::Index;
 using library::enqueue;
 using library::require_array;
 
-struct Blas {
+struct Cublas {
   using Status = cublasStatus_t;
   static constexpr library::Original original{
       "cuBLAS", {"libcublas.so.12", "libcublas.so.13"}, "cublasSetStream_v2"};
   static constexpr library::Statuses<Status> statuses{
-      CUBLAS_STATUS_NOT_INITIALIZED, CUBLAS_STATUS_INVALID_VALUE,    CUBLAS_STATUS_NOT_SUPPORTED,
-      CUBLAS_STATUS_ALLOC_FAILED,    CUBLAS_STATUS_EXECUTION_FAILED, CUBLAS_STATUS_INTERNAL_ERROR};
+      .not_initialised = CUBLAS_STATUS_NOT_INITIALIZED,
+      .invalid_value = CUBLAS_STATUS_INVALID_VALUE,
+      .not_supported = CUBLAS_STATUS_NOT_SUPPORTED,
+      .out_of_memory = CUBLAS_STATUS_ALLOC_FAILED,
+      .execution_failed = CUBLAS_STATUS_EXECUTION_FAILED,
+      .internal = CUBLAS_STATUS_INTERNAL_ERROR,
+  };
   static const char* name_of(Status status) { return cublasGetStatusName(status); }
 };
 
-struct BlasLt : Blas {
+struct CublasLt : Cublas {
   static constexpr library::Original original{"cuBLASLt",
                                               {"libcublasLt.so.12", "libcublasLt.so.13"}};
 };
@@ -72,9 +77,9 @@ void require_live(cublasLtHandle_t handle);
 }  // namespace weft::cuda::blas
 
 /// Defines a routine, and its form with sizes of 64 bits.
-#define WEFT_BLAS(name, count, ...)                        \
-  WEFT_ENTRY(Blas, work, cublas##name, count, __VA_ARGS__) \
-  WEFT_ENTRY(Blas, work, cublas##name##_64, count, __VA_ARGS__)
+#define WEFT_BLAS(name, count, ...)                          \
+  WEFT_ENTRY(Cublas, work, cublas##name, count, __VA_ARGS__) \
+  WEFT_ENTRY(Cublas, work, cublas##name##_64, count, __VA_ARGS__)
 
 /// Apply a macro to the letters and types of routines.
 #define WEFT_REAL_ROUTINES(apply) apply(S, float) apply(D, double)
