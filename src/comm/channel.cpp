@@ -11,11 +11,16 @@ namespace {
 std::atomic<bool> job_has_lost_a_peer = false;
 std::atomic<bool> is_process_failing = false;
 
-std::exception_ptr farewell_of(int peer) {
-  return failure(Fault::peer_left, peer, "rank {} has closed its communicator", peer);
-}
-
 }  // namespace
+
+Transports transports_named(std::string_view list) {
+  const std::optional<Transports> named = parse_transports(list);
+  if (!named) {
+    refuse(Fault::invalid_argument, "cannot use the transports '{}': expected {}", list,
+           transport_choices);
+  }
+  return *named;
+}
 
 std::shared_ptr<Channel> open_channel(Charter charter) {
   Progress::require_may_wait();
@@ -29,8 +34,6 @@ std::shared_ptr<Channel> open_channel(Charter charter) {
   }
   return channel;
 }
-
-void close_channel(Channel& channel) { channel.close(); }
 
 void forsake_channels(bool is_forsaken) { is_process_failing = is_forsaken; }
 

@@ -22,8 +22,9 @@ class Channel final : public std::enable_shared_from_this<Channel>, Courier::Rec
  public:
   explicit Channel(Charter charter);
 
-  /// These two are as in founding.hpp.
+  /// Only for `open_channel`.
   void open();
+  /// Collective, but for a connection. Does nothing the second time.
   void close(Closing manner = Closing::orderly);
 
   [[nodiscard]] int rank() const { return charter_.rank; }

@@ -25,6 +25,10 @@ Fault fault_for(Cause cause) {
 
 }  // namespace
 
+std::exception_ptr farewell_of(int peer) {
+  return failure(Fault::peer_left, peer, "rank {} has closed its communicator", peer);
+}
+
 Error as_error(const std::exception_ptr& exception) {
   try {
     std::rethrow_exception(exception);

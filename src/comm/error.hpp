@@ -22,6 +22,17 @@ template <class... Args>
       Error(fault, fmt::format(format, std::forward<Args>(args)...), rank));
 }
 
+/// As `refuse`, for a fault that is about `rank`.
+template <class... Args>
+[[noreturn, gnu::cold, gnu::noinline]] void blame(Fault fault, int rank,
+                                                  fmt::format_string<Args...> format,
+                                                  Args&&... args) {
+  throw Error(fault, fmt::format(format, std::forward<Args>(args)...), rank);
+}
+
+/// For an operation that needs a peer which has closed its communicator.
+std::exception_ptr farewell_of(int peer);
+
 /// Any exception, in the terms that users get.
 Error as_error(const std::exception_ptr& exception);
 

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 
+#include "base/settings.hpp"
 #include "base/units.hpp"
 #include "comm/transport.hpp"
 
@@ -27,10 +29,11 @@ struct Charter {
   std::uint64_t identity = 0;  ///< The same on all ranks, and random. A connection has none.
 };
 
+/// Refuses a list that is not of the form of WEFT_COMM_TRANSPORTS.
+Transports transports_named(std::string_view list);
+
 /// Collective.
 std::shared_ptr<Channel> open_channel(Charter charter);
-/// Collective, but for a connection. Does nothing the second time.
-void close_channel(Channel& channel);
 
 /// For a process that is exiting with an error. From then on, closing a channel does nothing, as it
 /// would wait for ranks that the launcher has yet to end.

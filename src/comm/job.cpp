@@ -9,7 +9,7 @@
 #include <random>
 
 #include "base/log.hpp"
-#include "base/settings.hpp"
+#include "comm/channel.hpp"
 #include "comm/error.hpp"
 #include "comm/mpi/assembly.hpp"
 #include "comm/mpi/library.hpp"
@@ -56,7 +56,7 @@ class Channels {
     for (const auto& [birth, entry] : open) {
       try {
         if (const auto channel = entry.lock()) {
-          close_channel(*channel);
+          channel->close();
         }
       } catch (const std::exception& error) {
         log(LogLevel::warning, "cannot close a communicator: {}", error.what());
@@ -164,13 +164,8 @@ struct Offer {
 Offer settle(mpi::Assembly& ranks, std::string_view transports) {
   std::vector<std::vector<std::byte>> offers;
   ranks.all_or_none([&] {
-    const std::optional<Transports> allowed = parse_transports(transports);
-    if (!allowed) {
-      refuse(Fault::invalid_argument, "cannot use the transports '{}': expected {}", transports,
-             transport_choices);
-    }
-    const Offer own{*allowed, Channels::instance().propose()};
-    offers = ranks.all_gather(std::as_bytes(std::span(&own, 1)));
+    const Offer own{transports_named(transports), Channels::instance().propose()};
+    offers = ranks.all_gather(bytes_of(own));
   });
 
   Offer common{.allowed = {.shm = true, .ucx = true, .mpi = true}};

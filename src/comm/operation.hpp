@@ -3,6 +3,7 @@
 #include <atomic>
 #include <exception>
 #include <memory>
+#include <utility>
 #include <weft/comm/types.hpp>
 
 #include "comm/tally.hpp"
@@ -13,6 +14,13 @@ namespace weft::comm {
 /// What follows a step that ends later, or before its call returns. It is called once, with null or
 /// with the step's failure.
 using Sequel = Function<const std::exception_ptr&>;
+
+/// Keeps `object` until the sequel has run.
+template <class T>
+Sequel keeping(T object, Sequel sequel) {
+  return [object = std::move(object),
+          sequel = std::move(sequel)](const std::exception_ptr& failure) { sequel(failure); };
+}
 
 class Operation;
 using OperationPtr = std::shared_ptr<Operation>;

@@ -13,7 +13,7 @@ namespace {
 std::string describe(const Request& request) {
   const Action action = request.action;
   std::string text(name_of(action));
-  if (request.errand || request.is_collective()) {
+  if (involves_all_ranks(action)) {
     return text;
   }
   const bool is_tagged =
@@ -49,7 +49,7 @@ std::string_view name_of(Action action) {
 Run::Run(const Request& request, OperationPtr operation)
     : request_(request),
       operation_(std::move(operation)),
-      use_((request.window ? request.window->users() : request.channel->users()).take_if_open()),
+      use_(request.users().take_if_open()),
       ticket_(use_ ? take_ticket() : 0) {}
 
 Collectives::Ticket Run::take_ticket() const {
@@ -199,8 +199,7 @@ bool cancel(Action action, Matcher::Key key, Channel& channel, const OperationPt
     }
   };
   // The other ranks are counting on a collective.
-  if (action == Action::barrier || action == Action::all_reduce ||
-      action == Action::gather_scatter || !(operation->claim() || withdraw())) {
+  if (involves_all_ranks(action) || !(operation->claim() || withdraw())) {
     return false;
   }
   operation->succeed({.is_cancelled = true});

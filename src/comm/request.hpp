@@ -38,7 +38,15 @@ struct Request {
   [[nodiscard]] bool is_collective() const {
     return action == Action::barrier || action == Action::all_reduce;
   }
+  /// Of its window, or else of its communicator.
+  [[nodiscard]] Tally& users() const { return window ? window->users() : channel->users(); }
 };
+
+/// Whether all ranks take part, so that it has no one peer.
+inline bool involves_all_ranks(Action action) {
+  return action == Action::barrier || action == Action::all_reduce ||
+         action == Action::gather_scatter;
+}
 
 std::string_view name_of(Action action);
 

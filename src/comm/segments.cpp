@@ -20,7 +20,7 @@ SegmentList slice(Segments segments, std::size_t offset, std::size_t size) {
   return part;
 }
 
-SegmentList segments_of(std::span<const std::byte> host_memory) {
+SegmentList segments_of(Bytes host_memory) {
   return Segment{const_cast<std::byte*>(host_memory.data()), host_memory.size()};
 }
 

@@ -10,6 +10,13 @@ class Device;
 
 namespace weft::comm {
 
+using Bytes = std::span<const std::byte>;
+
+template <class T>
+Bytes bytes_of(const T& object) {
+  return std::as_bytes(std::span(&object, 1));
+}
+
 /// Contiguous memory. In a list, none is empty.
 struct Segment {
   std::byte* start = nullptr;
@@ -74,7 +81,7 @@ inline bool is_on_host(Segments segments) {
 
 /// Ends early if `segments` do.
 SegmentList slice(Segments segments, std::size_t offset, std::size_t size);
-SegmentList segments_of(std::span<const std::byte> host_memory);
+SegmentList segments_of(Bytes host_memory);
 
 /// These two are for memory that the host reaches, and copy size_of(segments) bytes.
 void gather(Segments from, std::byte* into);

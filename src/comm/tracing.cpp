@@ -29,11 +29,9 @@ trace::MessageBegan facts_of(const TracedMessage& message) {
     }
   }();
   const bool has_label = role != Role::other || message.action == Action::probe;
-  const bool has_peer = message.action != Action::barrier && message.action != Action::all_reduce &&
-                        message.action != Action::gather_scatter;
   return {.route = route_of(message.channel, message.window, sending),
           .rank = message.channel.rank(),
-          .peer = has_peer ? message.peer : any_source,
+          .peer = involves_all_ranks(message.action) ? any_source : message.peer,
           .label = has_label ? message.label : any_tag,
           .bytes = message.bytes,
           // The two ends of a connection have no name for it in common.

@@ -18,8 +18,6 @@
 /// called, and lists of segments only during a call.
 namespace weft::comm {
 
-using Bytes = std::span<const std::byte>;
-
 inline constexpr std::size_t most_header_bytes = 192;
 /// A larger body is cut up before it comes to a transport.
 inline constexpr std::size_t most_body_bytes = std::size_t{16} << 20;

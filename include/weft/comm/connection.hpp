@@ -6,9 +6,6 @@
 /// either may destroy it alone. Addresses are "host:port" or "[ipv6]:port".
 namespace weft::comm {
 
-inline constexpr int server_rank = 0;
-inline constexpr int client_rank = 1;
-
 /// A client that waits for an answer. Dropping it rejects it.
 class Request {
  public:

@@ -15,6 +15,10 @@ using Tag = std::int64_t;
 inline constexpr int any_source = -1;
 inline constexpr Tag any_tag = -1;
 
+/// The two ranks of a connection.
+inline constexpr int server_rank = 0;
+inline constexpr int client_rank = 1;
+
 /// A send of up to this many bytes ends without waiting for its receive, and the handler of an
 /// active message finds them in Message::data.
 inline constexpr std::size_t eager_limit = 8192;

@@ -1,6 +1,6 @@
 add_library(weft-comm SHARED
-  batch.cpp boundary.cpp communicator.cpp connection.cpp gather_scatter.cpp operations.cpp
-  short_cuts.cpp site.cpp translation.cpp window.cpp)
+  batch.cpp boundary.cpp communicator.cpp connection.cpp events.cpp gather_scatter.cpp handles.cpp
+  operations.cpp short_cuts.cpp site.cpp translation.cpp window.cpp)
 target_include_directories(weft-comm PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(weft-comm PRIVATE weft_gather_scatter)
 target_precompile_headers(weft-comm PRIVATE ${PROJECT_SOURCE_DIR}/src/comm/request.hpp)

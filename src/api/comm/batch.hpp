@@ -10,9 +10,6 @@ namespace weft::comm {
 /// Checks a call for that site, and adds the buffers that it touches to `uses`.
 using Translation = std::function<Request(const Site& site, std::vector<core::Call::Use>& uses)>;
 
-/// For a stream, a queue or a group.
-abi::Event* submit_to(const abi::Where& where, const Translation& translation);
-
 /// Operations that start together, as one command of a queue or a graph, or in host code.
 class Batch {
  public:

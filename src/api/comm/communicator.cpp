@@ -5,47 +5,7 @@
 #include "base/config.hpp"
 #include "comm/job.hpp"
 
-namespace weft::comm {
-
-void refuse_closed() {
-  refuse(Fault::invalid_state,
-         "the communicator has been closed, with its windows, by its destructor or MPI_Finalize");
-}
-
-Tally::Token use(Channel& channel) {
-  Progress::require_own_process();
-  Tally::Token token = channel.users().take_if_open();
-  if (!token) {
-    refuse_closed();
-  }
-  return token;
-}
-
-void require_rank(const Channel& channel, int rank) {
-  if (rank < 0 || rank >= channel.size()) {
-    std::rethrow_exception(failure(Fault::wrong_rank, rank,
-                                   "there is no rank {}: the communicator has ranks 0 to {}", rank,
-                                   channel.size() - 1));
-  }
-}
-
-void require_source_and_tag(const Channel& channel, int source, Tag tag) {
-  if (source != any_source) {
-    require_rank(channel, source);
-  }
-  if (tag < any_tag) {
-    refuse(Fault::invalid_argument, "the tag {} is negative, and is not any_tag", tag);
-  }
-}
-
-Duration deadline_in(const abi::Options& options) {
-  if (options.deadline_ms < 0) {
-    refuse(Fault::invalid_argument, "the deadline of {} ms is negative", options.deadline_ms);
-  }
-  return options.deadline_ms > 0 ? Duration(options.deadline_ms) : config().comm_deadline;
-}
-
-namespace abi {
+namespace weft::comm::abi {
 
 struct Message {
   Channel& channel;
@@ -60,10 +20,6 @@ std::shared_ptr<const Callback> adopt(const Callback& callback) {
             adopted->release(adopted->state);
             delete adopted;
           }};
-}
-
-Channel& channel_of(Communicator* communicator) {
-  return *live(communicator, "communicator").channel;
 }
 
 }  // namespace
@@ -94,7 +50,7 @@ Result weft_comm_place(Communicator* communicator, int* rank, int* size) {
 Result weft_comm_route(Communicator* communicator, int peer, Route* route) {
   return boundary([&] {
     Channel& channel = channel_of(communicator);
-    const Tally::Token token = use(channel);
+    const Tally::Token token = use(channel.users());
     require_rank(channel, peer);
     thread_local std::array<std::string, 3> texts;
     auto& [messages, windows, reason] = texts;
@@ -109,7 +65,7 @@ Result weft_comm_try_probe(Communicator* communicator, int source, Tag tag, Stat
                            bool* is_there) {
   return boundary([&] {
     Channel& channel = channel_of(communicator);
-    const Tally::Token token = use(channel);
+    const Tally::Token token = use(channel.users());
     require_source_and_tag(channel, source, tag);
     channel.watch(source);
     Progress::poll();
@@ -123,7 +79,7 @@ Result weft_comm_set_handler(Communicator* communicator, std::uint32_t number, C
   return boundary([&] {
     const std::shared_ptr<const Callback> callback = adopt(handler);
     Channel& channel = channel_of(communicator);
-    const Tally::Token token = use(channel);
+    const Tally::Token token = use(channel.users());
     channel.handlers().set(number, [&channel, callback](ActiveMessage& active) {
       Message message{channel, active};
       // The handler may receive a small message, and still look at its data.
@@ -154,5 +110,4 @@ Result weft_comm_accept_message(Message* message, Pieces into, Callback landed) 
   });
 }
 
-}  // namespace abi
-}  // namespace weft::comm
+}  // namespace weft::comm::abi

@@ -1,5 +1,4 @@
 #include "api/comm/handles.hpp"
-#include "base/settings.hpp"
 #include "comm/ucx/ucx.hpp"
 
 namespace weft::comm::abi {
@@ -24,12 +23,7 @@ Clock::time_point deadline_after(std::int64_t timeout_ms) {
 /// The settings' choice is for jobs, and does not stand in the way of a connection.
 void require_ucx_allowed(const Options& options) {
   const std::string_view named = options.transports;
-  const std::optional<Transports> allowed = parse_transports(named);
-  if (!allowed) {
-    refuse(Fault::invalid_argument, "cannot use the transports '{}': expected {}", named,
-           transport_choices);
-  }
-  if (!allowed->ucx) {
+  if (!transports_named(named).ucx) {
     refuse(Fault::unsupported, "connections need UCX, which the transports '{}' leave out", named);
   }
 }
@@ -51,7 +45,8 @@ Result weft_comm_connect(const char* address, std::int64_t timeout_ms, const Opt
     Progress::require_may_wait();
     require_ucx_allowed(*options);
     const Duration deadline = deadline_in(*options);
-    *made = open_connection(1, ucx::connect(address, deadline_after(timeout_ms)), deadline);
+    *made =
+        open_connection(client_rank, ucx::connect(address, deadline_after(timeout_ms)), deadline);
   });
 }
 
@@ -93,7 +88,7 @@ Result weft_comm_accept(Request* request, const Options* options, Communicator**
     const Duration deadline = deadline_in(*options);
     std::unique_ptr<ucx::Request>& pending = live(request, "request").request;
     live(pending.get(), "request");
-    *made = open_connection(0, std::exchange(pending, nullptr)->accept(), deadline);
+    *made = open_connection(server_rank, std::exchange(pending, nullptr)->accept(), deadline);
   });
 }
 

@@ -1,7 +1,7 @@
 #include <weft/gather_scatter/abi.hpp>
 
-#include "api/comm/batch.hpp"
 #include "api/comm/handles.hpp"
+#include "api/comm/operations.hpp"
 #include "gather_scatter/instance.hpp"
 #include "gather_scatter/planning/sharers.hpp"
 
@@ -66,15 +66,14 @@ void check_ids(Channel& channel, const std::int64_t* ids, std::size_t count) {
     refuse(Fault::invalid_argument, "{}", fault);
   }
   if (rank != any_source) {
-    std::rethrow_exception(failure(Fault::mismatch, rank, "the ids of rank {} were refused", rank));
+    blame(Fault::mismatch, rank, "the ids of rank {} were refused", rank);
   }
 }
 
 void check_method(Channel& channel, Method method) {
-  std::uint32_t methods = 1U << std::min(static_cast<unsigned>(method), 31U);
-  const SegmentList memory = segments_of(bytes_of(methods));
-  channel.collectives().run(Collectives::Purpose::planning,
-                            {Scalar::uint32, Reduction::bit_or, memory, memory});
+  const std::uint32_t own = 1U << std::min(static_cast<unsigned>(method), 31U);
+  const std::uint32_t methods = channel.collectives().reduce_one(
+      Collectives::Purpose::planning, Scalar::uint32, Reduction::bit_or, own);
   if (!std::has_single_bit(methods)) {
     refuse(Fault::mismatch, "the ranks ask for different methods of gather-scatter");
   }
@@ -182,23 +181,14 @@ auto abstaining_if_refused(gs::Instance& instance, Phase phase, Submit submit) {
   }
 }
 
-Tally::Token use(const GatherScatter& handle) {
-  Progress::require_may_wait();
-  Tally::Token token = handle.window()->users().take_if_open();
-  if (!token) {
-    refuse_closed();
-  }
-  return token;
-}
-
 }  // namespace
 
 Result weft_comm_open_gather_scatter(Communicator* communicator, const std::int64_t* ids,
                                      std::size_t count, Method method, GatherScatter** made) {
   return boundary([&] {
     Progress::require_may_wait();
-    Channel& channel = *live(communicator, "communicator").channel;
-    const Tally::Token token = comm::use(channel);
+    Channel& channel = channel_of(communicator);
+    const Tally::Token token = use(channel.users());
     check_ids(channel, ids, count);
     check_method(channel, method);
     const gs::Parley parley(channel);
@@ -229,7 +219,8 @@ Result weft_comm_gather_scatter(GatherScatter* handle, const GatherScatterCall* 
                                 const Where* where, Event** event) {
   return boundary([&] {
     GatherScatter& self = live(handle, "gather-scatter");
-    const Tally::Token token = use(self);
+    Progress::require_may_wait();
+    const Tally::Token token = use(self.window()->users());
     GatherScatter::Begin begin{.may_be_helped = where->kind == Where::Kind::host};
     *event = abstaining_if_refused(*self.instance, call->phase, [&]() -> Event* {
       if (where->kind == Where::Kind::host) {
@@ -256,7 +247,8 @@ Result weft_comm_gather_scatter(GatherScatter* handle, const GatherScatterCall* 
 Result weft_comm_help_gather_scatter(GatherScatter* handle) {
   return boundary([&] {
     const GatherScatter& self = live(handle, "gather-scatter");
-    const Tally::Token token = use(self);
+    Progress::require_may_wait();
+    const Tally::Token token = use(self.window()->users());
     if (!self.last_begin.may_be_helped) {
       refuse(Fault::invalid_state, "`help` comes between a `begin` in host code and its `end`");
     }
@@ -267,8 +259,8 @@ Result weft_comm_help_gather_scatter(GatherScatter* handle) {
 Result weft_comm_flag_copies(Communicator* communicator, std::int64_t* ids, std::size_t count) {
   return boundary([&] {
     Progress::require_may_wait();
-    Channel& channel = *live(communicator, "communicator").channel;
-    const Tally::Token token = comm::use(channel);
+    Channel& channel = channel_of(communicator);
+    const Tally::Token token = use(channel.users());
     check_ids(channel, ids, count);
     gs::flag_copies(gs::Parley(channel), {ids, count});
   });

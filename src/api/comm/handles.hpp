@@ -29,9 +29,13 @@ struct abi::Window {
   Unwinding unwinding;
 };
 
+inline Channel& channel_of(abi::Communicator* communicator) {
+  return *live(communicator, "communicator").channel;
+}
+
 [[noreturn]] void refuse_closed();
-/// Keeps the channel from closing during a call. Refuses one that is closed.
-Tally::Token use(Channel& channel);
+/// Keeps a channel or a window from closing during a call. Refuses one that is closed.
+Tally::Token use(Tally& users);
 
 void require_rank(const Channel& channel, int rank);
 void require_source_and_tag(const Channel& channel, int source, Tag tag);

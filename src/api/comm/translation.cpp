@@ -12,11 +12,9 @@ bool is_one_sided(Action action) { return action >= Action::put; }
 void require_inside(const Request& request, std::size_t bytes) {
   const WindowState::Listing& listing = request.window->listing_of(request.peer);
   if (!listing.holds(request.offset, bytes)) {
-    std::rethrow_exception(failure(Fault::outside_window, request.peer,
-                                   "the {} of {} bytes at byte {} is outside the window of rank "
-                                   "{}, which has {}",
-                                   name_of(request.action), bytes, request.offset, request.peer,
-                                   listing.bytes));
+    blame(Fault::outside_window, request.peer,
+          "the {} of {} bytes at byte {} is outside the window of rank {}, which has {}",
+          name_of(request.action), bytes, request.offset, request.peer, listing.bytes);
   }
 }
 
@@ -144,8 +142,7 @@ Request translate(const abi::Operation& operation, const Site& site,
     check_two_sided(request);
   }
   // A handler cannot know that another thread is closing, and must not throw. Its event fails.
-  if ((request.window ? request.window->users() : request.channel->users()).is_closed() &&
-      !Progress::is_polling()) {
+  if (request.users().is_closed() && !Progress::is_polling()) {
     refuse_closed();
   }
   return request;

@@ -29,8 +29,8 @@ Result weft_comm_open_window(Communicator* communicator, const Piece* memory, co
                              void** start) {
   return boundary([&] {
     Progress::require_may_wait();
-    Channel& channel = *live(communicator, "communicator").channel;
-    const Tally::Token token = use(channel);
+    Channel& channel = channel_of(communicator);
+    const Tally::Token token = use(channel.users());
     const auto contribute = [&] {
       return memory != nullptr ? contribution_from(*memory, *where, channel)
                                : Contribution::allocate(bytes);

@@ -19,11 +19,4 @@ void run_on(core::Device& device, core::Command command, Sequel sequel);
 void stage_out(Segments from, std::byte* into, Sequel sequel);
 void stage_in(const std::byte* from, Segments into, Sequel sequel);
 
-/// Keeps `object` until the sequel has run.
-template <class T>
-Sequel keeping(T object, Sequel sequel) {
-  return [object = std::move(object),
-          sequel = std::move(sequel)](const std::exception_ptr& failure) { sequel(failure); };
-}
-
 }  // namespace weft::comm

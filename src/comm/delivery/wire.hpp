@@ -60,9 +60,4 @@ struct WindowLabel {
   std::uint32_t number = 0;  ///< A notice's slot, or what the reply is to be known by.
 };
 
-template <class T>
-Bytes bytes_of(const T& object) {
-  return std::as_bytes(std::span(&object, 1));
-}
-
 }  // namespace weft::comm

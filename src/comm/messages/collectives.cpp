@@ -44,10 +44,9 @@ std::string describe(std::uint64_t word) {
 
 void require_agreement(int source, std::uint64_t sent, std::uint64_t expected) {
   if (sent != expected) {
-    std::rethrow_exception(failure(Fault::mismatch, source,
-                                   "the collectives do not match: rank {} is at {}, and this rank "
-                                   "at {}",
-                                   source, describe(sent), describe(expected)));
+    blame(Fault::mismatch, source,
+          "the collectives do not match: rank {} is at {}, and this rank at {}", source,
+          describe(sent), describe(expected));
   }
 }
 
@@ -56,7 +55,7 @@ std::exception_ptr hearsay(Fault fault, int rank) {
     return failure(fault, rank, "rank {} is lost, as another rank reports", rank);
   }
   if (fault == Fault::peer_left) {
-    return failure(fault, rank, "rank {} has closed its communicator", rank);
+    return farewell_of(rank);
   }
   return failure(Fault::mismatch, rank,
                  "the collectives do not match: rank {} has skipped one, or is at another", rank);
@@ -255,10 +254,8 @@ std::vector<std::byte> Collectives::gather(Purpose purpose, Bytes own) {
 }
 
 int Collectives::find_rank(Purpose purpose, bool is_this_one) {
-  std::int32_t rank = is_this_one ? rank_ : any_source;
-  const SegmentList memory = segments_of(bytes_of(rank));
-  run(purpose, {Scalar::int32, Reduction::max, memory, memory});
-  return rank;
+  return reduce_one<std::int32_t>(purpose, Scalar::int32, Reduction::max,
+                                  is_this_one ? rank_ : any_source);
 }
 
 void Collectives::swap(Ticket ticket, std::span<const Letter> letters, const Room& room) {

@@ -53,6 +53,12 @@ class Collectives {
 
   /// These take a ticket, and wait.
   void run(Purpose purpose, Reduce reduce = {});
+  template <class T>
+  T reduce_one(Purpose purpose, Scalar scalar, Reduction reduction, T own) {
+    const SegmentList memory = segments_of(bytes_of(own));
+    run(purpose, {scalar, reduction, memory, memory});
+    return own;
+  }
   /// Each rank's bytes, one after another. All give the same number.
   std::vector<std::byte> gather(Purpose purpose, Bytes own);
   /// The highest rank that says so, or `any_source`.

@@ -66,7 +66,7 @@ std::vector<std::vector<std::byte>> Assembly::all_gather(Bytes own) {
       has_heard_refusal_ = true;
       const int rank = static_cast<int>(gathered.size());
       const std::string_view why(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-      throw Error(Fault::mismatch, fmt::format("rank {} cannot take part: {}", rank, why), rank);
+      blame(Fault::mismatch, rank, "rank {} cannot take part: {}", rank, why);
     }
     gathered.push_back(std::move(bytes));
   }

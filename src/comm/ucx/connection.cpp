@@ -2,7 +2,6 @@
 #include <deque>
 #include <mutex>
 #include <utility>
-#include <weft/comm/connection.hpp>
 
 #include "comm/error.hpp"
 #include "comm/ucx/cards.hpp"
@@ -24,8 +23,8 @@ struct Client {
 
 void tell(Peer& client, Verdict verdict) {
   Done nothing;  // A failure is the client's loss, and is reported as that.
-  std::ignore = client.station.send(client, {.source = server_rank},
-                                    std::as_bytes(std::span(&verdict, 1)), {}, nothing);
+  std::ignore =
+      client.station.send(client, {.source = server_rank}, bytes_of(verdict), {}, nothing);
 }
 
 void turn_away(Station& station, const std::vector<std::shared_ptr<Peer>>& clients,
@@ -40,15 +39,11 @@ ucs_sock_addr_t for_ucx(const Address& address) { return {address.get(), address
 
 /// Null if the address is not one of this host's.
 std::shared_ptr<Station> station_at(const Address& own) {
-  unsigned major = 0;
-  unsigned minor = 0;
-  unsigned release = 0;
-  ucp_get_version(&major, &minor, &release);
-  if (own.is_ipv6_loopback() && std::pair(major, minor) < std::pair(1U, 14U)) {
+  if (own.is_ipv6_loopback() && version() < std::pair(1U, 14U)) {
     refuse(Fault::unsupported,
            "UCX {}.{} cannot use the address ::1. Use 127.0.0.1, another IPv6 address or UCX 1.14 "
            "or later",
-           major, minor);
+           version().first, version().second);
   }
   const auto card = own.is_wildcard() ? std::string() : card_with(own, ip_cards());
   return card ? Station::get({.is_for_connections = true, .card = *card, .is_ipv6 = own.is_ipv6()})

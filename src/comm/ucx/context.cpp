@@ -119,11 +119,7 @@ Context::~Context() {
 
 bool Context::reaches_cuda() const {
   // Before 1.19, every thread that polls would need the GPU's context to be current.
-  unsigned major = 0;
-  unsigned minor = 0;
-  unsigned release = 0;
-  ucp_get_version(&major, &minor, &release);
-  if (major == 1 && minor < 19) {
+  if (version() < std::pair(1U, 19U)) {
     return false;
   }
   ucp_context_attr_t attributes{};

@@ -71,6 +71,14 @@ void give_back(int signal) {
 
 }  // namespace
 
+std::pair<unsigned, unsigned> version() {
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned release = 0;
+  ucp_get_version(&major, &minor, &release);
+  return {major, minor};
+}
+
 std::string explain(ucs_status_t status) {
   std::string words = ucs_status_string(status);
   if (last_error.front() != '\0') {

@@ -3,6 +3,7 @@
 #include <ucp/api/ucp.h>
 
 #include <string>
+#include <utility>
 
 /// Keeps UCX from acting for the whole process. Loading this file also gives back the signals that
 /// UCX took when it was loaded.
@@ -23,6 +24,9 @@ class Hush {
  private:
   static constinit inline thread_local int depth = 0;
 };
+
+/// Major and minor, of the library that is loaded.
+std::pair<unsigned, unsigned> version();
 
 /// The status in words, with the error that UCX last logged on this thread, which often says more.
 std::string explain(ucs_status_t status);

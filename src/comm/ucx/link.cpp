@@ -68,7 +68,7 @@ Link::~Link() {
 
 void Link::meet(const Roster& roster) {
   Introduction introduction{mailbox_.key, ProcessName::own()};
-  const Bytes first_part = std::as_bytes(std::span(&introduction, 1));
+  const Bytes first_part = bytes_of(introduction);
   std::vector<std::byte> own = station_->address();
   own.insert(own.begin(), first_part.begin(), first_part.end());
   const auto all = roster.all_gather(own);

@@ -23,7 +23,7 @@ class Request {
   virtual ~Request() = default;
 
   [[nodiscard]] virtual std::string address() const = 0;
-  /// The transport of a connection, in which this process is rank 0 and the client rank 1.
+  /// The transport of a connection, in which this process is `server_rank`.
   virtual std::unique_ptr<Transport> accept() = 0;
 };
 

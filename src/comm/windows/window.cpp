@@ -14,8 +14,8 @@ namespace {
 
 using Purpose = Collectives::Purpose;
 
-std::exception_ptr failure_to_contribute(int peer) {
-  return failure(Fault::mismatch, peer, "rank {} could not make its part of the window", peer);
+[[noreturn]] void refuse_without_part_of(int peer) {
+  blame(Fault::mismatch, peer, "rank {} could not make its part of the window", peer);
 }
 
 }  // namespace
@@ -85,13 +85,12 @@ void WindowState::exchange_listings(const Listing& own) {
     Listing& listing = parts_[peer].listing;
     std::memcpy(&listing, &listings[peer * sizeof listing], sizeof listing);
     if (listing.has_failed) {
-      std::rethrow_exception(failure_to_contribute(peer));
+      refuse_without_part_of(peer);
     }
     if (listing.notices != own.notices) {
-      std::rethrow_exception(failure(Fault::mismatch, peer,
-                                     "rank {} asks for a window with {} notices, and this rank for "
-                                     "one with {}",
-                                     peer, listing.notices, own.notices));
+      blame(Fault::mismatch, peer,
+            "rank {} asks for a window with {} notices, and this rank for one with {}", peer,
+            listing.notices, own.notices);
     }
     listing.key_bytes = channel_->is_connection() ? 0 : listing.key_bytes;
     longest_key = std::max(longest_key, listing.key_bytes);
@@ -108,7 +107,7 @@ void WindowState::exchange_listings(const Listing& own) {
 void WindowState::exchange_listings_in_circle(const Listing& own) {
   Collectives& collectives = channel_->collectives();
   if (const int peer = collectives.find_rank(Purpose::opening_window, false); peer != any_source) {
-    std::rethrow_exception(failure_to_contribute(peer));
+    refuse_without_part_of(peer);
   }
   std::vector<Collectives::Letter> letters(circle_->size());
   std::ranges::transform(*circle_, letters.begin(),

@@ -125,10 +125,6 @@ std::shared_ptr<const core::Kernel> DeviceFolds::kernel_for(comm::Scalar scalar,
 
 void DeviceFolds::run(const std::shared_ptr<const core::Kernel>& kernel, const Table& table,
                       const Pass& pass, comm::Sequel sequel) const {
-  if (table.batches.empty()) {
-    sequel(nullptr);
-    return;
-  }
   const image::Kernel& signature = kernel->signature();
   core::Launch launch{
       .kernel = kernel,

@@ -22,7 +22,7 @@ class DeviceFolds {
   [[nodiscard]] std::shared_ptr<const core::Kernel> kernel_for(comm::Scalar scalar,
                                                                comm::Reduction reduction) const;
 
-  /// `table` is one of the plan's.
+  /// `table` is one of the plan's, and is not empty.
   void run(const std::shared_ptr<const core::Kernel>& kernel, const Table& table, const Pass& pass,
            comm::Sequel sequel) const;
 

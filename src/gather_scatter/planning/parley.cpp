@@ -33,10 +33,8 @@ std::vector<Split> Parley::splits() const {
 }
 
 std::int64_t Parley::most(std::int64_t own) const {
-  const comm::SegmentList memory = comm::segments_of(comm::bytes_of(own));
-  channel_.collectives().run(Purpose::planning,
-                             {comm::Scalar::int64, comm::Reduction::max, memory, memory});
-  return own;
+  return channel_.collectives().reduce_one(Purpose::planning, comm::Scalar::int64,
+                                           comm::Reduction::max, own);
 }
 
 }  // namespace weft::gs
