@@ -111,26 +111,20 @@ void Gpu::refuse(Result result, std::string_view action) {
 
 // Its memory lasts as long as the context.
 const image::GpuMailbox& Gpu::open_mailbox() {
-  std::unique_lock hold(mutex_);
+  const std::scoped_lock hold(opening_mailbox_);
   if (has_mailbox_) {
     return mailbox_;
   }
-  hold.unlock();
   constexpr std::string_view action = "make room for the output of kernels";
   std::byte* ring = nullptr;
   std::byte* counters = nullptr;
   check(driver_.cuMemHostAlloc(&ring, sizeof(image::GpuRing), portable_and_mapped), action);
   std::memset(ring, 0, sizeof(image::GpuRing));
   check(driver_.cuMemAlloc(&counters, sizeof(image::GpuRingCounters)), action);
-  const Owned<StreamHandle> stream = make_stream(*this);
-  check(driver_.cuMemsetD8Async(counters, 0, sizeof(image::GpuRingCounters), stream.get()), action);
-  check(driver_.cuStreamSynchronize(stream.get()), action);
-  hold.lock();
-  if (!has_mailbox_) {
-    mailbox_ = {reinterpret_cast<image::GpuRing*>(ring),
-                reinterpret_cast<image::GpuRingCounters*>(counters)};
-    has_mailbox_ = true;
-  }
+  upload(*this, counters, std::array<std::byte, sizeof(image::GpuRingCounters)>{}, action);
+  mailbox_ = {reinterpret_cast<image::GpuRing*>(ring),
+              reinterpret_cast<image::GpuRingCounters*>(counters)};
+  has_mailbox_ = true;
   return mailbox_;
 }
 

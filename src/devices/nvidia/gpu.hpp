@@ -26,6 +26,11 @@ class Gpu {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] std::uint32_t attribute(DeviceAttribute attribute) const;
+
+  /// 75 for 7.5.
+  [[nodiscard]] std::uint32_t capability() const {
+    return (10 * attribute(DeviceAttribute::major)) + attribute(DeviceAttribute::minor);
+  }
   ContextHandle context();
 
   /// A child of a fork inherits the driver's state, but not what that stands for.
@@ -71,6 +76,7 @@ class Gpu {
   std::uint32_t generation_ = core::ForkGuard::generation();
   std::atomic<ContextHandle> context_ = nullptr;
 
+  std::mutex opening_mailbox_;  ///< Apart from `mutex_`, which a failure of the driver takes.
   std::mutex mutex_;
   std::atomic<bool> has_mailbox_ = false;
   image::GpuMailbox mailbox_{};
