@@ -5,6 +5,7 @@
 
 #include "core/check/guarded_memory.hpp"
 #include "core/check/host_faults.hpp"
+#include "core/sync.hpp"
 
 namespace weft::core {
 namespace {
@@ -103,10 +104,6 @@ void AddressTable::remove_if(const std::function<bool(const Block&)>& is_doomed)
   }
 }
 
-void AddressTable::raise_largest_bytes(std::uint64_t bytes) {
-  std::uint64_t largest = largest_bytes();
-  while (largest < bytes && !largest_bytes_.compare_exchange_weak(largest, bytes)) {
-  }
-}
+void AddressTable::raise_largest_bytes(std::uint64_t bytes) { raise_to(largest_bytes_, bytes); }
 
 }  // namespace weft::core

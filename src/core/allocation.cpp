@@ -35,6 +35,8 @@ Allocation map_huge_pages(std::size_t bytes) {
 
 std::size_t page_bytes() { return static_cast<std::size_t>(getpagesize()); }
 
+std::size_t physical_memory_bytes() { return sysconf(_SC_PHYS_PAGES) * page_bytes(); }
+
 void fail_to_allocate(std::size_t bytes) {
   fail(Cause::out_of_memory, "the system cannot provide {} of memory", to_string(Size{bytes}));
 }

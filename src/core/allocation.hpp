@@ -15,6 +15,7 @@ Allocation allocate_on_host(std::size_t bytes);
 
 inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 std::size_t page_bytes();
+std::size_t physical_memory_bytes();
 
 /// How far into its first page the next large block should start. Kernels walk several blocks at
 /// the same index, and if all began on a page's boundary those elements would compete for one set

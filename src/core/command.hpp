@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <span>
@@ -38,10 +39,17 @@ struct Region {
     return buffer ? buffer->address_in(place) + start : reinterpret_cast<std::byte*>(start);
   }
 
+  /// Of the start of a row, from `start`.
+  [[nodiscard]] std::size_t offset_of(std::size_t row, std::size_t slice) const {
+    return (slice * slice_pitch) + (row * row_pitch);
+  }
+
   /// From the first byte to the last, gaps included.
   [[nodiscard]] std::size_t span(const Extent& extent) const {
-    return ((extent[2] - 1) * slice_pitch) + ((extent[1] - 1) * row_pitch) + extent[0];
+    return offset_of(extent[1] - 1, extent[2] - 1) + extent[0];
   }
+
+  [[nodiscard]] bool has_gaps(const Extent& extent) const { return span(extent) != volume(extent); }
 };
 
 struct Copy {
@@ -65,11 +73,15 @@ struct Grid {
   image::GroupShape group_shape{1, 1, 1};
   std::shared_ptr<const image::GridPiece> piece;  ///< Null for a whole grid.
 
-  [[nodiscard]] std::uint64_t groups() const {
-    return group_count[0] * group_count[1] * group_count[2];
-  }
+  [[nodiscard]] std::uint64_t groups() const { return volume(group_count); }
   [[nodiscard]] std::uint64_t group_items() const {
     return std::uint64_t{group_shape[0]} * group_shape[1] * group_shape[2];
+  }
+
+  /// The id of a group. They are numbered with x fastest.
+  [[nodiscard]] Extent group_at(std::uint64_t number) const {
+    const auto [across, down, deep] = group_count;
+    return {number % across, number / across % down, number / across / down};
   }
 };
 
@@ -80,8 +92,6 @@ struct Launch {
     std::uint32_t offset = 0;
     Access access = Access::modify;
     std::shared_ptr<Texture> texture;  ///< Of `buffer`. Its handle is then written instead.
-
-    [[nodiscard]] const std::byte* address_on(Device& device) const;
   };
 
   std::shared_ptr<const Kernel> kernel;
@@ -100,6 +110,21 @@ struct Launch {
   /// The other pieces of a grid that has partial groups. They run after `grid`.
   std::vector<Grid> edges;
   std::uint32_t most_compute_units = 0;  ///< Of a CPU, or 0 for all.
+
+  /// Copies `arguments` to `block`, with the addresses that the bindings have on `device`.
+  void write_arguments(std::byte* block, Device& device) const;
+
+  /// Calls `visit(offset, bytes)` with the place in `arguments` of each local pointer, and the size
+  /// that it asks for.
+  void for_each_local_argument(const auto& visit) const {
+    for (const image::Argument& argument : kernel->signature().arguments) {
+      if (argument.kind == image::ArgumentKind::local_pointer) {
+        std::uint64_t bytes = 0;
+        std::memcpy(&bytes, &arguments[argument.offset], sizeof bytes);
+        visit(argument.offset, bytes);
+      }
+    }
+  }
 };
 
 /// Brings part of a buffer to the device's memory, or to the host's, ahead of its use there.
@@ -198,9 +223,8 @@ template <class Use>
 void for_each_use(const Command& command, Place place, Use use) {
   const auto write = [&](const Region& to, const Extent& extent) {
     if (to.buffer) {
-      const bool has_gaps = to.span(extent) != extent[0] * extent[1] * extent[2];
       use(*to.buffer, Range{to.start, to.span(extent)},
-          has_gaps ? Access::modify : Access::overwrite, place);
+          to.has_gaps(extent) ? Access::modify : Access::overwrite, place);
     }
   };
   if (const auto* launch = std::get_if<Launch>(&command)) {

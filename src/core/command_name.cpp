@@ -8,9 +8,7 @@
 namespace weft::core {
 namespace {
 
-std::string size_of(const Extent& extent) {
-  return to_string(Size{extent[0] * extent[1] * extent[2]});
-}
+std::string size_of(const Extent& extent) { return to_string(Size{volume(extent)}); }
 
 struct Describe {
   std::string operator()(const Marker&) const { return "a marker"; }

@@ -16,6 +16,8 @@ namespace weft::core {
 
 using Extent = std::array<std::uint64_t, 3>;
 
+constexpr std::uint64_t volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
+
 /// A kernel whose code one device has loaded. The code stays for as long as any of its kernels.
 class Kernel {
  public:

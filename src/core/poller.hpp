@@ -10,6 +10,13 @@ class Poller {
  public:
   /// Null until one is installed.
   static Poller* current() { return installed.load(std::memory_order_acquire); }
+
+  /// Null unless there is something to poll for.
+  static Poller* busy() {
+    Poller* const poller = current();
+    return poller != nullptr && poller->has_pending_work() ? poller : nullptr;
+  }
+
   static void install(Poller& poller) { installed.store(&poller, std::memory_order_release); }
   /// For a thread that asks how its commands are doing, and will ask again rather than wait.
   static void poll_in_passing();

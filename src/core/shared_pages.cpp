@@ -13,6 +13,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/round_up.hpp"
 #include "core/allocation.hpp"
 #include "core/memory_tools.hpp"
 
@@ -22,7 +23,7 @@ namespace {
 constexpr const char* file_name = "weft-shared";
 
 std::size_t length_of(const SharedPages::Name& name) {
-  return (name.start + name.bytes + page_bytes() - 1) / page_bytes() * page_bytes();
+  return round_up(name.start + name.bytes, page_bytes());
 }
 
 void write_at(int descriptor, const void* bytes, std::size_t count, std::uint64_t offset) {

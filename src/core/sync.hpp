@@ -22,6 +22,12 @@ inline void relax() {
 #endif
 }
 
+/// Leaves `mark` alone if it is higher already.
+inline void raise_to(std::atomic<std::uint64_t>& mark, std::uint64_t number) {
+  for (std::uint64_t seen = mark; seen < number && !mark.compare_exchange_weak(seen, number);) {
+  }
+}
+
 /// For sections of a few dozen instructions that never block or call out.
 class SpinLock {
  public:

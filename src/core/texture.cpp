@@ -8,15 +8,6 @@
 
 namespace weft::core {
 
-Allocation Device::make_texture(const image::TextureRecord& record) {
-  return {reinterpret_cast<std::byte*>(new image::TextureRecord(record)),
-          [](std::byte* made) { delete reinterpret_cast<image::TextureRecord*>(made); }};
-}
-
-const std::byte* Launch::Binding::address_on(Device& device) const {
-  return texture ? texture->handle_on(device) : buffer->address_in(device.place());
-}
-
 const std::byte* Texture::handle_on(Device& device) {
   const std::scoped_lock hold(mutex_);
   for (const auto& [user, record] : records_) {
@@ -56,8 +47,7 @@ image::TextureLayout lay_out(image::TexelFormat format, const Extent& texels,
 Region texels_from(const Extent& origin, const image::TextureLayout& layout, Region whole) {
   whole.row_pitch = layout.row_pitch;
   whole.slice_pitch = layout.plane_pitch();
-  whole.start += (origin[2] * whole.slice_pitch) + (origin[1] * whole.row_pitch) +
-                 (origin[0] * layout.format.bytes());
+  whole.start += whole.offset_of(origin[1], origin[2]) + (origin[0] * layout.format.bytes());
   return whole;
 }
 

@@ -82,8 +82,6 @@ class Quarantine {
   std::size_t bytes_ = 0;
 };
 
-bool is_for_devices(Storage kind) { return kind == Storage::device || kind == Storage::graph; }
-
 /// Device memory has its pages to itself, for the key and so that it can be shared in place.
 HostHeap& heap_for(Storage kind) {
   static auto* const for_devices = new HostHeap(HostHeap::Users::devices, core::page_bytes());
@@ -136,7 +134,7 @@ void retire(std::shared_ptr<Guarded> block) {
     tracked_bytes -= entry.memory.size();
   }
   discard_pages_in(entry.territory);
-  if (block->is_wide || is_for_devices(entry.history->kind())) {
+  if (block->is_wide || entry.is_for_devices()) {
     shut_host_out(entry.territory);
   }
   wide_blocks -= block->is_wide ? 1 : 0;

@@ -26,6 +26,11 @@ enum class Storage : std::uint8_t {
   mapped,
 };
 
+/// Whether the host must keep out of it.
+constexpr bool is_for_devices(Storage kind) {
+  return kind == Storage::device || kind == Storage::graph;
+}
+
 /// Who made an allocation or a buffer, and who gave it up. Thread-safe.
 class History {
  public:

@@ -10,6 +10,7 @@
 #include "core/check/ledger.hpp"
 #include "core/check/pages.hpp"
 #include "core/device_key.hpp"
+#include "core/fault_signals.hpp"
 #include "core/fork.hpp"
 
 namespace weft::check {
@@ -39,10 +40,6 @@ bool set_key(std::span<std::byte> range, int key) {
   return pkey_mprotect(pages.data(), pages.size(), PROT_READ | PROT_WRITE, key) == 0;
 }
 
-bool is_for_devices(const Entry& entry) {
-  return entry.history->kind() == Storage::device || entry.history->kind() == Storage::graph;
-}
-
 const char* access_in([[maybe_unused]] const ucontext_t& context) {
 #if defined(__x86_64__)
   constexpr greg_t was_write = 2;
@@ -57,10 +54,10 @@ const char* access_in([[maybe_unused]] const ucontext_t& context) {
 bool let_in(void* address, const ucontext_t& context) try {
   const std::shared_ptr<Entry> entry = Ledger::instance().find_guarded(address);
   const CallSite site = CallSite::of_signal();
-  const bool is_forbidden = !entry || entry->is_freed || is_for_devices(*entry);
+  const bool is_forbidden = !entry || entry->is_freed || entry->is_for_devices();
   const bool is_fault = is_forbidden && site.is_in_program();
   if (is_fault) {
-    const bool is_stale = entry && entry->is_freed && !is_for_devices(*entry);
+    const bool is_stale = entry && entry->is_freed && !entry->is_for_devices();
     Finding finding{is_stale ? Fault::use_after_free : Fault::host_access_to_device,
                     site.resolve()};
     finding.deed.what = access_in(context);
@@ -91,44 +88,10 @@ void on_fault(int signal, siginfo_t* info, void* context) {
     errno = error;
     return;
   }
-  const struct sigaction next = displaced;
-  if (next.sa_handler == SIG_DFL || next.sa_handler == SIG_IGN) {
-    // A fault happens again on return, and so leaves a core dump of the right place.
-    sigaction(signal, &next, nullptr);
-    if (info->si_code <= 0) {
-      std::raise(signal);
-    }
-    return;
-  }
-  if ((next.sa_flags & SA_RESETHAND) != 0) {
-    displaced = {};
-  }
-  if ((next.sa_flags & SA_SIGINFO) != 0) {
-    next.sa_sigaction(signal, info, context);
-  } else {
-    next.sa_handler(signal);
-  }
+  core::pass_on_fault(displaced, signal, info, context);
 }
 
-void install_handler() {
-  struct sigaction action{};
-  action.sa_sigaction = on_fault;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  struct sigaction earlier{};
-  if (sigaction(SIGSEGV, &action, &earlier) == 0 && earlier.sa_sigaction != on_fault) {
-    displaced = earlier;
-  }
-}
-
-/// Test frameworks put back the handler that they found. Any other may pass signals on to this
-/// one, which must not pass them back.
-void restore_handler() {
-  struct sigaction current{};
-  sigaction(SIGSEGV, nullptr, &current);
-  if (current.sa_handler == SIG_DFL || current.sa_handler == displaced.sa_handler) {
-    install_handler();
-  }
-}
+void install_handler() { core::install_fault_handler(SIGSEGV, on_fault, displaced); }
 
 }  // namespace
 
@@ -145,7 +108,9 @@ void watch_host_accesses() {
 
 void shut_host_out(std::span<std::byte> range) {
   if (is_watching) {
-    restore_handler();
+    if (core::fault_handler_was_removed(displaced.sa_handler)) {
+      install_handler();
+    }
     set_key(range, DeviceKey::number());
   }
 }
@@ -168,7 +133,7 @@ void shut_host_out_again() {
 
 void open_to_host(const void* address) {
   const std::shared_ptr<Entry> entry = Ledger::instance().find_guarded(address);
-  if (entry && is_for_devices(*entry) && !entry->is_open_to_host) {
+  if (entry && entry->is_for_devices() && !entry->is_open_to_host) {
     set_key(entry->territory, common_key);
     entry->is_open_to_host = true;
   }

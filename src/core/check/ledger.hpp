@@ -30,6 +30,8 @@ struct Entry {
   /// Such as "device memory of 400 bytes from cudaMalloc at app.cu:12", and where it was freed.
   [[nodiscard]] std::string describe() const { return history->describe(); }
 
+  [[nodiscard]] bool is_for_devices() const { return check::is_for_devices(history->kind()); }
+
   /// Negative before the start.
   [[nodiscard]] std::ptrdiff_t offset_of(const void* address) const {
     return static_cast<std::ptrdiff_t>(reinterpret_cast<std::uintptr_t>(address) -

@@ -26,7 +26,7 @@ class End {
   [[nodiscard]] WrittenBytes* written() const { return entry_ ? entry_->written.get() : nullptr; }
 
   [[nodiscard]] std::size_t offset_of(std::size_t row, std::size_t slice) const {
-    return entry_->offset_of(start_) + (slice * region_.slice_pitch) + (row * region_.row_pitch);
+    return entry_->offset_of(start_) + region_.offset_of(row, slice);
   }
 
  private:

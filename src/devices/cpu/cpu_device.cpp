@@ -16,7 +16,7 @@ namespace weft::cpu {
 namespace {
 
 core::DeviceLimits find_limits(const Config& config, const CgroupLimits& cgroup, unsigned cores) {
-  const std::uint64_t physical = physical_memory_bytes();
+  const std::uint64_t physical = core::physical_memory_bytes();
   const std::uint64_t memory =
       std::min(physical, cgroup.memory_bytes.value_or(physical)) / config.cpu_devices;
   constexpr std::uint64_t mebibyte = mebibytes(1).bytes;

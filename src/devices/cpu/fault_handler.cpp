@@ -9,8 +9,9 @@
 #include <mutex>
 #include <utility>
 
+#include "core/fault_signals.hpp"
+#include "devices/cpu/mapping.hpp"
 #include "devices/cpu/stack_switch.hpp"
-#include "devices/cpu/workspace.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -39,35 +40,10 @@ void (*first_displaced)(int) = nullptr;
 /// A handler must not touch a thread_local, whose first use in a thread allocates.
 pthread_key_t recovery_key;
 
-void pass_on(int signal, siginfo_t* info, void* context) {
-  const struct sigaction earlier = earlier_actions[signal];
-  const bool was_sent = info->si_code <= 0;
-  if (earlier.sa_handler == SIG_IGN && was_sent) {
-    return;
-  }
-  if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) {
-    std::signal(signal, SIG_DFL);
-    // A fault happens again on return, and so leaves a core dump of the right place.
-    if (was_sent || signal == SIGTRAP) {
-      std::raise(signal);
-    }
-    return;
-  }
-  if ((earlier.sa_flags & SA_RESETHAND) != 0) {
-    earlier_actions[signal] = {};
-  }
-  pthread_sigmask(SIG_BLOCK, &earlier.sa_mask, nullptr);
-  if ((earlier.sa_flags & SA_SIGINFO) != 0) {
-    earlier.sa_sigaction(signal, info, context);
-  } else {
-    earlier.sa_handler(signal);
-  }
-}
-
 void on_fault(int signal, siginfo_t* info, void* context) {
   auto* const recovery = static_cast<Recovery*>(pthread_getspecific(recovery_key));
   if (recovery == nullptr || recovery->way_out == nullptr || info->si_code <= 0) {
-    pass_on(signal, info, context);
+    core::pass_on_fault(earlier_actions[signal], signal, info, context);
     return;
   }
   recovery->fault = {.signal = signal};
@@ -79,15 +55,8 @@ void on_fault(int signal, siginfo_t* info, void* context) {
 }
 
 void install_handlers() {
-  struct sigaction action{};
-  action.sa_sigaction = on_fault;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int signal : fault_signals) {
-    struct sigaction earlier{};
-    sigaction(signal, &action, &earlier);
-    if (earlier.sa_sigaction != on_fault) {
-      earlier_actions[signal] = earlier;
-    }
+    core::install_fault_handler(signal, on_fault, earlier_actions[signal]);
   }
 }
 
@@ -134,10 +103,7 @@ Recovery::Recovery() {
 
 void restore_fault_handlers() {
   Recovery::of_this_thread();
-  struct sigaction current{};
-  sigaction(SIGSEGV, nullptr, &current);
-  // Any other handler may pass signals on to Weft's, which must not pass them back.
-  if (current.sa_handler == SIG_DFL || current.sa_handler == first_displaced) {
+  if (core::fault_handler_was_removed(first_displaced)) {
     install_handlers();
   }
 }

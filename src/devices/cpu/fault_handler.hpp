@@ -23,8 +23,7 @@ class Recovery {
   Recovery();
 };
 
-/// Test frameworks put back the handlers that they found, which removes Weft's. This undoes that,
-/// for the cost of a system call.
+/// Installs Weft's handlers again if the application has removed them. It costs a system call.
 void restore_fault_handlers();
 
 /// Makes sure that the handler has a stack when a kernel on this thread has used up its own.

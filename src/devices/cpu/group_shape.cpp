@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/round_up.hpp"
 #include "image/cpu_abi.hpp"
 
 namespace weft::cpu {
@@ -20,7 +21,7 @@ constexpr double row_overhead = 4;
 
 std::uint64_t item_budget(const image::NativeKernel& kernel, const core::Extent& items,
                           unsigned threads) {
-  const std::uint64_t share = std::max<std::uint64_t>(items[0] * items[1] * items[2] / threads, 1);
+  const std::uint64_t share = std::max<std::uint64_t>(core::volume(items) / threads, 1);
   std::uint64_t budget = std::min(share / groups_per_thread, ample_items);
   if (kernel.frame_bytes_per_item != 0) {
     budget = std::min(budget, ample_frame_bytes / kernel.frame_bytes_per_item);
@@ -31,7 +32,7 @@ std::uint64_t item_budget(const image::NativeKernel& kernel, const core::Extent&
 
 /// The fraction of a row's time that goes to its work-items.
 double efficiency(std::uint64_t row, std::uint32_t lanes) {
-  const std::uint64_t padded = (row + lanes - 1) / lanes * lanes;
+  const std::uint64_t padded = round_up(row, lanes);
   return static_cast<double>(row) / (static_cast<double>(padded) + row_overhead);
 }
 

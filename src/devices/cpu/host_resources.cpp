@@ -1,7 +1,5 @@
 #include "devices/cpu/host_resources.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <limits>
@@ -146,10 +144,6 @@ CgroupLimits read_cgroup_limits(const std::string& root) {
 unsigned share_of_cores(unsigned allowed, std::optional<unsigned> quota, Neighbours neighbours) {
   const unsigned share = allowed / neighbours.on_same_cores;
   return quota ? std::min(share, *quota / neighbours.on_node) : share;
-}
-
-std::uint64_t physical_memory_bytes() {
-  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
 }
 
 }  // namespace weft::cpu

@@ -46,6 +46,4 @@ struct Neighbours {
 /// The whole cores that fall to each rank. It is 0 if there are more ranks than cores.
 unsigned share_of_cores(unsigned allowed, std::optional<unsigned> quota, Neighbours neighbours);
 
-std::uint64_t physical_memory_bytes();
-
 }  // namespace weft::cpu

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <future>
 
+#include "base/round_up.hpp"
 #include "devices/cpu/cpu_kernel.hpp"
 #include "devices/cpu/kernel_call.hpp"
 #include "devices/cpu/turn.hpp"
@@ -14,7 +15,7 @@ namespace weft::cpu {
 namespace {
 
 constexpr std::uint64_t aligned(std::uint64_t bytes) {
-  return (bytes + image::memory_alignment - 1) & ~(image::memory_alignment - 1);
+  return round_up(bytes, image::memory_alignment);
 }
 
 const CpuKernel& kernel_of(const core::Launch& launch) {
@@ -86,7 +87,8 @@ class LaunchJob final : public Job {
               scratch + arguments_start,
               scratch + local_start,
               scratch + frame_start};
-    write_arguments(call.arguments);
+    launch_.write_arguments(call.arguments, task().device());
+    place_local_arguments(call.arguments);
 
     const bool stays =
         own_stack_holds(kernel_.native().stack_bytes.value_or(image::kernel_stack_bytes));
@@ -155,29 +157,15 @@ class LaunchJob final : public Job {
     }
   }
 
-  void write_arguments(std::byte* block) const {
-    std::ranges::copy(launch_.arguments, block);
-    for (const core::Launch::Binding& binding : launch_.bindings) {
-      const std::byte* const address = binding.address_on(task().device());
-      std::memcpy(block + binding.offset, &address, sizeof address);
-    }
-    place_local_arguments(block);
-  }
-
   /// Writes their offsets to `block`, if there is one, and returns the size of all local memory.
   std::uint64_t place_local_arguments(std::byte* block) const {
     std::uint64_t offset = aligned(kernel_.native().local_bytes);
-    for (const image::Argument& argument : kernel_.signature().arguments) {
-      if (argument.kind != image::ArgumentKind::local_pointer) {
-        continue;
-      }
-      std::uint64_t size = 0;
-      std::memcpy(&size, &launch_.arguments[argument.offset], sizeof size);
+    launch_.for_each_local_argument([&](std::uint32_t place, std::uint64_t bytes) {
       if (block != nullptr) {
-        std::memcpy(block + argument.offset, &offset, sizeof offset);
+        std::memcpy(block + place, &offset, sizeof offset);
       }
-      offset += aligned(size);
-    }
+      offset += aligned(bytes);
+    });
     return offset;
   }
 

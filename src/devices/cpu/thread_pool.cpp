@@ -12,12 +12,6 @@ constexpr std::size_t search_depth = 64;
 
 thread_local bool is_in_job = false;
 
-/// Null unless there is something to poll for.
-core::Poller* busy_poller() {
-  core::Poller* const poller = core::Poller::current();
-  return poller != nullptr && poller->has_pending_work() ? poller : nullptr;
-}
-
 bool is_sweep(const Job& job) { return std::holds_alternative<core::Sweep>(job.task().command()); }
 
 /// Nothing tells which command a sweep is part of, but it always ends, so any host can take it.
@@ -99,7 +93,7 @@ void ThreadPool::help(const core::Task& awaited) {
     }
     open_deferred_jobs();  // One of them may be in its way.
     const bool has_core = free_cores() > state.spinning_hosts;
-    const bool is_of_use = threads_ > 1 || busy_poller() != nullptr;
+    const bool is_of_use = threads_ > 1 || core::Poller::busy() != nullptr;
     if (!has_core || !is_of_use || !spin(hold, state.spinning_hosts, &awaited)) {
       state.host_is_away = true;
       break;
@@ -142,7 +136,7 @@ void ThreadPool::serve() {
     const unsigned awake = state.busy_workers + state.spinning_workers;
     const unsigned spinners = state.spinning_workers + state.spinning_hosts;
     const bool is_of_use = awake < (state.host_is_away ? threads_ : threads_ - 1) ||
-                           (spinners == 0 && busy_poller() != nullptr);
+                           (spinners == 0 && core::Poller::busy() != nullptr);
     if (may_spin && is_of_use && free_cores() > spinners) {
       may_spin = spin(hold, state.spinning_workers, nullptr);
     } else {
@@ -241,7 +235,7 @@ bool ThreadPool::await_news(std::uint32_t seen, const core::Task* awaited) const
   core::Clock::time_point since{};  // The clock is not read until the first look has failed.
   core::Clock::time_point last_yield{};
   for (;;) {
-    core::Poller* const poller = busy_poller();
+    core::Poller* const poller = core::Poller::busy();
     if (poller != nullptr && poller->poll()) {
       return true;
     }

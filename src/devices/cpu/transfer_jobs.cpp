@@ -13,10 +13,8 @@ namespace {
 /// The unit of work. Every pattern's size divides it.
 constexpr std::size_t block_bytes = std::size_t{64} << 10;
 
-std::size_t volume(const core::Extent& extent) { return extent[0] * extent[1] * extent[2]; }
-
 Load load_of(const core::Extent& extent) {
-  const std::size_t bytes = volume(extent);
+  const std::size_t bytes = core::volume(extent);
   const std::size_t rows = extent[1] * extent[2];
   constexpr double nanoseconds_per_row = 4;
   const double time = (static_cast<double>(bytes) / tuning::bytes_per_nanosecond) +
@@ -30,8 +28,8 @@ void for_each_run(const Chunk& chunk, const core::Extent& extent, auto visit) {
   const std::size_t offset = chunk.first * block_bytes;
   core::Extent at{offset % extent[0], offset / extent[0] % extent[1],
                   offset / extent[0] / extent[1]};
-  for (std::size_t left = std::min(chunk.count * block_bytes, volume(extent) - offset); left > 0;
-       at[0] = 0) {
+  for (std::size_t left = std::min(chunk.count * block_bytes, core::volume(extent) - offset);
+       left > 0; at[0] = 0) {
     const std::size_t size = std::min(left, extent[0] - at[0]);
     visit(at, size);
     left -= size;
@@ -43,11 +41,11 @@ void for_each_run(const Chunk& chunk, const core::Extent& extent, auto visit) {
 }
 
 std::size_t offset_of(const core::Extent& at, const core::Region& region) {
-  return (at[2] * region.slice_pitch) + (at[1] * region.row_pitch) + at[0];
+  return region.offset_of(at[1], at[2]) + at[0];
 }
 
 bool streams(const core::Extent& extent) {
-  return extent[0] >= tuning::shortest_streamed_row && outgrows_caches(volume(extent));
+  return extent[0] >= tuning::shortest_streamed_row && outgrows_caches(core::volume(extent));
 }
 
 class CopyJob final : public Job {

@@ -29,8 +29,8 @@ inline constexpr std::uint64_t chunks_to_give_way = 256;
 inline constexpr std::uint64_t most_items_shared_evenly = 1 << 17;
 
 /// A step of a graph that seemed brief and took this long goes through the pool from then on, where
-/// other threads can join in. It is over one tick of the coarse clock, which is the one
-/// that is cheap enough to read at every step.
+/// other threads can join in. It is over one tick of the coarse clock, which is the one that is
+/// cheap enough to read at every step.
 inline constexpr std::chrono::milliseconds longest_brief_step{5};
 
 /// A group that has polled for this long may be waiting for one that has no thread yet, so it
@@ -51,12 +51,12 @@ inline constexpr std::chrono::microseconds time_between_yields{40};
 /// How often one sleeping worker checks on work that was left for a host thread.
 inline constexpr std::chrono::microseconds watch_interval{1000};
 
+/// How many checks it makes after the last job, so that the next one need not wake it.
+inline constexpr unsigned quiet_checks = 8;
+
 /// A host that flushes this often with no new work is polling. It will not help, so a worker
 /// takes its place.
 inline constexpr unsigned flushes_of_a_poller = 32;
-
-/// How many checks it makes after the last job, so that the next one need not wake it.
-inline constexpr unsigned quiet_checks = 8;
 
 /// Threads that one call wakes or starts. They wake the rest, so no caller pays for all.
 inline constexpr unsigned wakes_per_call = 4;

@@ -45,6 +45,8 @@ class Turn : public image::CpuLaunch {
   friend struct Services;
   friend struct CheckServices;
 
+  static const image::CpuServices service_table;
+
   /// Generated code only reads a launch, but the rest of the turn is the device's to change.
   static Turn& of(const image::CpuLaunch* launch) {
     return *static_cast<Turn*>(const_cast<image::CpuLaunch*>(launch));  // NOLINT(*-const-cast)

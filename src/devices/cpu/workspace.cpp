@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
-#include "base/error.hpp"
-#include "base/units.hpp"
 #include "core/memory_tools.hpp"
 #include "devices/cpu/kernel_call.hpp"
 #include "devices/cpu/tuning.hpp"
@@ -16,39 +15,10 @@
 namespace weft::cpu {
 namespace {
 
-/// A whole number of pages on every system.
-constexpr std::size_t guard_bytes = std::size_t{64} << 10;
-
 /// Enough for most kernels, so that scratch seldom has to grow.
 constexpr std::size_t least_scratch = std::size_t{1} << 20;
 
 }  // namespace
-
-Mapping::Mapping(std::size_t bytes) {
-  const std::size_t length = bytes + (2 * guard_bytes);
-  void* const start =
-      mmap(nullptr, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start != MAP_FAILED) {
-    bytes_ = {static_cast<std::byte*>(start) + guard_bytes, bytes};
-    if (mprotect(bytes_.data(), bytes, PROT_READ | PROT_WRITE) == 0) {
-      return;
-    }
-    munmap(start, length);
-  }
-  fail(Cause::out_of_resources, "the system cannot provide {} of working memory for a kernel",
-       to_string(Size{bytes}));
-}
-
-Mapping& Mapping::operator=(Mapping&& other) noexcept {
-  std::swap(bytes_, other.bytes_);
-  return *this;
-}
-
-Mapping::~Mapping() {
-  if (!bytes_.empty()) {
-    munmap(bytes_.data() - guard_bytes, bytes_.size() + (2 * guard_bytes));
-  }
-}
 
 std::span<std::byte> Workspace::mapped(Mapping& stack) {
   if (stack.bytes().empty()) {
@@ -72,7 +42,8 @@ std::span<std::byte> Workspace::stack_around(const std::byte* address) const {
 bool Workspace::is_beyond_a_stack(const void* address) const {
   return std::ranges::any_of(std::array{&stack_, &fibre_stack_}, [&](const Mapping* stack) {
     const auto lowest = reinterpret_cast<std::uintptr_t>(stack->bytes().data());
-    return lowest != 0 && lowest - reinterpret_cast<std::uintptr_t>(address) <= guard_bytes;
+    return lowest != 0 &&
+           lowest - reinterpret_cast<std::uintptr_t>(address) <= Mapping::guard_bytes;
   });
 }
 

@@ -4,27 +4,12 @@
 #include <memory>
 #include <span>
 #include <thread>
-#include <utility>
 #include <vector>
 
 #include "core/allocation.hpp"
+#include "devices/cpu/mapping.hpp"
 
 namespace weft::cpu {
-
-/// Address space that takes up memory only where it is touched, with a guard at each end.
-class Mapping {
- public:
-  Mapping() = default;
-  explicit Mapping(std::size_t bytes);
-  Mapping(Mapping&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
-  Mapping& operator=(Mapping&& other) noexcept;
-  ~Mapping();
-
-  [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
-
- private:
-  std::span<std::byte> bytes_;
-};
 
 /// The memory that one thread needs to run kernels. Each part is mapped at its first use.
 class Workspace {

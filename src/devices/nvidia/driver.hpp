@@ -239,7 +239,7 @@ struct Driver {
 #undef WEFT_DECLARE
 
   /// Loads and starts the driver, for good. Fails with the reason why it cannot be used.
-  static Driver load(const char* library = "libcuda.so.1");
+  static Driver load(const char* library);
 
   [[nodiscard]] std::string describe(Result result) const;
 };

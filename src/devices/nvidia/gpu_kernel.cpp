@@ -5,6 +5,7 @@
 
 #include "base/demangle.hpp"
 #include "base/error.hpp"
+#include "base/round_up.hpp"
 #include "base/units.hpp"
 #include "devices/nvidia/tuning.hpp"
 
@@ -38,6 +39,19 @@ std::uint32_t best_side(std::uint64_t items, std::uint32_t limit, std::uint32_t 
     side -= step;
   }
   return side;
+}
+
+/// Writes their offsets to `block`, if there is one, and returns all the dynamic shared memory.
+std::uint64_t place_local_arguments(const core::Launch& launch, std::byte* block) {
+  std::uint64_t end = launch.dynamic_local_bytes;
+  launch.for_each_local_argument([&](std::uint32_t place, std::uint64_t bytes) {
+    const std::uint64_t offset = round_up(end, image::gpu_local_alignment);
+    if (block != nullptr) {
+      std::memcpy(block + place, &offset, sizeof offset);
+    }
+    end = offset + bytes;
+  });
+  return end;
 }
 
 /// Calls `launch(count)` for each piece of a grid, with `piece` saying where that starts.
@@ -125,29 +139,10 @@ void GpuKernel::allow_dynamic_bytes(std::uint64_t bytes) const {
   }
 }
 
-std::uint64_t GpuKernel::place_local_arguments(const core::Launch& launch, std::byte* block) const {
-  std::uint64_t end = launch.dynamic_local_bytes;
-  for (const image::Argument& argument : signature().arguments) {
-    if (argument.kind == image::ArgumentKind::local_pointer) {
-      const std::uint64_t offset = end + (-end % image::gpu_local_alignment);
-      std::uint64_t size = 0;
-      std::memcpy(&size, &launch.arguments[argument.offset], sizeof size);
-      if (block != nullptr) {
-        std::memcpy(block + argument.offset, &offset, sizeof offset);
-      }
-      end = offset + size;
-    }
-  }
-  return end;
-}
-
 void GpuKernel::launch(const core::Launch& launch, core::Device& device, StreamHandle stream,
                        const std::byte* grid_barrier) const {
-  std::vector<std::byte> block = launch.arguments;
-  for (const core::Launch::Binding& binding : launch.bindings) {
-    const std::byte* const address = binding.address_on(device);
-    std::memcpy(&block[binding.offset], static_cast<const void*>(&address), sizeof address);
-  }
+  std::vector<std::byte> block(launch.arguments.size());
+  launch.write_arguments(block.data(), device);
   const auto shared_bytes = static_cast<unsigned>(place_local_arguments(launch, block.data()));
   image::GpuLaunch piece;
   std::vector<void*> arguments;

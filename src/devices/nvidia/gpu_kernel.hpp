@@ -27,8 +27,6 @@ class GpuKernel final : public core::Kernel {
               const std::byte* grid_barrier) const;
 
  private:
-  /// Writes their offsets to `block`, if there is one, and returns all the dynamic shared memory.
-  std::uint64_t place_local_arguments(const core::Launch& launch, std::byte* block) const;
   /// Beyond 48 KiB, the driver has to be told beforehand.
   void allow_dynamic_bytes(std::uint64_t bytes) const;
 

@@ -1,7 +1,5 @@
 #include "devices/nvidia/gpu_memory.hpp"
 
-#include <unistd.h>
-
 #include "base/error.hpp"
 #include "base/units.hpp"
 #include "core/device.hpp"
@@ -14,7 +12,7 @@ core::Accelerator::Properties properties_of(const Gpu& gpu) {
   Uuid uuid{};
   gpu.driver().cuDeviceGetUuid(&uuid, gpu.device());
   return {
-      .capability = (10 * gpu.attribute(major)) + gpu.attribute(minor),
+      .capability = gpu.capability(),
       .uuid = uuid.bytes,
       .pci_address = {gpu.attribute(pci_domain), gpu.attribute(pci_bus), gpu.attribute(pci_device)},
       .unit_items = gpu.attribute(multiprocessor_threads),
@@ -107,7 +105,7 @@ core::Allocation GpuMemory::allocate_managed(std::size_t bytes) {
   // The driver only reserves addresses, so it would promise what can never be touched.
   std::size_t most = 0;
   gpu_.check(gpu_.driver().cuDeviceTotalMem(&most, gpu_.device()), "ask for the size of memory");
-  most += sysconf(_SC_PHYS_PAGES) * core::page_bytes();
+  most += core::physical_memory_bytes();
   if (bytes > most) {
     fail(Cause::out_of_memory,
          "{} of managed memory were asked for, and {} and the host have {} between them",

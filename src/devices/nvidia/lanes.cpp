@@ -11,11 +11,6 @@ using Interest = core::Pipeline::Interest;
 
 constexpr std::size_t index_of(Interest interest) { return static_cast<std::size_t>(interest); }
 
-void raise_to(std::atomic<std::uint64_t>& mark, std::uint64_t number) {
-  for (std::uint64_t seen = mark; seen < number && !mark.compare_exchange_weak(seen, number);) {
-  }
-}
-
 }  // namespace
 
 core::Ticket Lanes::issue(std::shared_ptr<core::Task> task, std::span<const core::Ticket> after) {
@@ -138,8 +133,8 @@ EventHandle Lanes::fence_after(core::Ticket ticket) {
 
 bool Lanes::heed(core::Ticket ticket, Interest interest) {
   Lane& lane = *lanes_[ticket.lane];
-  raise_to(lane.last_of_interest[index_of(Interest::own_end)], ticket.number);
-  raise_to(lane.last_of_interest[index_of(interest)], ticket.number);
+  core::raise_to(lane.last_of_interest[index_of(Interest::own_end)], ticket.number);
+  core::raise_to(lane.last_of_interest[index_of(interest)], ticket.number);
   return ticket.number > lane.retired;
 }
 

@@ -9,15 +9,12 @@
 #include "devices/nvidia/load_program.hpp"
 #include "devices/nvidia/progress.hpp"
 #include "devices/nvidia/textures.hpp"
+#include "image/gpu_names.hpp"
 
 namespace weft::nvidia {
 namespace {
 
 using enum DeviceAttribute;
-
-std::uint32_t capability_of(const Gpu& gpu) {
-  return (10 * gpu.attribute(major)) + gpu.attribute(minor);
-}
 
 std::string model_of(const Gpu& gpu) {
   std::array<char, 256> name{};
@@ -93,11 +90,11 @@ class NvidiaDevice final : public core::Device {
 
  private:
   std::unique_ptr<Gpu> gpu_;
-  image::GpuTarget target_{std::min(capability_of(*gpu_), image::GpuTarget::newest)};
+  image::GpuTarget target_{std::min(gpu_->capability(), image::GpuTarget::newest)};
   core::DeviceDescription description_{.model = model_of(*gpu_),
                                        .vendor = "NVIDIA",
                                        .vendor_id = 0x10de,
-                                       .architecture = fmt::format("sm_{}", target_.capability),
+                                       .architecture = image::name_of(target_),
                                        .group_multiple = warp_items,
                                        .clock_megahertz = gpu_->attribute(clock_kilohertz) / 1000,
                                        .cache_bytes = gpu_->attribute(cache_bytes),
@@ -121,8 +118,7 @@ Survey find_gpus(const Driver& driver) {
   driver.cuDeviceGetCount(&count);
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     auto gpu = std::make_unique<Gpu>(driver, ordinal);
-    if (const std::uint32_t capability = capability_of(*gpu);
-        capability < image::GpuTarget::oldest) {
+    if (const std::uint32_t capability = gpu->capability(); capability < image::GpuTarget::oldest) {
       survey.remarks.push_back(fmt::format("{} ({}) is sm_{}, and Weft needs sm_{} or later",
                                            gpu->name(), model_of(*gpu), capability,
                                            image::GpuTarget::oldest));

@@ -85,8 +85,7 @@ void Progress::help(const core::Task& awaited) {
   const core::Task* const outer = std::exchange(awaited_here, &awaited);
   ++helpers_;
   for (Spin spin; !awaited.is_done();) {
-    core::Poller* poller = core::Poller::current();
-    poller = poller != nullptr && poller->has_pending_work() ? poller : nullptr;
+    core::Poller* const poller = core::Poller::busy();
     if (lanes_.poll() || errands_.run_one(is_stopped_ ? nullptr : &awaited) ||
         (poller != nullptr && poller->poll())) {
       spin.note_news();

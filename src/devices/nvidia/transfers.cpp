@@ -12,14 +12,8 @@ namespace {
 
 constexpr std::size_t largest_pitch = 0x7fffffff;
 
-std::size_t bytes_of(const core::Extent& extent) { return extent[0] * extent[1] * extent[2]; }
-
-bool has_gaps(const core::Region& region, const core::Extent& extent) {
-  return region.span(extent) != bytes_of(extent);
-}
-
 std::byte* row_of(const core::Region& region, core::Place place, std::size_t y, std::size_t z) {
-  return region.address_in(place) + (y * region.row_pitch) + (z * region.slice_pitch);
+  return region.address_in(place) + region.offset_of(y, z);
 }
 
 /// Whether the driver can take all its slices in one call.
@@ -100,8 +94,8 @@ void put_copy(Gpu& gpu, const core::Copy& copy, core::Place place, StreamHandle 
                                    bytes, stream),
               "copy memory");
   };
-  if (!has_gaps(copy.from, extent) && !has_gaps(copy.to, extent)) {
-    copy_bytes(0, 0, bytes_of(extent));
+  if (!copy.from.has_gaps(extent) && !copy.to.has_gaps(extent)) {
+    copy_bytes(0, 0, core::volume(extent));
   } else if (is_box(copy.from, extent) && is_box(copy.to, extent)) {
     const BoxCopy box{box_end(gpu, copy.from, extent, place),
                       box_end(gpu, copy.to, extent, place),
@@ -116,8 +110,8 @@ void put_copy(Gpu& gpu, const core::Copy& copy, core::Place place, StreamHandle 
 
 void put_fill(Gpu& gpu, const core::Fill& fill, core::Place place, StreamHandle stream) {
   const std::span<const std::byte> pattern = period_of(fill.pattern);
-  if (!has_gaps(fill.to, fill.extent)) {
-    fill_row(gpu, fill.to.address_in(place), bytes_of(fill.extent), pattern, stream);
+  if (!fill.to.has_gaps(fill.extent)) {
+    fill_row(gpu, fill.to.address_in(place), core::volume(fill.extent), pattern, stream);
     return;
   }
   const auto [width, height, depth] = fill.extent;
@@ -148,8 +142,8 @@ Paging paging_of(const Gpu& gpu, const core::Copy& copy, core::Place place) {
   if (from) {
     return Paging::none;
   }
-  const bool is_inline = bytes_of(copy.extent) <= tuning::largest_inline_copy &&
-                         !has_gaps(copy.from, copy.extent) && !has_gaps(copy.to, copy.extent);
+  const bool is_inline = core::volume(copy.extent) <= tuning::largest_inline_copy &&
+                         !copy.from.has_gaps(copy.extent) && !copy.to.has_gaps(copy.extent);
   return is_inline ? Paging::inline_source : Paging::blocking;
 }
 

@@ -83,8 +83,8 @@ class Surveyor {
     const auto [width, height, depth] = extent;
     for (std::uint64_t z = 0; z < depth; ++z) {
       for (std::uint64_t y = 0; y < height; ++y) {
-        footprint->add(start + (z * region.slice_pitch) + (y * region.row_pitch), width,
-                       meanings.at(site).is_write, {.site = site});
+        footprint->add(start + region.offset_of(y, z), width, meanings.at(site).is_write,
+                       {.site = site});
       }
     }
   }

@@ -46,11 +46,8 @@ bool is_mapped_for_host(std::uintptr_t page) {
 Footprint::Teller teller_for(const core::Launch& launch, const image::CheckedKernel& checks) {
   return [kernel = launch.kernel, grid = launch.grid,
           origin = reinterpret_cast<std::intptr_t>(&checks)](const Footprint::Witness& witness) {
-    const auto [across, down, deep] = grid.group_count;
-    const std::uint64_t number = witness.group;
     return deed_of(
-        *kernel, grid, {number % across, number / across % down, number / across / down},
-        witness.item,
+        *kernel, grid, grid.group_at(witness.group), witness.item,
         *reinterpret_cast<const CheckSite*>(origin + static_cast<std::int32_t>(witness.site)), 0);
   };
 }

@@ -100,15 +100,10 @@ void Objects::add_locals() {
       }
     }
   }
-  const image::Kernel& signature = launch_.kernel->signature();
-  for (const image::Argument& argument : signature.arguments) {
-    if (argument.kind == image::ArgumentKind::local_pointer) {
-      std::uint64_t bytes = 0;
-      std::memcpy(&bytes, &launch_.arguments[argument.offset], sizeof bytes);
-      add(local + word_at(argument.offset), bytes,
-          "local " + title_of_argument(signature, argument.offset));
-    }
-  }
+  launch_.for_each_local_argument([&](std::uint32_t place, std::uint64_t bytes) {
+    add(local + word_at(place), bytes,
+        "local " + title_of_argument(launch_.kernel->signature(), place));
+  });
 }
 
 void Objects::add_buffers() {

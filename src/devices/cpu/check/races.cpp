@@ -15,9 +15,9 @@ constexpr std::uint64_t word_bytes = 4;
 /// As the order of a stretch: all its cells are one work-item's.
 constexpr unsigned one_item = 31;
 
-constexpr History::Mark rank_of(History::Mark mark) { return mark % History::ranks; }
+constexpr Touches::Mark rank_of(Touches::Mark mark) { return mark % Touches::ranks; }
 
-constexpr bool is_stranger(History::Mark other, History::Mark own) {
+constexpr bool is_stranger(Touches::Mark other, Touches::Mark own) {
   return other != 0 && rank_of(other) != rank_of(own);
 }
 
@@ -28,9 +28,9 @@ const void* pointer_to(std::uintptr_t address) { return reinterpret_cast<const v
 Races::Races(unsigned items, Reporter& reporter) : reporter_(reporter), clocks_(items) {}
 
 void Races::check(const Access& access, LaneSet lanes, const Object& object) {
-  history_.make_room();
+  touches_.make_room();
   reported_ = 0;
-  const Mark mark = history_.mark_for({&access.site, clocks_.now(), access.bytes});
+  const Mark mark = touches_.mark_for({&access.site, clocks_.now(), access.bytes});
   if (access.addresses.stride == 0 && !access.writes()) {
     // Whoever has written the cell, one of these two is somebody else.
     lanes = (lanes & -lanes) | std::bit_floor(lanes);
@@ -77,9 +77,9 @@ void Races::visit(const Access& access, const Object& object, Mark mark, unsigne
   const std::uintptr_t end = start + (lanes * std::min(access.bytes, longest_access));
   const bool needs_bytes = (start | access.bytes) % word_bytes != 0;
   for (std::uintptr_t at = start; at < end;) {
-    const History::Page& page = history_.page_of(at, needs_bytes);
-    const unsigned within = at % History::Page::bytes;
-    const unsigned bytes = std::min<std::uint64_t>(History::Page::bytes - within, end - at);
+    const Touches::Page& page = touches_.page_of(at, needs_bytes);
+    const unsigned within = at % Touches::Page::bytes;
+    const unsigned bytes = std::min<std::uint64_t>(Touches::Page::bytes - within, end - at);
     const unsigned first = within >> page.cell_order;
     const Stretch cells{
         .writers = page.writers() + first,
@@ -109,8 +109,8 @@ void Races::visit(const Access& access, const Object& object, Mark mark, unsigne
 inline void Races::visit_word(const Access& access, const Object& object, Mark mark,
                               unsigned lane) {
   const std::uintptr_t address = access.addresses[lane];
-  const History::Page& page = history_.page_of(address, /*needs_bytes=*/false);
-  const unsigned cell = address % History::Page::bytes / word_bytes;
+  const Touches::Page& page = touches_.page_of(address, /*needs_bytes=*/false);
+  const unsigned cell = address % Touches::Page::bytes / word_bytes;
   const Stretch word{page.writers() + cell,
                      page.first_readers() + cell,
                      page.other_readers() + cell,
@@ -122,7 +122,7 @@ inline void Races::visit_word(const Access& access, const Object& object, Mark m
     return visit(access, object, mark, lane, 1);
   }
   const bool follows_own_kind = access.site.is(CheckSite::atomic) &&
-                                *word.writers - mark < History::ranks && *word.first_readers == 0;
+                                *word.writers - mark < Touches::ranks && *word.first_readers == 0;
   if (!follows_own_kind && has_strangers(word, access.writes())) {
     judge(access, object, word, 0);
   } else if (access.writes()) {
@@ -137,7 +137,7 @@ bool Races::clashes(const Access& access, Mark earlier, unsigned item) const {
   if (earlier == 0) {
     return false;
   }
-  const History::Occasion& occasion = history_.occasion_of(earlier);
+  const Touches::Occasion& occasion = touches_.occasion_of(earlier);
   if (occasion.site->is(CheckSite::atomic) && access.site.is(CheckSite::atomic)) {
     return false;
   }
@@ -148,7 +148,7 @@ bool Races::changes_nothing(const Access& access, unsigned lane, Mark writer) co
   // The lanes of one vector have yet to write.
   const unsigned other = rank_of(writer) - access.first_item;
   const bool is_pending = writer != 0 && other < lane && (access.lanes >> other & 1) != 0 &&
-                          history_.occasion_of(writer).site == &access.site &&
+                          touches_.occasion_of(writer).site == &access.site &&
                           access.addresses[other] == access.addresses[lane];
   const std::uint64_t value = access.values[lane];
   if (access.site.is(CheckSite::copies)) {
@@ -169,7 +169,7 @@ void Races::judge(const Access& access, const Object& object, const Stretch& cel
   const unsigned lane = item - access.first_item;
   const Mark writer = cells.writers[cell];
   const bool meets_writer =
-      clashes(access, writer, item) && (access.writes() || !history_.occasion_of(writer).is_agreed);
+      clashes(access, writer, item) && (access.writes() || !touches_.occasion_of(writer).is_agreed);
   Mark rival = meets_writer ? writer : 0;
   if (access.writes()) {
     for (const Mark reader : {cells.first_readers[cell], cells.other_readers[cell]}) {
@@ -180,7 +180,7 @@ void Races::judge(const Access& access, const Object& object, const Stretch& cel
       rival = 0;
       if (meets_writer) {
         cells.writers[cell] =
-            history_.mark_for({&access.site, clocks_.now(), access.bytes, true}) + item;
+            touches_.mark_for({&access.site, clocks_.now(), access.bytes, true}) + item;
       }
     }
   }
@@ -192,7 +192,7 @@ void Races::judge(const Access& access, const Object& object, const Stretch& cel
   const unsigned count =
       speaks_for_all ? std::popcount(access.lanes & ~std::exchange(reported_, ~LaneSet{0})) + 1 : 1;
   // A read and a write may come in either order, and are one fault, at the line of the read.
-  const History::Occasion& earlier = history_.occasion_of(rival);
+  const Touches::Occasion& earlier = touches_.occasion_of(rival);
   const bool is_rivals = earlier.site->kind == image::CheckKind::read;
   reporter_.report(Fault::race, is_rivals ? *earlier.site : access.site, count, [&] {
     const Deed own = reporter_.deed(access.site, item, access.bytes);

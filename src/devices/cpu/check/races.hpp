@@ -1,8 +1,8 @@
 #pragma once
 
-#include "devices/cpu/check/history.hpp"
 #include "devices/cpu/check/object.hpp"
 #include "devices/cpu/check/reporter.hpp"
+#include "devices/cpu/check/touches.hpp"
 
 namespace weft::cpu::check {
 
@@ -15,14 +15,14 @@ class Races {
   Races(unsigned items, Reporter& reporter);
 
   /// At the start of a group, and after each of its barriers.
-  void start_afresh() { history_.clear(); }
+  void start_afresh() { touches_.clear(); }
   Clocks& clocks() { return clocks_; }
 
   /// For those `lanes` of the access that lie in `object`.
   void check(const Access& access, LaneSet lanes, const Object& object);
 
  private:
-  using Mark = History::Mark;
+  using Mark = Touches::Mark;
 
   /// Cells of one page, where each 2 to the power of `order` belong to the next work-item.
   struct Stretch {
@@ -48,7 +48,7 @@ class Races {
 
   Reporter& reporter_;
   Clocks clocks_;
-  History history_;
+  Touches touches_;
   LaneSet reported_ = 0;  ///< Of the access in hand.
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/plural.hpp"
 #include "core/command_name.hpp"
 
 namespace weft::cpu::check {
@@ -23,7 +24,7 @@ std::string action_at(const image::CheckSite& site, std::uint64_t bytes) {
   const char* const verb = site.kind == CheckKind::update ? "atomic update"
                            : reads                        ? "read"
                                                           : "write";
-  return bytes == 0 ? verb : fmt::format("{} of {} byte{}", verb, bytes, bytes == 1 ? "" : "s");
+  return bytes == 0 ? verb : fmt::format("{} of {}", verb, count_of(bytes, "byte"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "devices/cpu/check/history.hpp"
+#include "devices/cpu/check/touches.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -16,21 +16,21 @@ constexpr std::size_t most_occasions = std::size_t{1} << 19;
 
 }  // namespace
 
-History::History() : shift_(64 - first_order), pages_(1U << first_order) { clear(); }
+Touches::Touches() : shift_(64 - first_order), pages_(1U << first_order) { clear(); }
 
-void History::clear() {
+void Touches::clear() {
   ++generation_;
   page_count_ = marks_taken_ = 0;
   occasions_.resize(1);
 }
 
-void History::make_room() {
+void Touches::make_room() {
   if (marks_taken_ > most_marks || occasions_.size() > most_occasions) {
     clear();
   }
 }
 
-History::Page& History::free_place_or_page(std::uint64_t number) {
+Touches::Page& Touches::free_place_or_page(std::uint64_t number) {
   std::size_t place = place_of(number);
   while (pages_[place].generation == generation_ && pages_[place].number != number) {
     place = (place + 1) & (pages_.size() - 1);
@@ -38,7 +38,7 @@ History::Page& History::free_place_or_page(std::uint64_t number) {
   return pages_[place];
 }
 
-History::Page& History::find_page(std::uint64_t number, bool needs_bytes) {
+Touches::Page& Touches::find_page(std::uint64_t number, bool needs_bytes) {
   if (2 * page_count_ >= pages_.size()) {
     grow();
   }
@@ -59,7 +59,7 @@ History::Page& History::find_page(std::uint64_t number, bool needs_bytes) {
   return page;
 }
 
-void History::grow() {
+void Touches::grow() {
   --shift_;
   for (const Page& page : std::exchange(pages_, std::vector<Page>(2 * pages_.size()))) {
     if (page.generation == generation_) {
@@ -68,7 +68,7 @@ void History::grow() {
   }
 }
 
-History::Mark* History::take_marks(std::size_t count) {
+Touches::Mark* Touches::take_marks(std::size_t count) {
   if (const std::size_t left = block_marks - (marks_taken_ % block_marks); left < count) {
     marks_taken_ += left;
   }

@@ -13,7 +13,7 @@ namespace weft::cpu::check {
 ///
 /// Nothing older can race, so the record is only as large as what one group touches at a time, and
 /// a barrier empties it in one step.
-class History {
+class Touches {
  public:
   /// What many accesses have in common.
   struct Occasion {
@@ -43,7 +43,7 @@ class History {
     unsigned cell_order = 0;
   };
 
-  History();
+  Touches();
 
   void clear();
   /// Clears it unless there is room for an access of any size that is looked at.
