@@ -1,7 +1,7 @@
 weft_add_layer(weft_runtime
   SOURCES compiler_client.cpp debugger.cpp executable.cpp installation.cpp kernel_cache.cpp
-          language.cpp node_share.cpp runtime.cpp shared_queue.cpp spirv_translator.cpp
-          subprocess.cpp
+          language.cpp node_share.cpp pending_work.cpp runtime.cpp shared_queue.cpp
+          spirv_translator.cpp subprocess.cpp
   USES weft_core weft_cpu_device weft_nvidia_device)
 target_link_libraries(weft_runtime PRIVATE ${CMAKE_DL_LIBS})
 add_subdirectory(trace)
