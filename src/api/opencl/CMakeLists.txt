@@ -1,6 +1,6 @@
 find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 
-add_library(weft-opencl SHARED
+weft_add_api_library(weft-opencl exports.map
   absent.cpp boundary.cpp command_buffer.cpp command_buffer_calls.cpp context.cpp device_info.cpp
   dispatch.cpp enqueue_image.cpp enqueue_kernel.cpp enqueue_memory.cpp enqueue_rectangle.cpp
   event.cpp extensions.cpp image.cpp image_format.cpp kernel.cpp kernel_info.cpp language.cpp
@@ -12,18 +12,12 @@ target_precompile_headers(weft-opencl PRIVATE
   cl.hpp <algorithm> <atomic> <chrono> <functional> <memory> <mutex> <optional> <span> <string>
   <thread> <variant> <vector> <fmt/core.h>)
 target_link_options(weft-opencl PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LINKER:-Bsymbolic  # The loader defines the same names, and would call straight back here.
   LINKER:-z,nodelete)
-if(NOT WEFT_SANITIZE)  # A sanitizer's own functions come from the executable.
-  target_link_options(weft-opencl PRIVATE LINKER:-z,defs)
-endif()
 set_target_properties(weft-opencl PROPERTIES
   CXX_VISIBILITY_PRESET hidden
-  BUILD_WITH_INSTALL_RPATH ON  # Otherwise CMake adds an empty entry, which is the working directory.
   # In a dlopen, glibc reads 16 bytes after the $, which valgrind reports if the path is shorter.
-  INSTALL_RPATH $ORIGIN//////////
-  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  INSTALL_RPATH $ORIGIN//////////)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/weft.icd
      CONTENT "$<TARGET_FILE:weft-opencl>\n")

@@ -127,10 +127,6 @@ cl_int report(const char* entry, const void* subject, cl_int code, const char* r
 
 }  // namespace
 
-void throw_refusal(cl_int code, fmt::string_view format, fmt::format_args arguments) {
-  throw Refusal(code, fmt::vformat(format, arguments));
-}
-
 cl_int report_exception(const char* entry, const void* subject) noexcept {
   try {
     throw;

@@ -1,42 +1,18 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <cstddef>
-#include <stdexcept>
-#include <string>
 #include <type_traits>
 
 #include "api/opencl/cl.hpp"
+#include "runtime/refusal.hpp"
 #include "runtime/trace/trace.hpp"
 
 /// Inside an entry point, errors are exceptions. Here they become codes and explanations.
 namespace weft::opencl {
 
-class Refusal : public std::runtime_error {
- public:
-  Refusal(cl_int code, const std::string& reason) : std::runtime_error(reason), code_(code) {}
-
-  [[nodiscard]] cl_int code() const { return code_; }
-
- private:
-  cl_int code_;
-};
-
-[[noreturn]] void throw_refusal(cl_int code, fmt::string_view format, fmt::format_args arguments);
-
-template <class... Args>
-[[noreturn, gnu::cold, gnu::noinline]] void refuse(cl_int code, fmt::format_string<Args...> format,
-                                                   Args&&... args) {
-  throw_refusal(code, format, fmt::make_format_args(args...));
-}
-
-template <class... Args>
-void require(bool condition, cl_int code, fmt::format_string<Args...> format, Args&&... args) {
-  if (!condition) [[unlikely]] {
-    refuse(code, format, std::forward<Args>(args)...);
-  }
-}
+using Refusal = runtime::RefusalWith<cl_int>;
+using runtime::refuse;
+using runtime::require;
 
 /// Many calls take a list as a count and a pointer, and want both or neither.
 inline void require_list(cl_uint count, const void* list, const char* name,

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "core/address_table.hpp"
-
 namespace weft::opencl {
 
 cl_sync_point_khr CommandBuffer::record(core::Command command, SyncPoints after,
@@ -18,23 +16,11 @@ cl_sync_point_khr CommandBuffer::record(core::Command command, SyncPoints after,
   const auto operation = std::make_shared<core::Operation>();
   operation->command = std::move(command);
   const core::Graph::Number node = graph_->add(operation);
-
-  for (const cl_sync_point_khr point : after) {
-    graph_->connect(point, node);
+  for (const core::Graph::Number earlier :
+       trail_.dependencies({after.begin(), after.end()}, ordering)) {
+    graph_->connect(earlier, node);
   }
-  if (barrier_) {
-    graph_->connect(*barrier_, node);
-  }
-  if (ordering.after_all_earlier) {
-    for (const core::Graph::Number earlier : std::exchange(unordered_, {})) {
-      graph_->connect(earlier, node);
-    }
-  }
-  if (ordering.before_all_later || queue_->core->options().in_order) {
-    barrier_ = node;
-  } else {
-    unordered_.push_back(node);
-  }
+  trail_.advance(*graph_, node, ordering);
   return node;
 }
 
@@ -50,19 +36,7 @@ core::Replay CommandBuffer::replay() {
   if (!executable_) {
     refuse(CL_INVALID_OPERATION, "the command buffer has not been finalised");
   }
-  // A kernel that follows pointers may come upon memory that was allocated after it was recorded.
-  const std::uint64_t largest = core::AddressTable::instance().largest_bytes();
-  if (std::exchange(largest_allocation_bytes_, largest) != largest) {
-    executable_->revise([&](const core::Operation& before) -> std::shared_ptr<core::Operation> {
-      const auto* const launch = std::get_if<core::Launch>(&before.command);
-      if (launch == nullptr || launch->largest_allocation_bytes == 0) {
-        return nullptr;
-      }
-      auto revised = std::make_shared<core::Operation>(before);
-      std::get<core::Launch>(revised->command).largest_allocation_bytes = largest;
-      return revised;
-    });
-  }
+  bound_.raise_in(*executable_, Bound::Kernels::with_a_bound);
   return executable_->replay();
 }
 

@@ -8,6 +8,8 @@
 #include "api/opencl/answer.hpp"
 #include "api/opencl/queue.hpp"
 #include "core/executable_graph.hpp"
+#include "runtime/allocation_bound.hpp"
+#include "runtime/queue_trail.hpp"
 
 namespace weft::opencl {
 
@@ -21,7 +23,9 @@ class CommandBuffer {
   using SyncPoints = std::span<const cl_sync_point_khr>;
 
   CommandBuffer(Ref<Queue> queue, std::vector<cl_properties> properties)
-      : queue_(std::move(queue)), properties_(std::move(properties)) {}
+      : queue_(std::move(queue)),
+        properties_(std::move(properties)),
+        trail_(queue_->core->options().in_order) {}
 
   [[nodiscard]] const Ref<Queue>& queue() const { return queue_; }
   [[nodiscard]] const Context& context() const { return queue_->context(); }
@@ -35,15 +39,15 @@ class CommandBuffer {
   void answer_query(cl_command_buffer_info_khr name, const Answer& answer);
 
  private:
+  using Bound = runtime::AllocationBound<core::Operation>;
+
   Ref<Queue> queue_;
   std::vector<cl_properties> properties_;
   std::mutex mutex_;
   std::shared_ptr<core::Graph> graph_ = std::make_shared<core::Graph>();  ///< Until it is final.
   std::optional<core::ExecutableGraph> executable_;
-  std::uint64_t largest_allocation_bytes_ = 0;  ///< That every kernel allows for.
-  /// As in core::Queue.
-  std::optional<core::Graph::Number> barrier_;
-  std::vector<core::Graph::Number> unordered_;
+  Bound bound_;
+  runtime::QueueTrail trail_;
 };
 
 }  // namespace weft::opencl

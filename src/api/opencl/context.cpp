@@ -43,29 +43,6 @@ void Context::require_device(cl_device_id device) const {
           "{} is not a device of the context", static_cast<const void*>(device));
 }
 
-void Context::add_queue(const std::shared_ptr<core::Queue>& queue) {
-  const std::scoped_lock hold(lock_);
-  if (queues_.size() == queues_.capacity()) {
-    std::erase_if(queues_, [](const auto& earlier) { return earlier.expired(); });
-    queues_.reserve(2 * queues_.size());
-  }
-  queues_.push_back(queue);
-}
-
-std::vector<std::shared_ptr<core::Task>> Context::pending_work() const {
-  std::unique_lock hold(lock_);
-  const std::vector<std::weak_ptr<core::Queue>> queues = queues_;
-  hold.unlock();
-  std::vector<std::shared_ptr<core::Task>> tasks;
-  for (const std::weak_ptr<core::Queue>& each : queues) {
-    const std::shared_ptr<core::Queue> queue = each.lock();
-    if (std::shared_ptr<core::Task> last = queue ? queue->last() : nullptr) {
-      tasks.push_back(std::move(last));
-    }
-  }
-  return tasks;
-}
-
 void Context::notify(const std::string& error) const {
   if (on_error_ != nullptr) {
     on_error_(error.c_str(), nullptr, 0, user_data_);

@@ -9,6 +9,7 @@
 #include "api/opencl/handle.hpp"
 #include "api/opencl/platform.hpp"
 #include "core/queue.hpp"
+#include "runtime/pending_work.hpp"
 
 namespace weft::opencl {
 
@@ -30,9 +31,8 @@ class Context {
   /// Refuses a device that is not one of this context's, or a part of one.
   void require_device(cl_device_id device) const;
 
-  void add_queue(const std::shared_ptr<core::Queue>& queue);
-  /// Tasks that end after all that has been enqueued so far.
-  [[nodiscard]] std::vector<std::shared_ptr<core::Task>> pending_work() const;
+  void add_queue(const std::shared_ptr<core::Queue>& queue) { queues_.add(queue); }
+  [[nodiscard]] runtime::Tasks pending_work() const { return queues_.pending_work(); }
 
   void notify(const std::string& error) const;
   void on_destruction(std::function<void()> callback);
@@ -42,8 +42,8 @@ class Context {
   std::vector<cl_context_properties> properties_;
   ErrorCallback on_error_;
   void* user_data_;
-  mutable core::SpinLock lock_;
-  std::vector<std::weak_ptr<core::Queue>> queues_;  ///< Their commands keep them alive.
+  mutable runtime::QueueSet queues_;
+  core::SpinLock lock_;
   std::vector<std::function<void()>> destruction_callbacks_;
 };
 

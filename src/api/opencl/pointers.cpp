@@ -41,10 +41,7 @@ void remove(const Context& context, void* pointer) {
           block->size - block->bytes_from(pointer));
   require(core::AddressTable::instance().remove(*block), CL_INVALID_VALUE,
           "another thread has freed the same memory");
-  // Programs do free what their commands still use, and waiting for those could deadlock.
-  for (const std::shared_ptr<core::Task>& task : context.pending_work()) {
-    task->on(core::Status::done, [block] {});
-  }
+  runtime::keep_until_done(context.pending_work(), block);
 }
 
 }  // namespace

@@ -75,9 +75,7 @@ cl_int wait_and_free(cl_context handle, void* pointer) {
     const Ref<Context> context(handle);
     // Inside a command it would wait for itself.
     if (find_allocation(*context, pointer) && !core::is_in_host_call()) {
-      for (const std::shared_ptr<core::Task>& task : context->pending_work()) {
-        task->wait();
-      }
+      runtime::wait_for(context->pending_work());
     }
     free_pointer(*context, pointer, call);
   });
