@@ -8,25 +8,19 @@ add_custom_command(OUTPUT sampling.o
           -MD -MF sampling.d -c ${sampling} -o sampling.o
   DEPENDS ${sampling} DEPFILE sampling.d VERBATIM)
 
-add_library(weft-sycl SHARED
-  accessor.cpp boundary.cpp buffer.cpp bundle.cpp constants.cpp context.cpp device_info.cpp event.cpp
-  group.cpp host_work.cpp kernel_id.cpp kernel_object.cpp late_errors.cpp launch.cpp platform.cpp
-  queue.cpp scratch.cpp storage.cpp stream.cpp transfer.cpp units.cpp usm.cpp
-  bindless.cpp image.cpp language.cpp native.cpp sampling.o
+weft_add_api_library(weft-sycl exports.map
+  accessor.cpp bindless.cpp boundary.cpp buffer.cpp bundle.cpp constants.cpp context.cpp
+  device_info.cpp event.cpp group.cpp host_work.cpp image.cpp kernel_id.cpp kernel_object.cpp
+  language.cpp late_errors.cpp launch.cpp native.cpp platform.cpp queue.cpp sampling.o scratch.cpp
+  storage.cpp stream.cpp transfer.cpp units.cpp usm.cpp
   graph/content.cpp graph/draft.cpp graph/executable.cpp graph/graph.cpp graph/recording.cpp)
 target_include_directories(weft-sycl PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(weft-sycl PRIVATE weft)
 target_precompile_headers(weft-sycl PRIVATE
   <algorithm> <atomic> <chrono> <functional> <map> <memory> <mutex> <optional> <shared_mutex> <span>
   <string> <thread> <unordered_map> <variant> <vector> <fmt/core.h>)
-target_link_options(weft-sycl PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
-if(NOT WEFT_SANITIZE)  # A sanitizer's own functions come from the executable.
-  target_link_options(weft-sycl PRIVATE LINKER:-z,defs)
-endif()
+target_link_options(weft-sycl PRIVATE LINKER:-z,nodelete)
 set_target_properties(weft-sycl PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   CXX_VISIBILITY_PRESET hidden
-  BUILD_WITH_INSTALL_RPATH ON  # Otherwise CMake adds an empty entry, which is the working directory.
-  INSTALL_RPATH $ORIGIN
-  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  INSTALL_RPATH $ORIGIN)

@@ -48,10 +48,6 @@ class Table {
 using Images = Table<abi::Image>;
 using Textures = Table<std::shared_ptr<std::byte>>;
 
-void pass(abi::Result failure) {
-  if (failure != nullptr) throw Refusal(static_cast<errc>(failure->code), failure->message);
-}
-
 }  // namespace
 
 extern "C" {
@@ -59,13 +55,14 @@ extern "C" {
 abi::Result weft_sycl_allocate_image(abi::Object* device, abi::Object* context,
                                      abi::Image* image) noexcept {
   return boundary([&] {
-    pass(abi::weft_sycl_lay_out_image(device, image));
+    const auto& owner = unwrap<Device>(device);
+    lay_out(*image, &owner.core);
     const std::size_t bytes = image->slice_pitch * image->extent[2];
-    const core::Device& owner = unwrap<Device>(device).core;
-    pass(abi::weft_sycl_allocate(abi::Usm::device, bytes, owner.limits().texture_alignment, device,
-                                 context, &image->start));
+    image->start =
+        allocate_usm(core::Block::Kind::device, bytes, owner.core.limits().texture_alignment, owner,
+                     unwrap<Context>(context));
     require(image->start != nullptr, errc::memory_allocation,
-            "{} has no room for an image of {} bytes", owner.name(), bytes);
+            "{} has no room for an image of {} bytes", owner.core.name(), bytes);
     Images::instance().add(image->start, *image);
   });
 }
@@ -78,7 +75,7 @@ abi::Result weft_sycl_free_image(void* start, abi::Object* context) noexcept {
   return boundary([&] {
     if (start == nullptr) return;
     Images::instance().take(start, "image_mem_handle");
-    pass(abi::weft_sycl_free(start, context));
+    free_usm(start, unwrap<Context>(context));
   });
 }
 
@@ -110,9 +107,7 @@ abi::Result weft_sycl_make_texture(const abi::Image* image, abi::Object* device,
 abi::Result weft_sycl_destroy_texture(std::uint64_t handle) noexcept {
   return boundary([&] {
     const auto record = Textures::instance().take(reinterpret_cast<void*>(handle), "image handle");
-    for (const std::shared_ptr<core::Task>& task : pending_work()) {
-      task->on(core::Status::done, [record] {});
-    }
+    runtime::keep_until_done(pending_work(), record);
   });
 }
 

@@ -1,37 +1,18 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <exception>
-#include <stdexcept>
 
 #include "api/sycl/object.hpp"
+#include "runtime/refusal.hpp"
 #include "runtime/trace/trace.hpp"
 
 /// Where the library's exceptions become failures for the headers to throw.
 namespace weft::sycl {
 
 /// A call that SYCL's rules forbid, with the code that they give it.
-class Refusal : public std::runtime_error {
- public:
-  Refusal(errc code, const std::string& message) : std::runtime_error(message), code_(code) {}
-  [[nodiscard]] errc code() const { return code_; }
-
- private:
-  errc code_;
-};
-
-template <class... Args>
-[[noreturn]] void refuse(errc code, fmt::format_string<Args...> format, Args&&... args) {
-  throw Refusal(code, fmt::format(format, std::forward<Args>(args)...));
-}
-
-template <class... Args>
-void require(bool holds, errc code, fmt::format_string<Args...> format, Args&&... args) {
-  if (!holds) [[unlikely]] {
-    refuse(code, format, std::forward<Args>(args)...);
-  }
-}
+using Refusal = runtime::RefusalWith<errc>;
+using runtime::refuse;
+using runtime::require;
 
 /// It lasts until the thread's next failure.
 abi::Result failure_from(const std::exception_ptr& error, Object* context = nullptr) noexcept;

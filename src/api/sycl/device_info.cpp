@@ -67,8 +67,9 @@ Found limits(const Device& device, std::string_view name) {
   if (name == "max_num_sub_groups") return items / sub_group_lanes;
   if (name == "sub_group_sizes") return std::vector{sub_group_lanes};
   if (name == "address_bits") return 64;
-  if (name == "max_mem_alloc_size" || name == "max_constant_buffer_size")
+  if (name == "max_mem_alloc_size" || name == "max_constant_buffer_size") {
     return limits.buffer_bytes;
+  }
   if (name == "max_constant_args") return 64;
   if (name == "max_parameter_size") return 4000;
   if (name == "mem_base_addr_align") return limits.buffer_alignment * 8;
@@ -96,8 +97,9 @@ Found hardware(const Device& device, std::string_view name) {
   if (name == "global_mem_cache_type") return info::global_mem_cache_type::read_write;
   if (name == "global_mem_cache_line_size") return device.core.description().cache_line_bytes;
   if (name == "global_mem_cache_size") return device.core.description().cache_bytes;
-  if (name == "local_mem_type")
+  if (name == "local_mem_type") {
     return gpu ? info::local_mem_type::local : info::local_mem_type::global;
+  }
   if (name == "error_correction_support") return gpu && gpu->properties().corrects_errors;
   if (name == "host_unified_memory") return !gpu || gpu->properties().is_integrated;
   return std::nullopt;
@@ -142,8 +144,9 @@ Found images(const Device& device, std::string_view name) {
   if (name == "image_max_buffer_size") return row;
   if (name == "max_image_linear_row_pitch") return pitch;
   if (name.starts_with("image2d_max_") || name.starts_with("max_image_linear_")) return side;
-  if (name == "image_row_pitch_align")
+  if (name == "image_row_pitch_align") {
     return std::max(device.core.limits().texture_row_alignment, 16U);
+  }
   return std::nullopt;
 }
 

@@ -53,8 +53,9 @@ Answer Event::ask(std::string_view name, Object* other) {
   if (name == "command_submit") return time_of(first.get(), core::Status::queued);
   if (name == "command_start") return time_of(first.get(), core::Status::running);
   if (name == "command_end") return time_of(last.get(), core::Status::done);
-  if (name == "backend")
+  if (name == "backend") {
     return (errors ? *errors->context().devices.front() : default_device()).platform.backend();
+  }
   return Object::ask(name, other);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/sycl/launch.hpp"
+#include "base/round_up.hpp"
 #include "core/check/session.hpp"
 
 namespace weft::sycl {
@@ -38,7 +39,7 @@ bool Group::has(const Accessor& accessor) const {
 std::uint64_t Group::reserve_local(std::size_t bytes, std::size_t alignment) {
   constexpr std::size_t beyond_any_device = std::size_t{1} << 48;
   alignment = std::max<std::size_t>(alignment, 16);  // Programs read arrays as vectors.
-  const std::uint64_t offset = (local_bytes + alignment - 1) / alignment * alignment;
+  const std::uint64_t offset = round_up(local_bytes, alignment);
   local_bytes = offset + std::min(bytes, beyond_any_device);
   if (check::is_on()) local_parts.push_back({offset, bytes});
   return offset;

@@ -40,11 +40,20 @@ void require_extent(const abi::Image& image) {
           width, height, planes, most, most_planes);
 }
 
-void lay_out(abi::Image& image, std::span<const core::Device* const> devices) {
+image::TextureRecord record_on_host(abi::Object* object) {
+  const auto& accessor = *static_cast<BufferAccessor*>(object);
+  image::TextureRecord record = accessor.texture->record();
+  record.texels = reinterpret_cast<std::uintptr_t>(accessor.head.address);
+  return record;
+}
+
+}  // namespace
+
+void lay_out(abi::Image& image, const core::Device* device) {
   require_extent(image);
   const auto [width, height, planes] = image.extent;
-  const image::TextureLayout chosen =
-      core::lay_out(format_of(image), {width, height, planes}, devices);
+  const image::TextureLayout chosen = core::lay_out(format_of(image), {width, height, planes},
+                                                    {&device, device != nullptr ? 1U : 0U});
   std::size_t& row = image.row_pitch;
   std::size_t& slice = image.slice_pitch;
   row = row != 0 ? row : chosen.row_pitch;
@@ -57,15 +66,6 @@ void lay_out(abi::Image& image, std::span<const core::Device* const> devices) {
           errc::invalid, "a pitch of {} bytes does not suit slices of {} rows of {} bytes", slice,
           height, row);
 }
-
-image::TextureRecord record_on_host(abi::Object* object) {
-  const auto& accessor = *static_cast<BufferAccessor*>(object);
-  image::TextureRecord record = accessor.texture->record();
-  record.texels = reinterpret_cast<std::uintptr_t>(accessor.head.address);
-  return record;
-}
-
-}  // namespace
 
 image::TextureRecord record_of(const abi::Image& image) {
   const auto narrow = [](std::size_t number) { return static_cast<std::uint32_t>(number); };
@@ -80,10 +80,8 @@ image::TextureRecord record_of(const abi::Image& image) {
 extern "C" {
 
 abi::Result weft_sycl_lay_out_image(abi::Object* device, abi::Image* image) noexcept {
-  return boundary([&] {
-    const core::Device* const user = device != nullptr ? &unwrap<Device>(device).core : nullptr;
-    lay_out(*image, {&user, user != nullptr ? 1U : 0U});
-  });
+  return boundary(
+      [&] { lay_out(*image, device != nullptr ? &unwrap<Device>(device).core : nullptr); });
 }
 
 abi::Result weft_sycl_make_image_accessor(abi::Object* buffer, abi::Object* group,

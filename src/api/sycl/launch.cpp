@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "api/sycl/stream.hpp"
+#include "base/round_up.hpp"
 #include "core/address_table.hpp"
 
 namespace weft::sycl {
@@ -89,14 +91,15 @@ image::GroupShape checked_shape(const Request& request, const core::Kernel& code
 image::GroupShape shape_for_range(const Request& request, const core::Kernel& code,
                                   core::Extent& items) {
   constexpr std::uint64_t ample_row = 256;
-  const auto round_up_to = [&](std::uint64_t row) { items[0] = (items[0] + row - 1) / row * row; };
   if (const auto& required = code.signature().required_group_shape) {
-    round_up_to((*required)[0]);
+    items[0] = round_up(items[0], (*required)[0]);
     return *required;
   }
   if (request.device.core.kind() == core::DeviceKind::gpu) {
     const std::uint64_t warp = ::sycl::detail::sub_group_lanes;
-    round_up_to(items[0] > 8 * ample_row ? ample_row : items[0] > warp ? warp : 1);
+    items[0] = round_up(items[0], items[0] > 8 * ample_row ? ample_row
+                                  : items[0] > warp        ? warp
+                                                           : 1);
   }
   return code.choose_group_shape(items);
 }

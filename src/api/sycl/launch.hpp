@@ -12,8 +12,4 @@ void complete_launch(Group& group);
 std::optional<core::Grid> grid_in_place_of(const Work& work, abi::Shape shape,
                                            const core::Kernel& code, const Device& device);
 
-/// The commands that go before and after a kernel which writes to `stream`.
-core::Command clear_stream(const BufferAccessor& stream);
-core::Command print_stream(const BufferAccessor& stream);
-
 }  // namespace weft::sycl

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstdlib>
-#include <map>
 
 #include "api/sycl/graph/executable.hpp"
 #include "api/sycl/graph/recording.hpp"
@@ -26,50 +25,19 @@ core::Queue::Options options_for(const Properties& properties, Ref<LateErrors> e
           .on_failure = [errors = std::move(errors)](const auto& fault) { errors->add(fault); }};
 }
 
-/// A core queue outlives its SYCL queue for as long as it has commands.
-class AllQueues {
- public:
-  static AllQueues& instance() {
-    static auto* const all = new AllQueues;
-    return *all;
-  }
+/// A queue's end does not wait, but programs expect what they submitted to run and to print.
+void finish_at_exit() {
+  if (core::is_in_host_call() || BufferAccessor::any_holds_for_host()) return;
+  std::ignore = boundary([] { runtime::wait_for(pending_work()); });
+}
 
-  void add(const std::shared_ptr<core::Queue>& queue) {
-    const std::scoped_lock hold(mutex_);
-    if (queues_.size() >= prune_at_) prune();
-    queues_.try_emplace(queue->id(), queue);
-  }
-
-  std::vector<std::shared_ptr<core::Queue>> alive() {
-    const std::scoped_lock hold(mutex_);
-    prune();
-    std::vector<std::shared_ptr<core::Queue>> found;
-    for (const auto& [id, each] : queues_) {
-      if (auto queue = each.lock()) found.push_back(std::move(queue));
-    }
-    return found;
-  }
-
- private:
-  /// A queue's end does not wait, but programs expect what they submitted to run and to print.
-  AllQueues() {
-    std::ignore = std::atexit([] {
-      if (core::is_in_host_call() || BufferAccessor::any_holds_for_host()) return;
-      std::ignore = boundary([] {
-        for (const std::shared_ptr<core::Task>& task : pending_work()) task->wait();
-      });
-    });
-  }
-
-  void prune() {
-    std::erase_if(queues_, [](const auto& entry) { return entry.second.expired(); });
-    prune_at_ = 2 * (queues_.size() + 4);
-  }
-
-  std::mutex mutex_;
-  std::map<std::uint64_t, std::weak_ptr<core::Queue>> queues_;  ///< Each once, whatever its views.
-  std::size_t prune_at_ = 0;
-};
+runtime::QueueSet& all_queues() {
+  static auto* const all = [] {
+    std::ignore = std::atexit(finish_at_exit);
+    return new runtime::QueueSet;
+  }();
+  return *all;
+}
 
 /// Of a queue or an event, after waiting for it if that is wanted.
 LateErrors* errors_of(abi::Object* object, bool waits) {
@@ -95,7 +63,7 @@ Queue::Queue(Context& context, Device& device, Callback handler, const abi::Prop
                      : std::make_shared<runtime::SharedQueue>(device.core,
                                                               options_for(properties, errors))) {
   context.require_member(device);
-  AllQueues::instance().add(core);
+  all_queues().add(core);
 }
 
 Ref<Object> Queue::submit(Work work, const abi::Properties* /*properties*/) {
@@ -133,8 +101,9 @@ Ref<Event> Queue::enqueue(Work work) {
     }
   }
 
-  for (const Ref<BufferAccessor>& each : work.accessors)
+  for (const Ref<BufferAccessor>& each : work.accessors) {
     each->storage->users.add(each->use(), work.end ? work.end : task);
+  }
   event->end = std::move(task);
   return event;
 }
@@ -164,13 +133,7 @@ Answer Queue::ask(std::string_view name, Object* other) {
   return Object::ask(name, other);
 }
 
-std::vector<std::shared_ptr<core::Task>> pending_work() {
-  std::vector<std::shared_ptr<core::Task>> tasks;
-  for (const std::shared_ptr<core::Queue>& queue : AllQueues::instance().alive()) {
-    if (auto last = queue->last()) tasks.push_back(std::move(last));
-  }
-  return tasks;
-}
+runtime::Tasks pending_work() { return all_queues().pending_work(); }
 
 extern "C" {
 
@@ -186,8 +149,9 @@ abi::Result weft_sycl_make_queue(abi::Object* context, abi::Object* device, abi:
 
 abi::Result weft_sycl_wait(abi::Object* object) noexcept {
   return boundary([&] {
-    if (LateErrors* const errors = errors_of(object, /*waits=*/true))
+    if (LateErrors* const errors = errors_of(object, /*waits=*/true)) {
       errors->throw_unhandled_fault();
+    }
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "api/sycl/group.hpp"
 #include "api/sycl/native_handle.hpp"
+#include "runtime/pending_work.hpp"
 
 namespace weft::sycl {
 
@@ -28,7 +29,7 @@ class Queue final : public Target {
   NativeHandle stream_;
 };
 
-/// For each queue with work in flight, a task that ends after all of that.
-std::vector<std::shared_ptr<core::Task>> pending_work();
+/// Of all SYCL's queues.
+runtime::Tasks pending_work();
 
 }  // namespace weft::sycl

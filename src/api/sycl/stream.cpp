@@ -1,11 +1,13 @@
 // Turns what work-items have sent to a stream into text, each with its own format and its own line.
 
+#include "api/sycl/stream.hpp"
+
 #include <cstdio>
 #include <cstring>
 #include <iomanip>
 #include <sstream>
 
-#include "api/sycl/launch.hpp"
+#include "api/sycl/group.hpp"
 #include "base/log.hpp"
 #include "core/host_call.hpp"
 
@@ -54,8 +56,9 @@ class Printer {
       case Item::Kind::text:
       case Item::Kind::text_to_follow:
         unfinished.append(reinterpret_cast<const char*>(&value), std::min<unsigned>(item.bytes, 8));
-        if (item.kind == static_cast<int>(Item::Kind::text))
+        if (item.kind == static_cast<int>(Item::Kind::text)) {
           format_ << std::exchange(unfinished, {});
+        }
         break;
       case Item::Kind::signed_number:
         is_decimal ? format_ << static_cast<std::int64_t>(value)

@@ -200,8 +200,9 @@ std::shared_ptr<const core::Kernel> Unit::load(const KernelId& kernel, core::Dev
 
 KernelId& find_kernel(const abi::Kernel& wanted) {
   const std::atomic_ref cache(*wanted.cache);
-  if (void* const known = cache.load(std::memory_order_acquire))
+  if (void* const known = cache.load(std::memory_order_acquire)) {
     return *static_cast<KernelId*>(known);
+  }
   const std::vector<Unit*> units = Registry::instance().loaded(wanted.unit);
   require(!units.empty() && units.front()->is(wanted.unit), errc::kernel,
           "this file has no device code. Compile it with weftcc -fsycl");

@@ -19,17 +19,6 @@ namespace {
 using namespace std::chrono_literals;
 using Kind = core::Block::Kind;
 
-/// For what commands bring about. They may be waiting for this very thread, so it gives up in time.
-template <class Condition>
-bool comes_true_within(core::Clock::duration patience, const Condition& holds) {
-  const core::Clock::time_point deadline = core::Clock::now() + patience;
-  while (!holds()) {
-    if (core::Clock::now() > deadline) return false;
-    std::this_thread::sleep_for(200us);
-  }
-  return true;
-}
-
 /// A block that has been freed, and that commands in flight may still use.
 class Lingering {
  public:
@@ -42,6 +31,11 @@ class Lingering {
   }
 
   static bool are_all_gone() { return count == 0; }
+  /// Their commands may be waiting for this very thread, so it gives up in time.
+  static void await_all() {
+    const core::Clock::time_point deadline = core::Clock::now() + 10s;
+    while (!are_all_gone() && core::Clock::now() <= deadline) std::this_thread::sleep_for(200us);
+  }
 
  private:
   static inline std::atomic<std::size_t> count = 0;
@@ -68,18 +62,12 @@ const core::SharedPages* UsmBlock::share() {
   if (kind != Kind::device || device->place() != core::host) return nullptr;
   const std::scoped_lock hold(sharing);
   if (shared) return &*shared;
-  const auto have_ended = [tasks = pending_work()] {
-    return std::ranges::all_of(tasks, [](const std::shared_ptr<core::Task>& task) {
-      task->flush();
-      return task->is_done();
-    });
-  };
-  if (!comes_true_within(2s, have_ended)) return nullptr;
+  if (!runtime::wait_until(pending_work(), core::Clock::now() + 2s)) return nullptr;
   const core::DeviceKey key;
   return &shared.emplace(start, size);
 }
 
-/// These two give null if there is no room.
+/// Null if there is no room.
 core::Allocation try_storage_for(Kind kind, core::Device& device, std::size_t bytes,
                                  std::size_t alignment) {
   try {
@@ -94,24 +82,6 @@ core::Allocation try_storage_for(Kind kind, core::Device& device, std::size_t by
   }
 }
 
-void* allocate(Kind kind, std::size_t bytes, std::size_t alignment, core::Device& device,
-               Context& context) {
-  constexpr std::size_t beyond_any_memory = std::size_t{1} << 47;
-  const std::size_t most = kind == Kind::device ? device.limits().memory_bytes : beyond_any_memory;
-  if (bytes == 0 || bytes > most || alignment > core::huge_page_bytes) return nullptr;
-  const bool may_gain_room = !Lingering::are_all_gone();
-  core::Allocation storage = try_storage_for(kind, device, bytes, alignment);
-  if (!storage && may_gain_room) {
-    comes_true_within(10s, Lingering::are_all_gone);
-    storage = try_storage_for(kind, device, bytes, alignment);
-  }
-  if (!storage) return nullptr;
-  void* const start = storage.get();
-  core::AddressTable::instance().add(
-      std::make_shared<UsmBlock>(kind, start, bytes, device, context, std::move(storage)));
-  return start;
-}
-
 void release(void* memory, const Context& context) {
   core::AddressTable& table = core::AddressTable::instance();
   auto block = std::dynamic_pointer_cast<UsmBlock>(table.find(memory));
@@ -123,11 +93,7 @@ void release(void* memory, const Context& context) {
   require(block->context->devices.front()->platform.kind == context.devices.front()->platform.kind,
           errc::invalid, "cannot free {}: it belongs to a context of another platform", memory);
   require(table.remove(*block), errc::invalid, "another thread has freed the same memory");
-  // Programs do free what their commands still use, and waiting for those could deadlock.
-  const auto lingering = std::make_shared<Lingering>(std::move(block));
-  for (const std::shared_ptr<core::Task>& task : pending_work()) {
-    task->on(core::Status::done, [lingering] {});
-  }
+  runtime::keep_until_done(pending_work(), std::make_shared<Lingering>(std::move(block)));
 }
 
 /// The memory counts as freed at once, even for commands that are still to use it.
@@ -161,6 +127,30 @@ core::Accelerator* mover_of(Device& device, std::span<const std::byte> range) {
 }
 
 }  // namespace
+
+void* allocate_usm(Kind kind, std::size_t bytes, std::size_t alignment, const Device& on,
+                   Context& context) {
+  context.require_member(on);
+  core::Device& device = on.core;
+  constexpr std::size_t beyond_any_memory = std::size_t{1} << 47;
+  const std::size_t most = kind == Kind::device ? device.limits().memory_bytes : beyond_any_memory;
+  if (bytes == 0 || bytes > most || alignment > core::huge_page_bytes) return nullptr;
+  const bool may_gain_room = !Lingering::are_all_gone();
+  core::Allocation storage = try_storage_for(kind, device, bytes, alignment);
+  if (!storage && may_gain_room) {
+    Lingering::await_all();
+    storage = try_storage_for(kind, device, bytes, alignment);
+  }
+  if (!storage) return nullptr;
+  void* const start = storage.get();
+  core::AddressTable::instance().add(
+      std::make_shared<UsmBlock>(kind, start, bytes, device, context, std::move(storage)));
+  return start;
+}
+
+void free_usm(void* memory, const Context& context) {
+  (check::is_on() ? release_and_tell : release)(memory, context);
+}
 
 void require_inside_allocation(std::uintptr_t start, std::size_t bytes) {
   const void* const address = reinterpret_cast<const void*>(start);
@@ -210,18 +200,16 @@ abi::Result weft_sycl_allocate(abi::Usm kind, std::size_t bytes, std::size_t ali
     require(kind != abi::Usm::unknown, errc::invalid,
             "memory of usm::alloc::unknown cannot be allocated");
     const Device& on = kind == abi::Usm::host ? *in.devices.front() : unwrap<Device>(device);
-    in.require_member(on);
     const Kind sort = kind == abi::Usm::host     ? Kind::pinned
                       : kind == abi::Usm::device ? Kind::device
                                                  : Kind::managed;
-    *memory = allocate(sort, bytes, alignment, on.core, in);
+    *memory = allocate_usm(sort, bytes, alignment, on, in);
   });
 }
 
 abi::Result weft_sycl_free(void* memory, abi::Object* context) noexcept {
   return boundary([&] {
-    if (memory == nullptr) return;
-    (check::is_on() ? release_and_tell : release)(memory, unwrap<Context>(context));
+    if (memory != nullptr) free_usm(memory, unwrap<Context>(context));
   });
 }
 

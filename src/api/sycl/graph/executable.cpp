@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "core/address_table.hpp"
-
 namespace weft::sycl {
 namespace {
 
@@ -58,7 +56,7 @@ Executable::Executable(const Draft& draft, bool is_updatable)
 
 void Executable::prepare() {
   graph_.emplace(*source_, /*uses_node_priorities=*/false);
-  largest_allocation_bytes_ = 0;
+  bound_.forget();
   allow_for_larger_allocations();
   accessors_.clear();
   std::set<std::tuple<const Storage*, std::size_t, std::size_t, bool>> uses;
@@ -72,20 +70,8 @@ void Executable::prepare() {
   }
 }
 
-/// A kernel on a CPU may come upon memory that was allocated after its node was made.
 void Executable::allow_for_larger_allocations() {
-  const std::uint64_t largest = core::AddressTable::instance().largest_bytes();
-  if (std::exchange(largest_allocation_bytes_, largest) == largest ||
-      device_.core.accelerator() != nullptr) {
-    return;
-  }
-  graph_->revise([&](const core::Operation& operation) -> std::shared_ptr<const core::Operation> {
-    const auto* const launch = std::get_if<core::Launch>(&operation.command);
-    if (launch == nullptr || launch->largest_allocation_bytes >= largest) return nullptr;
-    auto revised = std::make_shared<Content>(static_cast<const Content&>(operation));
-    std::get<core::Launch>(revised->command).largest_allocation_bytes = largest;
-    return revised;
-  });
+  if (device_.core.accelerator() == nullptr) bound_.raise_in(*graph_);
 }
 
 void Executable::require_suits(const Context& context, const Device& device) const {

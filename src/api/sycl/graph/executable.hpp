@@ -2,6 +2,7 @@
 
 #include "api/sycl/graph/draft.hpp"
 #include "api/sycl/queue.hpp"
+#include "runtime/allocation_bound.hpp"
 
 namespace weft::sycl {
 
@@ -35,7 +36,7 @@ class Executable final : public Object {
   std::shared_ptr<core::Graph> source_;
   std::optional<core::ExecutableGraph> graph_;
   std::vector<Ref<BufferAccessor>> accessors_;  ///< One for each distinct use.
-  std::uint64_t largest_allocation_bytes_ = 0;  ///< That every kernel allows for.
+  runtime::AllocationBound<Content> bound_;
   Ref<Event> last_launch_;
 };
 

@@ -145,11 +145,12 @@ void print(const core::Graph& graph, const std::string& path, bool is_verbose) {
 }
 
 template <class Body>
-abi::Result graph_call(Body body) {
-  return boundary([&] {
+abi::Result graph_call(Body body, const char* entry = __builtin_FUNCTION()) {
+  const auto locked = [&] {
     const auto hold = lock_graphs();
     body();
-  });
+  };
+  return boundary(locked, entry);
 }
 
 }  // namespace

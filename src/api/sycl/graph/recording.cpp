@@ -2,16 +2,13 @@
 
 #include <set>
 
+#include "runtime/queue_trail.hpp"
+
 namespace weft::sycl {
 
 struct Draft::Recordings {
-  /// A queue's order, as edges. It lasts from one recording of the queue to the next.
-  struct Trail {
-    Number barrier = 0;  ///< What every new node follows. In order, that is the last.
-    std::set<Number> unfollowed;
-  };
-
-  std::map<std::uint64_t, Trail> trails;  ///< By the queues' ids.
+  /// By the queues' ids. Each lasts from one recording of its queue to the next.
+  std::map<std::uint64_t, runtime::QueueTrail> trails;
   std::set<std::shared_ptr<runtime::SharedQueue>> queues;
   std::set<std::shared_ptr<Storage>> buffers;  ///< That the host may not access until the end.
 };
@@ -36,21 +33,11 @@ class Recording final : public runtime::Recorder {
     require_own(after);
     const auto hold = lock_graphs();
     Draft::Recordings& all = *draft->recordings;
-    auto& [barrier, unfollowed] = all.trails[queue_id_];
-    std::vector<Number> earlier;
-    for (const core::NodeName& name : after) earlier.push_back(name.number);
-    if (ordering.after_all_earlier) {
-      earlier.insert(earlier.end(), unfollowed.begin(), unfollowed.end());
-    }
-    if (barrier != 0) earlier.push_back(barrier);
-
-    const Number number = draft->add(content, earlier);
-    for (const auto& link : draft->graph().at(number).dependencies()) unfollowed.erase(link.node);
-    if (is_in_order_ || ordering.before_all_later) {
-      barrier = number;
-    } else {
-      unfollowed.insert(number);
-    }
+    runtime::QueueTrail& trail = all.trails.try_emplace(queue_id_, is_in_order_).first->second;
+    std::vector<Number> named;
+    for (const core::NodeName& name : after) named.push_back(name.number);
+    const Number number = draft->add(content, trail.dependencies(std::move(named), ordering));
+    trail.advance(draft->graph(), number, ordering);
     for (const Ref<BufferAccessor>& accessor : content->accessors) {
       if (!all.queues.empty() && all.buffers.insert(accessor->storage).second) {
         ++accessor->storage->recordings;
