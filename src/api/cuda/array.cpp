@@ -185,14 +185,9 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, 
                              cudaArray_t handle) {
   return boundary(__func__, [&] {
     const Array& array = array_of(handle);
-    const auto give = []<class T>(T* place, const T& value) {
-      if (place != nullptr) {
-        *place = value;
-      }
-    };
-    give(format, array.format);
-    give(extent, array.extent);
-    give(flags, array.flags);
+    write_if_asked(format, array.format);
+    write_if_asked(extent, array.extent);
+    write_if_asked(flags, array.flags);
   });
 }
 

@@ -31,9 +31,7 @@ void copy_batch(cudaStream_t handle, std::size_t count, std::size_t* failed_copy
       copies.push_back(std::move(copy));
     }
   } catch (const Refusal&) {
-    if (failed_copy != nullptr) {
-      *failed_copy = copies.size();
-    }
+    write_if_asked(failed_copy, copies.size());
     throw;
   }
   for (auto& [transfer, order] : copies) {
@@ -73,12 +71,6 @@ Transfer make_box_copy(const cudaMemcpy3DBatchOp& given) {
   return make_copy(copy);
 }
 
-void clear(std::size_t* failed_copy) {
-  if (failed_copy != nullptr) {
-    *failed_copy = SIZE_MAX;
-  }
-}
-
 }  // namespace
 }  // namespace weft::cuda
 
@@ -88,7 +80,7 @@ cudaError_t cudaMemcpyBatchAsync(void** to, void** from, size_t* bytes, size_t c
                                  cudaMemcpyAttributes* attributes, size_t* first_copies,
                                  size_t attribute_count, size_t* failed_copy, cudaStream_t stream) {
   return boundary(__func__, [&] {
-    clear(failed_copy);
+    write_if_asked(failed_copy, SIZE_MAX);
     require(to != nullptr && from != nullptr && bytes != nullptr && attributes != nullptr &&
                 first_copies != nullptr && attribute_count != 0,
             cudaErrorInvalidValue, "a list is null or empty");
@@ -107,7 +99,7 @@ cudaError_t cudaMemcpyBatchAsync(void** to, void** from, size_t* bytes, size_t c
 cudaError_t cudaMemcpy3DBatchAsync(size_t count, cudaMemcpy3DBatchOp* copies, size_t* failed_copy,
                                    unsigned long long flags, cudaStream_t stream) {
   return boundary(__func__, [&] {
-    clear(failed_copy);
+    write_if_asked(failed_copy, SIZE_MAX);
     require(copies != nullptr && flags == 0, cudaErrorInvalidValue,
             "the list is null, or the flags are not 0");
     copy_batch(stream, count, failed_copy, [&](size_t index) {

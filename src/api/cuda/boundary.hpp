@@ -46,6 +46,14 @@ decltype(auto) for_other_libraries(Body body) {
   }
 }
 
+/// For an answer that the caller need not ask for.
+template <class T>
+void write_if_asked(T* place, std::type_identity_t<T> value) {
+  if (place != nullptr) {
+    *place = value;
+  }
+}
+
 /// A body may return a code that is an answer and not an error, such as cudaErrorNotReady.
 template <class Body>
 cudaError_t boundary(const char* entry, Body body) noexcept {

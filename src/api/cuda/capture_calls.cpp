@@ -12,13 +12,6 @@ Membership& membership_of(cudaStream_t stream) {
   return *member;
 }
 
-template <class T>
-void write_if_asked(T* place, std::type_identity_t<T> value) {
-  if (place != nullptr) {
-    *place = value;
-  }
-}
-
 /// Where cudaStreamGetCaptureInfo is to write what is known of an active capture. Any may be null.
 struct InfoPlaces {
   unsigned long long* id = nullptr;

@@ -3,14 +3,13 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <thread>
 
 #include "api/cuda/array.hpp"
 #include "api/cuda/event.hpp"
 #include "api/cuda/graph_memory.hpp"
 #include "api/cuda/handle.hpp"
 #include "api/cuda/pool.hpp"
+#include "api/cuda/prune.hpp"
 #include "api/cuda/registry.hpp"
 #include "api/cuda/stream.hpp"
 #include "base/error.hpp"
@@ -25,12 +24,7 @@
 namespace weft::cuda {
 namespace {
 
-using namespace std::chrono_literals;
-
-thread_local Selection selected;
 thread_local bool is_in_host_function = false;
-std::atomic<bool> is_started = false;
-std::uint32_t first_generation = 0;
 
 /// A thread's default streams. They are kept under a key and not in a thread_local, because the
 /// main thread's must outlast the static destructors.
@@ -70,15 +64,7 @@ void refuse_in_host_function() {
           "a host function must not call the CUDA API");
 }
 
-void drop_finished(Tasks& tasks) {
-  std::erase_if(tasks, [](const auto& task) { return task->is_past(); });
-}
-
-void wait_for(const Tasks& tasks) {
-  for (const std::shared_ptr<core::Task>& task : tasks) {
-    task->wait();
-  }
-}
+bool is_past(const std::shared_ptr<core::Task>& task) { return task->is_past(); }
 
 }  // namespace
 
@@ -160,10 +146,7 @@ std::shared_ptr<Stream> Context::make_stream(const StreamOptions& options) {
 
 void Context::retire(Stream& stream) {
   const std::scoped_lock hold(mutex_);
-  if (orphans_.size() == orphans_.capacity()) {
-    drop_finished(orphans_);
-    orphans_.reserve(2 * orphans_.size());  // So that sweeps stay rare.
-  }
+  prune_if_full(orphans_, is_past);
   if (std::shared_ptr<core::Task> last = stream.last()) {
     orphans_.push_back(std::move(last));
   }
@@ -180,7 +163,7 @@ Stream& Context::thread_stream() {
 
 Tasks Context::pending_work() {
   const std::scoped_lock hold(mutex_);
-  drop_finished(orphans_);
+  std::erase_if(orphans_, is_past);
   Tasks tasks = orphans_;
   for (const auto& [key, stream] : streams_) {
     if (std::shared_ptr<core::Task> last = stream->last()) {
@@ -192,24 +175,16 @@ Tasks Context::pending_work() {
 
 void Context::await_work() {
   refuse_in_host_function();
-  wait_for(pending_work());
+  runtime::wait_for(pending_work());
 }
 
 void Context::synchronize() {
-  wait_for(pending_work());
+  runtime::wait_for(pending_work());
   check();
 }
 
 bool Context::drain_until(core::Clock::time_point deadline) {
-  for (const std::shared_ptr<core::Task>& task : pending_work()) {
-    for (task->flush(); !task->is_done(); task->flush()) {
-      if (core::Clock::now() > deadline) {
-        return false;
-      }
-      std::this_thread::sleep_for(200us);
-    }
-  }
-  return true;
+  return runtime::wait_until(pending_work(), deadline);
 }
 
 bool Context::charge(std::size_t bytes) {
@@ -277,7 +252,7 @@ void Context::reset() {
   for (const std::unique_ptr<Context>& context : contexts()) {
     // A peer may be using this device's memory.
     if (context.get() == this || context->set_access(ordinal_, false)) {
-      wait_for(context->pending_work());
+      runtime::wait_for(context->pending_work());
     }
     set_access(context->ordinal(), false);
   }
@@ -311,66 +286,6 @@ void Context::reset() {
   });
 }
 
-std::span<const std::unique_ptr<Context>> contexts() {
-  static const auto* const all = [] {
-    auto* const made = new std::vector<std::unique_ptr<Context>>;
-    for (const std::unique_ptr<core::Device>& device : runtime::Runtime::instance().devices()) {
-      if (made->empty() || device->kind() == made->front()->device().kind()) {
-        made->push_back(std::make_unique<Context>(static_cast<int>(made->size()), *device));
-      }
-    }
-    first_generation = core::ForkGuard::generation();
-    std::atexit(let_work_finish);
-    is_started = true;
-    return made;
-  }();
-  return *all;
-}
-
-Context& context_of(int ordinal) {
-  const std::span<const std::unique_ptr<Context>> all = contexts();
-  require(!all.empty(), cudaErrorNoDevice, "WEFT_DEVICE selects no device");
-  require(static_cast<std::size_t>(ordinal) < all.size(), cudaErrorInvalidDevice,
-          "there is no device {}, as there are {} in all{}", ordinal, all.size(),
-          all.front()->gpu() != nullptr ? "" : ". WEFT_CPU_DEVICES sets their number");
-  return *all[ordinal];
-}
-
-Context& context_of(const core::Device& device) {
-  const std::span<const std::unique_ptr<Context>> all = contexts();
-  const auto found = std::ranges::find(all, &device, [](auto& each) { return &each->device(); });
-  require(found != all.end(), cudaErrorInvalidValue,
-          "CUDA has only the devices of the default kind, and {} is not one. Choose it with "
-          "WEFT_DEVICE",
-          device.name());
-  return **found;
-}
-
-Context& selected_context() { return context_of(selected.ordinal); }
-
-Context& current_context() {
-  Context& context = selected_context();
-  if (!selected.has_used_runtime && Relay::current() == nullptr) [[unlikely]] {
-    selected.has_used_runtime = true;
-    context.serve_runtime();
-  }
-  context.check();
-  return context;
-}
-
-void select_device(int ordinal) {
-  context_of(ordinal).serve_runtime();
-  selected = {.ordinal = ordinal, .has_used_runtime = true};
-}
-
-Selection& selection() { return selected; }
-
-bool has_started() { return is_started; }
-
-cudaError_t current_fault() {
-  return is_started && !contexts().empty() ? selected_context().reported_fault() : cudaSuccess;
-}
-
 core::Call host_function(std::function<void()> function) {
   return core::host_call([function = std::move(function)] {
     is_in_host_function = true;
@@ -378,27 +293,6 @@ core::Call host_function(std::function<void()> function) {
     const std::unique_ptr<bool, decltype(leave)> inside(&is_in_host_function);
     function();
   });
-}
-
-void let_work_finish() {
-  // A GPU's process ends at once even if a kernel never would, so this wait must end too.
-  constexpr auto patience = 5s;
-  static std::atomic<bool> has_given_up = false;
-  if (!is_started || has_given_up || core::is_in_host_call() ||
-      first_generation != core::ForkGuard::generation()) {
-    return;
-  }
-  const core::Clock::time_point deadline = core::Clock::now() + patience;
-  for (const std::unique_ptr<Context>& context : contexts()) {
-    if (!context->drain_until(deadline)) {
-      has_given_up = true;
-      tell_user(
-          fmt::format("no longer waiting for the unfinished work of device {}. Call "
-                      "cudaDeviceSynchronize first if it has to finish",
-                      context->ordinal()));
-      return;
-    }
-  }
 }
 
 }  // namespace weft::cuda

@@ -16,13 +16,14 @@
 #include "core/device.hpp"
 #include "core/host_heap.hpp"
 #include "core/queue.hpp"
+#include "runtime/pending_work.hpp"
 
 namespace weft::cuda {
 
 class Stream;
 struct StreamOptions;
 
-using Tasks = std::vector<std::shared_ptr<core::Task>>;
+using runtime::Tasks;
 
 /// What the process has on one device, which CUDA calls its primary context. It lasts for ever,
 /// and a reset empties it. All functions but `reset` are thread-safe.
@@ -151,6 +152,9 @@ Context& selected_context();
 /// ...and this does.
 Context& current_context();
 void select_device(int ordinal);
+
+/// Calls `forget` whenever any device is reset, with no lock held. Returns true, to set a static.
+bool at_every_reset(void (*forget)(Context&));
 
 void check_device_flags(unsigned flags);
 

@@ -30,8 +30,8 @@ const char* cudaGetErrorName(cudaError_t error) {
   return "unrecognized error code";
 }
 
-// Scripts match the texts of the common errors, so those are the usual ones. A code that Weft
-// never returns has only its name.
+// Scripts match the texts of the common errors, so those are the usual ones. Any other code
+// has only its name.
 const char* cudaGetErrorString(cudaError_t error) {
   static constexpr std::pair<cudaError_t, const char*> meanings[] = {
       {cudaSuccess, "no error"},

@@ -29,13 +29,6 @@ std::recursive_mutex& graph_mutex() {
   return *mutex;
 }
 
-bool at_every_reset(void (*forget)(Context&)) {
-  for (const std::unique_ptr<Context>& context : contexts()) {
-    context->on_reset([forget, &own = *context] { forget(own); });
-  }
-  return true;
-}
-
 GraphState::GraphState(core::Graph& graph) : id(graph.id()) {
   graphs_with_handles().emplace(id, &graph);
 }

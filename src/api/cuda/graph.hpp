@@ -32,9 +32,6 @@ cudaError_t graph_call(const char* entry, Body body) {
   return code;
 }
 
-/// Calls `forget` whenever any device is reset, without the lock. Returns true, to set a static.
-bool at_every_reset(void (*forget)(Context&));
-
 /// What CUDA keeps for a graph that has a handle.
 struct GraphState {
   explicit GraphState(core::Graph& graph);

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "api/cuda/graph_node.hpp"
-#include "core/address_table.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -62,37 +61,6 @@ std::optional<Objection> object_to_change(const NodeOperation& before, const Nod
   return std::nullopt;
 }
 
-void instantiate(cudaGraphExec_t* handle, cudaGraph_t source, cudaGraphInstantiateParams& request) {
-  request.errNode_out = nullptr;
-  request.result_out = cudaGraphInstantiateError;
-  cudaGraphExec_t& made = out(handle, "the place for the executable graph");
-  core::Graph& graph = graph_of(source);
-  require((request.flags & cudaGraphInstantiateFlagDeviceLaunch) == 0, cudaErrorNotSupported,
-          "launching a graph from the device is not supported");
-  constexpr std::uint64_t lasting_flags =
-      cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagUseNodePriority;
-  require((request.flags & ~(lasting_flags | cudaGraphInstantiateFlagUpload)) == 0,
-          cudaErrorInvalidValue, "the flags {:#x} are not valid here", request.flags);
-  if (const std::optional<core::NodeName> node = core::find_cycle(graph)) {
-    request.errNode_out = handle_of(*node);
-    request.result_out = cudaGraphInstantiateInvalidStructure;
-    refuse(cudaErrorInvalidValue, "the graph has a cycle through the node {}",
-           static_cast<void*>(request.errNode_out));
-  }
-  GraphState& state = state_of(graph);
-  if (!state.executable.expired() || graph.parent() != nullptr) {
-    require_no_memory_nodes(graph, "make a second executable graph of");
-  }
-  const auto executable =
-      std::make_shared<GraphExec>(current_context(), graph, request.flags & lasting_flags);
-  [[maybe_unused]] static const bool ends_at_reset = at_every_reset([](Context& context) {
-    withdraw_if<GraphExec>([&](const GraphExec& each) { return &each.context() == &context; });
-  });
-  state.executable = executable;
-  made = publish(executable);
-  request.result_out = cudaGraphInstantiateSuccess;
-}
-
 }  // namespace
 
 GraphExec::GraphExec(Context& context, const core::Graph& graph, std::uint64_t flags)
@@ -120,21 +88,10 @@ void GraphExec::launch(Stream& stream) {
   memory_.note_launch(last_launch_);
 }
 
-/// A kernel on a CPU may come upon memory that was allocated after its node was made.
 void GraphExec::allow_for_larger_allocations() {
-  const std::uint64_t largest = core::AddressTable::instance().largest_bytes();
-  if (std::exchange(largest_allocation_bytes_, largest) == largest || context_.gpu() != nullptr) {
-    return;
+  if (context_.gpu() == nullptr) {
+    bound_.raise_in(graph_);
   }
-  graph_.revise([&](const core::Operation& operation) -> std::shared_ptr<const core::Operation> {
-    const auto* launch = std::get_if<core::Launch>(&operation.command);
-    if (launch == nullptr || launch->largest_allocation_bytes >= largest) {
-      return nullptr;
-    }
-    auto revised = std::make_shared<NodeOperation>(static_cast<const NodeOperation&>(operation));
-    std::get<core::Launch>(revised->command).largest_allocation_bytes = largest;
-    return revised;
-  });
 }
 
 const core::Graph::Node& GraphExec::node(core::NodeName name) const {
@@ -188,7 +145,7 @@ void GraphExec::set_parameters(core::NodeName name, const cudaGraphNodeParams& p
     require_no_memory_nodes(source, "update a child from");
     require(!graph_.update_child(name, source, check), cudaErrorInvalidValue,
             "the graph's nodes and edges are not those of the child that it would replace");
-    largest_allocation_bytes_ = 0;
+    bound_.forget();
     return;
   }
   if (parameters.type == cudaGraphNodeTypeMemcpy) {
@@ -210,74 +167,8 @@ void GraphExec::update(const core::Graph& graph, cudaGraphExecUpdateResultInfo& 
            "the graph's nodes and edges are not those that were instantiated");
   }
   memory_ = MemoryUse(graph);
-  largest_allocation_bytes_ = 0;
+  bound_.forget();
   result = {cudaGraphExecUpdateSuccess};
 }
 
 }  // namespace weft::cuda
-
-using namespace weft;
-using namespace weft::cuda;
-
-cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                           cudaGraphInstantiateParams* parameters) {
-  return graph_call(__func__,
-                    [&] { instantiate(executable, graph, out(parameters, "parameters")); });
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                 unsigned long long flags) {
-  return graph_call(__func__, [&] {
-    cudaGraphInstantiateParams parameters{.flags = flags};
-    instantiate(executable, graph, parameters);
-  });
-}
-
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
-                                          unsigned long long flags) {
-  return cudaGraphInstantiate(executable, graph, flags);
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  return graph_call(__func__, [&] { withdraw<GraphExec>(executable); });
-}
-
-cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long* flags) {
-  return graph_call(__func__, [&] { out(flags, "flags") = unwrap<GraphExec>(executable).flags(); });
-}
-
-cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
-                                cudaGraphExecUpdateResultInfo* result) {
-  if (result != nullptr) {
-    *result = {cudaGraphExecUpdateError};
-  }
-  return graph_call(__func__, [&] {
-    unwrap<GraphExec>(executable).update(graph_of(graph), out(result, "the place for the result"));
-  });
-}
-
-cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                    unsigned* is_enabled) {
-  return graph_call(__func__, [&] {
-    out(is_enabled, "the place for the answer") =
-        unwrap<GraphExec>(executable).is_enabled(name_of(node)) ? 1 : 0;
-  });
-}
-
-cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                    unsigned is_enabled) {
-  return graph_call(
-      __func__, [&] { unwrap<GraphExec>(executable).set_enabled(name_of(node), is_enabled != 0); });
-}
-
-// An executable graph is already where the CPU runs it from, so there is nothing to move.
-cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
-  return boundary(__func__, [&] {
-    unwrap<GraphExec>(executable);
-    stream_of(stream).capture().refuse_to("upload a graph in");
-  });
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
-  return boundary(__func__, [&] { unwrap<GraphExec>(executable).launch(stream_of(stream)); });
-}

@@ -7,6 +7,7 @@
 #include "api/cuda/handle.hpp"
 #include "api/cuda/stream.hpp"
 #include "core/executable_graph.hpp"
+#include "runtime/allocation_bound.hpp"
 
 namespace weft::cuda {
 
@@ -44,8 +45,8 @@ class GraphExec {
   std::mutex mutex_;
   core::ExecutableGraph graph_;
   MemoryUse memory_;
-  const bool has_memory_ = !memory_.empty();    ///< No update changes the type of a node.
-  std::uint64_t largest_allocation_bytes_ = 0;  ///< That every kernel allows for.
+  const bool has_memory_ = !memory_.empty();  ///< No update changes the type of a node.
+  runtime::AllocationBound<NodeOperation> bound_;
   std::shared_ptr<core::Task> last_launch_;
 };
 

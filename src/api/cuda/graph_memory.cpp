@@ -7,6 +7,8 @@
 
 #include "api/cuda/graph_node.hpp"
 #include "api/cuda/pool.hpp"
+#include "api/cuda/prune.hpp"
+#include "api/cuda/stream_ordered.hpp"
 #include "base/units.hpp"
 #include "core/address_table.hpp"
 #include "core/check/guarded_memory.hpp"
@@ -46,7 +48,7 @@ Ledger& ledger_of(const Context& context) {
 
 core::Allocation storage_for(const Context& context, std::size_t bytes) {
   if (!check::is_on()) {
-    return reserve_addresses(context, bytes);
+    return reserve_device_addresses(context, bytes);
   }
   core::Allocation storage = check::allocate(check::Storage::graph, bytes, "an allocation node");
   check::mark_freed(storage.get());
@@ -63,10 +65,7 @@ class GraphMemory {
     memory->block_->memory = memory;
     core::AddressTable::instance().add(memory->block_);
     std::vector<std::weak_ptr<GraphMemory>>& all = memory->ledger.all;
-    if (all.size() == all.capacity()) {
-      std::erase_if(all, [](const auto& each) { return each.expired(); });
-      all.reserve(2 * all.size());  // So that sweeps stay rare.
-    }
+    prune_if_full(all, [](const auto& each) { return each.expired(); });
     all.push_back(memory);
     return memory;
   }

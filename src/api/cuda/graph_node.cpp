@@ -32,8 +32,8 @@ void make_kernel(NodeOperation& operation) {
   kernel.extra = nullptr;
   operation.pointees = arguments;
   operation.command = std::move(launch);
-  operation.priority = -std::clamp(operation.attribute(cudaKernelNodeAttributePriority).priority,
-                                   greatest_priority, least_priority);
+  operation.priority =
+      to_core_priority(operation.attribute(cudaKernelNodeAttributePriority).priority);
 }
 
 void make_transfer(NodeOperation& operation, Transfer transfer) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/cuda/prune.hpp"
 #include "base/config.hpp"
 
 namespace weft::cuda {
@@ -42,10 +43,7 @@ void ImplicitOrder::after_command(const std::shared_ptr<core::Queue>& blocking, 
     return;
   }
   const std::scoped_lock hold(mutex_);
-  if (listed_.size() == listed_.capacity()) {
-    std::erase_if(listed_, [](const auto& queue) { return queue.expired(); });
-    listed_.reserve(2 * listed_.size());  // So that sweeps stay rare.
-  }
+  prune_if_full(listed_, [](const auto& queue) { return queue.expired(); });
   listed_.push_back(blocking);
   member.round = round_.load();
 }
@@ -56,10 +54,7 @@ void ImplicitOrder::retire(core::Queue& blocking, const Member& member) {
     return;
   }
   const std::scoped_lock hold(mutex_);
-  if (orphans_.size() == orphans_.capacity()) {
-    std::erase_if(orphans_, [](const auto& task) { return task->is_past(); });
-    orphans_.reserve(2 * orphans_.size());
-  }
+  prune_if_full(orphans_, [](const auto& task) { return task->is_past(); });
   if (member.round == round_) {
     orphans_.push_back(std::move(last));
   }

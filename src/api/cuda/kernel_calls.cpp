@@ -93,9 +93,7 @@ cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offse
     const std::vector<image::Argument>& all = function_of(kernel).kernel->signature().arguments;
     require(index < all.size(), cudaErrorInvalidValue, "the kernel has {} parameters", all.size());
     out(offset, "offset") = all[index].offset;
-    if (bytes != nullptr) {
-      *bytes = all[index].size;
-    }
+    write_if_asked(bytes, all[index].size);
   });
 }
 

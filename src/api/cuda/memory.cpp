@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "api/cuda/pool.hpp"
+#include "base/round_up.hpp"
 #include "core/check/host_faults.hpp"
 #include "core/device_key.hpp"
 #include "core/memory_tools.hpp"
@@ -41,7 +42,7 @@ void* allocate_on_device(std::size_t bytes) {
 }
 
 cudaPitchedPtr allocate_rows(cudaExtent extent) {
-  const std::size_t pitch = (extent.width + pitch_alignment - 1) & ~(pitch_alignment - 1);
+  const std::size_t pitch = round_up(extent.width, pitch_alignment);
   std::size_t bytes = 0;
   require(pitch >= extent.width && !__builtin_mul_overflow(pitch, extent.height, &bytes) &&
               !__builtin_mul_overflow(bytes, extent.depth, &bytes),
@@ -212,9 +213,7 @@ void release_block(const std::shared_ptr<core::Block>& block) {
   // Other devices may be using it too. They are not waited for, so they keep the storage alive.
   for (const std::unique_ptr<Context>& context : contexts()) {
     if (context.get() != &owner) {
-      for (const std::shared_ptr<core::Task>& task : context->pending_work()) {
-        task->on(core::Status::done, [block] {});
-      }
+      runtime::keep_until_done(context->pending_work(), block);
     }
   }
 }

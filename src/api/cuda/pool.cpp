@@ -1,21 +1,16 @@
 #include "api/cuda/pool.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 
 #include "api/cuda/graph_memory.hpp"
 #include "api/cuda/handle.hpp"
 #include "api/cuda/memory.hpp"
+#include "api/cuda/stream_ordered.hpp"
 #include "base/error.hpp"
 #include "core/memory_tools.hpp"
 
 namespace weft::cuda {
 namespace {
-
-std::byte* aligned_up(std::byte* address, std::size_t alignment) {
-  return address + (-reinterpret_cast<std::uintptr_t>(address) & (alignment - 1));
-}
 
 struct Slab final : core::Block {
   using Block::Block;
@@ -61,7 +56,7 @@ class DeviceSource final : public core::Pool::Source {
   DeviceSource(Context& context, MemoryPool& pool) : context_(context), pool_(pool) {}
 
   core::Allocation reserve(std::size_t bytes) override {
-    core::Allocation storage = reserve_addresses(context_, bytes + core::Pool::granule);
+    core::Allocation storage = reserve_device_addresses(context_, bytes + core::Pool::granule);
     const auto slab = std::make_shared<Slab>(core::Block::Kind::pooled,
                                              aligned_up(storage.get(), core::Pool::granule), bytes,
                                              &context_.device());
@@ -91,7 +86,6 @@ struct Pools {
   };
 
   struct OfDevice {
-    std::once_flag watches_resets;
     std::atomic<MemoryPool*> standard = nullptr;
     std::atomic<MemoryPool*> current = nullptr;  ///< Null for the standard one.
   };
@@ -171,8 +165,8 @@ MemoryPool& MemoryPool::create(const cudaMemPoolProps& properties) {
           "sharing a pool with other processes is not supported. cudaIpcGetMemHandle shares memory "
           "from cudaMalloc");
   Pools& pools = Pools::instance();
-  std::call_once(pools.by_ordinal[context.ordinal()].watches_resets,
-                 [&] { context.on_reset([&] { pools.forget(context); }); });
+  [[maybe_unused]] static const bool ends_at_reset =
+      at_every_reset([](Context& reset) { Pools::instance().forget(reset); });
   const auto pool = std::make_shared<MemoryPool>(context, properties);
   pool->handle_ = publish(pool);
   const std::scoped_lock hold(pools.mutex);
@@ -298,60 +292,6 @@ void trim_pools(const Context& context) {
       entry.pool->core().trim_to(0);
     }
   }
-}
-
-Context& context_for(const cudaMemPoolProps& properties) {
-  require(properties.allocType != cudaMemAllocationTypeManaged, cudaErrorNotSupported,
-          "stream-ordered managed memory is not supported");
-  require(properties.allocType == cudaMemAllocationTypePinned, cudaErrorInvalidValue,
-          "allocType must be cudaMemAllocationTypePinned");
-  return context_for(properties.location);
-}
-
-Context& context_for(const cudaMemLocation& location) {
-  require(location.type != cudaMemLocationTypeHost && location.type != cudaMemLocationTypeHostNuma,
-          cudaErrorNotSupported, "stream-ordered host memory is not supported");
-  require(location.type == cudaMemLocationTypeDevice &&
-              static_cast<std::size_t>(location.id) < contexts().size(),
-          cudaErrorInvalidValue, "the location is not one of the {} devices", contexts().size());
-  return context_of(location.id);
-}
-
-std::vector<cudaMemAccessDesc> check_accesses(const cudaMemAccessDesc* accesses, std::size_t count,
-                                              const Context& owner) {
-  require(count == 0 || accesses != nullptr, cudaErrorInvalidValue, "the list of accesses is null");
-  for (const auto& [location, flags] : std::span(accesses, count)) {
-    require(flags == cudaMemAccessFlagsProtNone || flags == cudaMemAccessFlagsProtRead ||
-                flags == cudaMemAccessFlagsProtReadWrite,
-            cudaErrorInvalidValue, "{} is not a kind of access", static_cast<int>(flags));
-    require(&context_for(location) != &owner || flags == cudaMemAccessFlagsProtReadWrite,
-            cudaErrorInvalidDevice, "device {} always has full access to its own memory",
-            owner.ordinal());
-  }
-  return {accesses, accesses + count};
-}
-
-core::Allocation reserve_addresses(const Context& context, std::size_t bytes) {
-  static auto* const heap = new core::HostHeap(core::HostHeap::Users::devices);
-  return context.gpu() != nullptr ? context.device().allocate(bytes) : heap->allocate(bytes);
-}
-
-void discard_pages(const Context& context, std::span<std::byte> range) {
-  std::byte* const first = aligned_up(range.data(), core::page_bytes());
-  const auto skipped = static_cast<std::size_t>(first - range.data());
-  if (context.gpu() == nullptr && range.size() > skipped) {
-    madvise(first, (range.size() - skipped) / core::page_bytes() * core::page_bytes(),
-            MADV_DONTNEED);
-  }
-}
-
-core::Call freeing(const void* start, std::shared_ptr<const void> owner) {
-  return {[start, owner = std::move(owner)] {
-    if (check::is_on()) {
-      check::mark_freed(start);
-    }
-    return nullptr;
-  }};
 }
 
 }  // namespace weft::cuda

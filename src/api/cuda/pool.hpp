@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "api/cuda/stream.hpp"
@@ -61,21 +60,5 @@ bool free_if_stream_ordered(void* pointer);
 void settle_pools();
 /// For when memory is short: gives back all that the device's pools do not need.
 void trim_pools(const Context& context);
-
-// Pools and graphs have the rest in common.
-
-/// The device on which such memory lies.
-Context& context_for(const cudaMemPoolProps& properties);
-Context& context_for(const cudaMemLocation& location);
-std::vector<cudaMemAccessDesc> check_accesses(const cudaMemAccessDesc* accesses, std::size_t count,
-                                              const Context& owner);
-
-/// Addresses among those of device memory. On a CPU they take up none until they are touched.
-core::Allocation reserve_addresses(const Context& context, std::size_t bytes);
-/// On a CPU, gives the system back the pages that lie wholly in `range`.
-void discard_pages(const Context& context, std::span<std::byte> range);
-
-/// A command that holds on to the `owner` of the memory at `start` until its turn.
-core::Call freeing(const void* start, std::shared_ptr<const void> owner);
 
 }  // namespace weft::cuda

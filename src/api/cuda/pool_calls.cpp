@@ -2,6 +2,7 @@
 
 #include "api/cuda/handle.hpp"
 #include "api/cuda/pool.hpp"
+#include "api/cuda/stream_ordered.hpp"
 
 namespace weft::cuda {
 namespace {

@@ -1,48 +1,18 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <exception>
-#include <stdexcept>
-#include <string>
 
 #include "api/cuda/cuda.hpp"
 #include "base/config.hpp"
+#include "runtime/refusal.hpp"
 
-/// Inside an entry point, errors are exceptions. They carry a code of the runtime's or a library's.
+/// The checks that CUDA's runtime and its libraries share. Each refuses with its own kind of code.
 namespace weft::cuda {
 
-template <class Code>
-class RefusalWith : public std::runtime_error {
- public:
-  RefusalWith(Code code, const std::string& reason) : std::runtime_error(reason), code_(code) {}
-
-  [[nodiscard]] Code code() const { return code_; }
-
- private:
-  Code code_;
-};
-
+using runtime::RefusalWith;
 using Refusal = RefusalWith<cudaError_t>;
-
-template <class Code>
-[[noreturn, gnu::noinline]] void throw_refusal(Code code, fmt::string_view format,
-                                               fmt::format_args arguments) {
-  throw RefusalWith<Code>(code, fmt::vformat(format, arguments));
-}
-
-template <class Code, class... Args>
-[[noreturn, gnu::cold, gnu::noinline]] void refuse(Code code, fmt::format_string<Args...> format,
-                                                   Args&&... args) {
-  throw_refusal(code, format, fmt::make_format_args(args...));
-}
-
-template <class Code, class... Args>
-void require(bool condition, Code code, fmt::format_string<Args...> format, Args&&... args) {
-  if (!condition) [[unlikely]] {
-    refuse(code, format, std::forward<Args>(args)...);
-  }
-}
+using runtime::refuse;
+using runtime::require;
 
 /// What an argument points to, which the caller must provide.
 template <class T>

@@ -62,9 +62,8 @@ const std::shared_ptr<ImplicitOrder>& Stream::order() const {
 std::shared_ptr<core::Task> Stream::submit(core::Command&& command, core::Queue::Events after,
                                            core::Ordering ordering) {
   const std::uint64_t bytes = footprint(command);
-  follow_implicit_work();
-  std::shared_ptr<core::Task> task = queue_->enqueue(std::move(command), after, ordering);
-  shared_->after_command();
+  capture_.refuse_to("make this call on");
+  std::shared_ptr<core::Task> task = shared_->enqueue(std::move(command), after, ordering);
   limit_backlog(task, bytes);
   return task;
 }
@@ -141,9 +140,7 @@ bool Stream::query() {
 
 void Stream::synchronize() {
   capture_.refuse_to("wait for");
-  for (const std::shared_ptr<core::Task>& task : outstanding_work()) {
-    task->wait();
-  }
+  runtime::wait_for(outstanding_work());
   report_failure();
 }
 

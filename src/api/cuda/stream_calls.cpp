@@ -45,12 +45,8 @@ using namespace weft::cuda;
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return boundary(__func__, [&] {
     current_context();
-    if (least != nullptr) {
-      *least = least_priority;
-    }
-    if (greatest != nullptr) {
-      *greatest = greatest_priority;
-    }
+    write_if_asked(least, least_priority);
+    write_if_asked(greatest, greatest_priority);
   });
 }
 

@@ -207,9 +207,7 @@ void destroy(unsigned long long handle, Use use) {
   const Object object = objects.all.extract(objects.find(handle, use)).mapped();
   hold.unlock();
   // Programs destroy one straight after the launch that uses it.
-  for (const std::shared_ptr<core::Task>& task : object.context->pending_work()) {
-    task->on(core::Status::done, [record = object.record] {});
-  }
+  runtime::keep_until_done(object.context->pending_work(), object.record);
 }
 
 }  // namespace

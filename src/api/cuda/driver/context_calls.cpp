@@ -9,10 +9,6 @@ namespace {
 
 DriverContext& primary_of(CUdevice device) { return DriverContext::primary(context_of(device)); }
 
-DriverContext& given_or_current(CUcontext context) {
-  return context != nullptr ? unwrap<DriverContext>(context) : DriverContext::current();
-}
-
 int device_of(CUcontext context) { return unwrap<DriverContext>(context).device().ordinal(); }
 
 }  // namespace
@@ -103,9 +99,7 @@ CUresult cuCtxPopCurrent_v2(CUcontext* context) {
     require(top_context() != nullptr, cudaErrorDeviceUninitialized,
             "this thread has no context to pop");
     CUcontext popped = pop_context();
-    if (context != nullptr) {
-      *context = popped;
-    }
+    write_if_asked(context, popped);
   });
 }
 
@@ -128,12 +122,13 @@ CUresult cuCtxSetFlags(unsigned flags) {
 }
 
 CUresult cuCtxGetId(CUcontext context, unsigned long long* id) {
-  return enter(__func__, Needs::init, [&] { out(id, "id") = given_or_current(context).id(); });
+  return enter(__func__, Needs::init,
+               [&] { out(id, "id") = DriverContext::given_or_current(context).id(); });
 }
 
 CUresult cuCtxGetApiVersion(CUcontext context, unsigned* version) {
   return enter(__func__, Needs::init, [&] {
-    given_or_current(context);
+    DriverContext::given_or_current(context);
     out(version, "version") = 3020;  // The release that last changed what a context is.
   });
 }

@@ -80,9 +80,7 @@ cudaError_t copy_async(void* to, const void* from, std::size_t bytes, cudaStream
 }
 
 int device_of(CUcontext context) {
-  return (context != nullptr ? unwrap<DriverContext>(context) : DriverContext::current())
-      .device()
-      .ordinal();
+  return DriverContext::given_or_current(context).device().ordinal();
 }
 
 cudaError_t copy_peer(void* to, CUcontext to_context, const void* from, CUcontext from_context,

@@ -201,8 +201,7 @@ void replace_context(CUcontext context) {
 }
 
 OnDevice::OnDevice(CUcontext context)
-    : OnDevice((context != nullptr ? unwrap<DriverContext>(context) : DriverContext::current())
-                   .device()) {}
+    : OnDevice(DriverContext::given_or_current(context).device()) {}
 
 void own(void* key, const Possession& kind) {
   CUcontext owner = top_context();

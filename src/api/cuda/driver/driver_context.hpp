@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "api/cuda/context.hpp"
+#include "api/cuda/handle.hpp"
 
 namespace weft::cuda::driver {
 
@@ -23,6 +24,9 @@ class DriverContext {
   static DriverContext& primary(const Context& device);
   /// The calling thread's, which must be usable.
   static DriverContext& current();
+  static DriverContext& given_or_current(CUcontext context) {
+    return context != nullptr ? unwrap<DriverContext>(context) : current();
+  }
 
   [[nodiscard]] CUcontext handle() const { return handle_; }
   [[nodiscard]] Context& device() const { return device_; }

@@ -74,9 +74,7 @@ cudaError_t look_up(const char* name, void** function, unsigned version, unsigne
       found = cudaDriverEntryPointVersionNotSufficent;
     }
   }
-  if (status != nullptr) {
-    *status = found;
-  }
+  write_if_asked(status, found);
   return cudaSuccess;
 }
 

@@ -70,9 +70,7 @@ CUresult cuLinkComplete(CUlinkState state, void** image, size_t* bytes) {
     job.linked = image::encode(
         job.options.run([&] { return driver::link(job.inputs, job.context, job.options); }));
     made = job.linked.data();
-    if (bytes != nullptr) {
-      *bytes = job.linked.size();
-    }
+    write_if_asked(bytes, job.linked.size());
   });
 }
 

@@ -61,13 +61,8 @@ constexpr Possession a_module{
     [](void* key) { return boundary("cuModuleUnload", [&] { unload(key, false); }); }};
 
 void end_modules_at_resets() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    for (const std::unique_ptr<Context>& context : contexts()) {
-      context->on_reset([device = context.get()] {
-        withdraw_if<Loaded>([&](const Loaded& loaded) { return loaded.only() == device; });
-      });
-    }
+  [[maybe_unused]] static const bool ends_at_reset = at_every_reset([](Context& context) {
+    withdraw_if<Loaded>([&](const Loaded& loaded) { return loaded.only() == &context; });
   });
 }
 
@@ -128,12 +123,8 @@ void get_variable(void** pointer, std::size_t* bytes, Module& module, const char
           cudaErrorSymbolNotFound, "there is no {}variable '{}'", must_be_managed ? "managed " : "",
           name);
   const std::span<std::byte> storage = module.variable(current_context(), name);
-  if (pointer != nullptr) {
-    *pointer = storage.data();
-  }
-  if (bytes != nullptr) {
-    *bytes = storage.size();
-  }
+  write_if_asked(pointer, storage.data());
+  write_if_asked(bytes, storage.size());
 }
 
 CUmodule home_of(const void* kernel) {

@@ -173,11 +173,7 @@ CUresult cuPointerSetAttribute(const void* value, CUpointer_attribute attribute,
 CUresult cuMemGetAddressRange_v2(CUdeviceptr* start, size_t* bytes, CUdeviceptr pointer) {
   return enter(__func__, Needs::context, [&] {
     const Facts facts = known_facts_of(pointer, cudaErrorSymbolNotFound);
-    if (start != nullptr) {
-      *start = address_of(facts.mapping.data());
-    }
-    if (bytes != nullptr) {
-      *bytes = facts.mapping.size();
-    }
+    write_if_asked(start, address_of(facts.mapping.data()));
+    write_if_asked(bytes, facts.mapping.size());
   });
 }

@@ -29,9 +29,7 @@ cudaError_t create_event(cudaEvent_t* event, unsigned flags) {
 cudaError_t get_context(cudaStream_t stream, CUcontext* context, CUgreenCtx* green) {
   out(context, "the place for the context") =
       is_default(stream) ? top_context() : owner_of(stream, unwrap<Stream>(stream).context());
-  if (green != nullptr) {
-    *green = nullptr;
-  }
+  write_if_asked(green, nullptr);
   return cudaSuccess;
 }
 
