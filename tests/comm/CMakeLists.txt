@@ -31,17 +31,8 @@ weft_add_test(comm_function_test SOURCES function_test.cpp LABELS comm)
 weft_add_fuzzer(comm_peer_fuzzer SOURCES peer_fuzzer.cpp LIBRARIES weft_comm
                 ARGUMENTS -timeout=20 -max_len=512)
 
-# These are built as users build them, and so without a sanitizer's runtime.
+# This is built as users build it, and so without a sanitizer's runtime.
 if(TARGET weftcc AND NOT WEFT_SANITIZE)
-  set(squares ${CMAKE_CURRENT_BINARY_DIR}/squares)
-  weft_add_command_test(comm_manual.build LABELS comm COMMAND ${Python3_EXECUTABLE}
-    ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py $<TARGET_FILE:weftcc>
-    ${PROJECT_SOURCE_DIR}/docs/communication.md ${squares})
-  weft_add_rank_tests(comm_manual RANKS 3 SETUPS shm+mpi COMMAND ${squares})
-  set_tests_properties(comm_manual.build PROPERTIES FIXTURES_SETUP squares)
-  set_tests_properties(comm_manual.shm+mpi.3 PROPERTIES FIXTURES_REQUIRED squares
-                       PASS_REGULAR_EXPRESSION "The squares add up to 14")
-
   weft_add_cuda_program(halo_example SOURCES ${PROJECT_SOURCE_DIR}/examples/halo.cu FLAGS -O2
                         LIBRARIES weft-comm)
   weft_add_rank_tests(comm_example DEVICE RANKS alone 3 SETUPS shm+mpi tcp

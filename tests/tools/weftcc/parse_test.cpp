@@ -57,7 +57,7 @@ TEST(Options, ThatBeginLikeALibraryAreNotOne) {
 
 TEST(Options, HaveUniqueNamesWhichTheHelpShows) {
   std::set<std::string> names;
-  const std::string help = help_text();
+  const std::string help = help_text(usage());
   for (const Option& option : options()) {
     EXPECT_TRUE(names.insert(fmt::format("--{}", option.name)).second) << option.name;
     EXPECT_TRUE(option.short_name.empty() || names.emplace(option.short_name).second);

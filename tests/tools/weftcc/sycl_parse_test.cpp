@@ -147,7 +147,7 @@ TEST(SyclErrors, NameTheFlagAndTheRemedy) {
 
 TEST(SyclOptions, HaveOneRowEachAndAreInTheHelp) {
   std::set<std::string_view> names;
-  const std::string help = help_text();
+  const std::string help = help_text(usage());
   for (const Option& option : options()) {
     EXPECT_TRUE(names.insert(option.name).second) << option.name;
     if (option.apply == nullptr) EXPECT_THAT(help, HasSubstr(std::string(option.name)));
