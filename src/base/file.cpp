@@ -120,4 +120,9 @@ Descriptor memory_file(const char* name, std::string_view bytes) {
   return file;
 }
 
+std::string contents_of(const Descriptor& file) {
+  lseek(file.get(), 0, SEEK_SET);
+  return read_all(file.get(), "a process's output");
+}
+
 }  // namespace weft

@@ -57,4 +57,7 @@ Descriptor clear_of_standard_streams(Descriptor descriptor);
 /// and is never 0, 1 or 2, even if the application has closed those.
 Descriptor memory_file(const char* name, std::string_view bytes = {});
 
+/// All that a process wrote to a memory_file.
+std::string contents_of(const Descriptor& file);
+
 }  // namespace weft

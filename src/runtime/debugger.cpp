@@ -7,8 +7,8 @@
 #include <string>
 
 #include "base/settings.hpp"
+#include "base/system_file.hpp"
 #include "devices/cpu/shared_object.hpp"
-#include "devices/cpu/text_file.hpp"
 #include "image/encoding.hpp"
 #include "runtime/compiler_client.hpp"
 
@@ -17,7 +17,7 @@ namespace {
 
 bool is_traced() {
   constexpr std::string_view label = "\nTracerPid:\t";
-  const std::string status = cpu::read_if_present("/proc/self/status");
+  const std::string status = read_if_present("/proc/self/status");
   const std::size_t at = status.find(label);
   return at != std::string::npos && status[at + label.size()] != '0';
 }

@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <optional>
 
+#include "base/system_file.hpp"
 #include "devices/cpu/host_resources.hpp"
-#include "devices/cpu/text_file.hpp"
 
 namespace weft::runtime {
 namespace {
@@ -34,13 +34,12 @@ constexpr std::array launchers{
 
 /// In "4(x2),3", nodes 0 and 1 have four and node 2 has three.
 std::optional<std::uint64_t> count_on(std::uint64_t node, std::string_view counts) {
-  for (const std::string_view run : cpu::split(counts, ',')) {
+  for (const std::string_view run : split(counts, ',')) {
     const std::size_t times = run.find("(x");
-    const std::uint64_t nodes = times == std::string_view::npos
-                                    ? 1
-                                    : cpu::leading_number(run.substr(times + 2)).value_or(1);
+    const std::uint64_t nodes =
+        times == std::string_view::npos ? 1 : leading_number(run.substr(times + 2)).value_or(1);
     if (node < nodes) {
-      return cpu::leading_number(run);
+      return leading_number(run);
     }
     node -= nodes;
   }
@@ -52,16 +51,16 @@ unsigned cores_of_launcher(std::string_view variable) {
   const std::string entry = fmt::format("{}=", variable);
   const auto is_entry = [&](std::string_view each) { return each.starts_with(entry); };
   const auto read = [](pid_t process, const char* file) {
-    return cpu::read_if_present(fmt::format("/proc/{}/{}", process, file));
+    return read_if_present(fmt::format("/proc/{}/{}", process, file));
   };
   pid_t process = getppid();
-  while (std::ranges::any_of(cpu::split(read(process, "environ"), '\0'), is_entry)) {
+  while (std::ranges::any_of(split(read(process, "environ"), '\0'), is_entry)) {
     constexpr std::string_view label = "\nPPid:\t";
     const std::string status = read(process, "status");
     const std::size_t found = status.find(label);
     process = found == std::string::npos
                   ? 0
-                  : cpu::leading_number(status.substr(found + label.size())).value_or(0);
+                  : leading_number(status.substr(found + label.size())).value_or(0);
   }
   // In a container of its own, a rank cannot see its launcher.
   const std::optional<cpu::CpuSet> cpus = process != 0 ? cpu::CpuSet::of(process) : std::nullopt;
@@ -76,9 +75,9 @@ NodeShare find_node_share(const Surroundings& surroundings) {
     return std::string_view(value != nullptr ? value : "");
   };
   for (const Launcher& launcher : launchers) {
-    const auto rank = cpu::leading_number(text_of(launcher.local_rank));
-    const auto ranks = count_on(cpu::leading_number(text_of(launcher.node)).value_or(0),
-                                text_of(launcher.local_ranks));
+    const auto rank = leading_number(text_of(launcher.local_rank));
+    const auto ranks =
+        count_on(leading_number(text_of(launcher.node)).value_or(0), text_of(launcher.local_ranks));
     if (!rank || !ranks || *rank >= *ranks || *ranks > most_local_ranks) {
       continue;
     }

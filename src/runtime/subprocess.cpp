@@ -139,11 +139,6 @@ bool wait_for(Child& child, int lifeline, Duration time_limit) {
   return true;
 }
 
-std::string contents_of(const Descriptor& file) {
-  lseek(file.get(), 0, SEEK_SET);
-  return read_all(file.get(), "the compiler's output");
-}
-
 }  // namespace
 
 std::vector<std::string> helper_environment() {

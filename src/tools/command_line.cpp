@@ -141,19 +141,19 @@ void CommandLine::add_check() {
         ->multi_option_policy(CLI::MultiOptionPolicy::Join)
         ->delimiter(',');
   };
-  CheckPlan& plan = order_.check;
+  CheckOrder& order = order_.check;
   const CLI::Option* only = add_list("--only", "The checks to make (default: all)");
   const CLI::Option* skip = add_list("--skip", "Checks to leave out");
-  command.add_option("--json", plan.json_file, "Also write JSON, or with - to standard output")
+  command.add_option("--json", order.json_file, "Also write JSON, or with - to standard output")
       ->type_name("FILE");
   command
-      .add_option("--exit-status", plan.fault_status,
+      .add_option("--exit-status", order.fault_status,
                   "If a fault is found. 0 keeps the program's own (default: 1)")
       ->check(CLI::Range(0, 255))
       ->type_name("NUMBER");
-  command.add_flag("--driver", plan.as_driver, "Give it Weft's libcuda.so.1");
-  command.callback([&plan, only, skip] {
-    plan.checks = parse_option("--only and --skip", [&] {
+  command.add_flag("--driver", order.as_driver, "Give it Weft's libcuda.so.1");
+  command.callback([&order, only, skip] {
+    order.checks = parse_option("--only and --skip", [&] {
       return choose_checks(*only ? only->as<std::string>() : "all",
                            *skip ? skip->as<std::string>() : "off");
     });
@@ -227,15 +227,15 @@ void CommandLine::add_bench() {
       {.summary = "Measure latency, bandwidth and message rate between two ranks",
        .notes = {"Run it under mpirun, or by itself to have it start two ranks on this machine."},
        .examples = {"weft bench comm --operations tagged,put --sizes 8,64KiB"}});
-  BenchPlan& plan = order_.bench;
-  command.add_option("--operations", plan.operations, "What to measure (default: all)")
+  BenchOrder& order = order_.bench;
+  command.add_option("--operations", order.operations, "What to measure (default: all)")
       ->delimiter(',')
-      ->check(CLI::IsMember(plan.operations))
-      ->type_name(fmt::format("{},...", fmt::join(plan.operations, "|")));
-  const auto set_sizes = [&plan](const std::vector<std::string>& sizes) {
-    plan.sizes.clear();
+      ->check(CLI::IsMember(order.operations))
+      ->type_name(fmt::format("{},...", fmt::join(order.operations, "|")));
+  const auto set_sizes = [&order](const std::vector<std::string>& sizes) {
+    order.sizes.clear();
     for (const std::string& size : sizes) {
-      plan.sizes.push_back(parse_within("--sizes", parse_size, size, Size{}, gibibytes(1)).bytes);
+      order.sizes.push_back(parse_within("--sizes", parse_size, size, Size{}, gibibytes(1)).bytes);
     }
   };
   command
@@ -243,26 +243,26 @@ void CommandLine::add_bench() {
           "--sizes", set_sizes, "Such as 8,64KiB (default: six from 8 B to 1 MiB)")
       ->delimiter(',')
       ->type_name("SIZE,...");
-  command.add_option("--wait", plan.waits, "How the ranks wait (default: poll,sleep)")
+  command.add_option("--wait", order.waits, "How the ranks wait (default: poll,sleep)")
       ->delimiter(',')
       ->check(CLI::IsMember({"poll", "sleep", "auto"}))
       ->envname("WEFT_COMM_WAIT")
       ->type_name("poll|sleep|auto,...");
-  command.add_option("--transports", plan.transports, "In place of WEFT_COMM_TRANSPORTS")
+  command.add_option("--transports", order.transports, "In place of WEFT_COMM_TRANSPORTS")
       ->check([](const std::string& list) {
         return parse_transports(list) ? "" : fmt::format("expected {}", transport_choices);
       })
       ->type_name("shm|ucx|mpi,...");
-  command.add_option("--threads", plan.threads, "Threads of each rank that send at once")
+  command.add_option("--threads", order.threads, "Threads of each rank that send at once")
       ->check(CLI::Range(1, 64))
       ->type_name("COUNT");
-  const auto set_time = [&plan](const std::string& text) {
-    plan.seconds = parse_within<Duration>("--time", parse_duration, text, 1ms, 1min) / 1.0s;
+  const auto set_time = [&order](const std::string& text) {
+    order.seconds = parse_within<Duration>("--time", parse_duration, text, 1ms, 1min) / 1.0s;
   };
   command.add_option_function<std::string>("--time", set_time, "For each figure (default: 30ms)")
       ->type_name("TIME");
-  command.add_flag("--echo", plan.echoes, "In a ping-pong, send on the bytes that were received");
-  command.add_flag("--json", plan.as_json, "Write JSON");
+  command.add_flag("--echo", order.echoes, "In a ping-pong, send on the bytes that were received");
+  command.add_flag("--json", order.as_json, "Write JSON");
 }
 
 void CommandLine::add_small_commands() {

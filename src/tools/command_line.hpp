@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/check/plan.hpp"
+#include "tools/check/check.hpp"
 #include "tools/commands.hpp"
 #include "tools/trace/trace_command.hpp"
 #include "tools/usage/usage.hpp"
@@ -34,10 +34,10 @@ struct Order {
   std::string device;
   bool as_driver = false;
   bool as_json = false;
-  CheckPlan check;
+  CheckOrder check;
   TraceOrder trace;
   BuildOrder build;
-  BenchPlan bench;
+  BenchOrder bench;
   std::vector<std::string> mangled_names;
 };
 

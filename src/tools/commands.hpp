@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/comm/plan.hpp"
+#include "tools/comm/order.hpp"
 
 /// What the subcommands of `weft` do. Each returns an exit status or fails with an Error.
 namespace weft::tools {
@@ -17,7 +17,7 @@ int run(std::span<char* const> command, bool as_driver);
 int print_info(bool as_json);
 
 /// Becomes the benchmark, so it returns only if that cannot be started.
-int bench_comm(const BenchPlan& plan);
+int bench_comm(const BenchOrder& order);
 
 int print_cache();
 int clear_cache();

@@ -16,11 +16,6 @@
 namespace weft::tools {
 namespace {
 
-std::string contents_of(const Descriptor& file) {
-  lseek(file.get(), 0, SEEK_SET);
-  return read_all(file.get(), "the output of weft-ranks");
-}
-
 /// The gist of what a failed weft-ranks wrote.
 std::string explain(int status, const std::string& output) {
   constexpr std::string_view loader_says = "error while loading shared libraries: ";
@@ -120,14 +115,14 @@ std::optional<Json> describe_ranks() try {
   return without_routes(error.what());
 }
 
-int bench_comm(const BenchPlan& plan) {
+int bench_comm(const BenchOrder& order) {
   try {
     ask_helper("load");
   } catch (const Error& error) {
     fail(error.cause(), "cannot measure communication: {}", error.what());
   }
   const std::string program = find_helper();
-  execl(program.c_str(), program.c_str(), "bench", nlohmann::json(plan).dump().c_str(), nullptr);
+  execl(program.c_str(), program.c_str(), "bench", nlohmann::json(order).dump().c_str(), nullptr);
   fail_with_errno("run", program);
 }
 

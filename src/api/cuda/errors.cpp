@@ -83,6 +83,14 @@ const char* cudaGetErrorString(cudaError_t error) {
       {cudaErrorCapturedEvent, "the event was last recorded in a capture"},
       {cudaErrorStreamCaptureWrongThread, "the capture began on another thread"},
       {cudaErrorGraphExecUpdateFailure, "the executable graph cannot be updated in this way"},
+      {cudaErrorInvalidChannelDescriptor, "invalid channel descriptor"},
+      {cudaErrorInvalidFilterSetting, "a texture of integers cannot be filtered"},
+      {cudaErrorInvalidNormSetting, "this type of texel cannot be read as a normalised float"},
+      {cudaErrorMapBufferObjectFailed, "the memory could not be mapped"},
+      {cudaErrorPeerAccessUnsupported, "these two devices cannot be peers"},
+      {cudaErrorSharedObjectInitFailed, "the kernels' code could not be loaded"},
+      {cudaErrorUnsupportedExecAffinity, "the device does not have this execution affinity"},
+      {cudaErrorExternalDevice, "a communication between ranks has failed"},
       {cudaErrorUnknown, "unknown error"},
   };
   for (const auto& [code, meaning] : meanings) {

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <ranges>
 
+#include "api/cuda/graph_memory.hpp"
 #include "api/cuda/handle.hpp"
 #include "api/cuda/pool.hpp"
 #include "base/units.hpp"
@@ -169,6 +170,7 @@ PhysicalMemory::PhysicalMemory(const CUmemAllocationProp& properties, std::size_
   }
   if (!device().charge(bytes)) {
     trim_pools(device());
+    trim_graph_memory(device());
     require(device().charge(bytes), cudaErrorMemoryAllocation,
             "{} were asked for, and the device has {} free", to_string(Size{bytes}),
             to_string(Size{device().free_bytes()}));

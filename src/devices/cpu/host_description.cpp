@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "devices/cpu/text_file.hpp"
+#include "base/system_file.hpp"
 
 namespace weft::cpu {
 namespace {

@@ -4,7 +4,7 @@
 #include <cerrno>
 #include <limits>
 
-#include "devices/cpu/text_file.hpp"
+#include "base/system_file.hpp"
 
 namespace weft::cpu {
 namespace {

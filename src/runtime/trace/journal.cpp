@@ -12,7 +12,7 @@
 #include "base/file.hpp"
 #include "base/launcher.hpp"
 #include "base/log.hpp"
-#include "devices/cpu/text_file.hpp"
+#include "base/system_file.hpp"
 
 namespace weft::trace {
 namespace {
@@ -50,7 +50,7 @@ JournalHeader describe_process() {
 }  // namespace
 
 std::string boot_identity() {
-  const std::string identity = cpu::read_if_present("/proc/sys/kernel/random/boot_id");
+  const std::string identity = read_if_present("/proc/sys/kernel/random/boot_id");
   return (identity.empty() ? host_name() : identity).substr(0, sizeof(JournalHeader::boot));
 }
 

@@ -10,8 +10,8 @@
 #include "base/launcher.hpp"
 #include "base/log.hpp"
 #include "base/settings.hpp"
+#include "tools/check/check.hpp"
 #include "tools/check/gathering.hpp"
-#include "tools/check/plan.hpp"
 #include "tools/check/verdict.hpp"
 
 namespace weft::tools {
@@ -49,9 +49,9 @@ std::string path_of_json(const std::string& name) {
   return path.string();
 }
 
-Verdict watch(std::span<char* const> command, const CheckPlan& plan) {
+Verdict watch(std::span<char* const> command, const CheckOrder& order) {
   const TemporaryFolder folder("weft-check");
-  setenv("WEFT_CHECK", to_string(plan.checks).c_str(), /*replace=*/1);
+  setenv("WEFT_CHECK", to_string(order.checks).c_str(), /*replace=*/1);
   setenv("WEFT_CHECK_DIR", folder.path().c_str(), /*replace=*/1);
   Gathering gathering(folder.path());
   const auto show_news = [&gathering] {
@@ -59,10 +59,10 @@ Verdict watch(std::span<char* const> command, const CheckPlan& plan) {
       tell_user(check::to_text(finding));
     }
   };
-  const Ending ending = supervise(command, plan.json_file, show_news);
+  const Ending ending = supervise(command, order.json_file, show_news);
   show_news();
   return {.command = {command.begin(), command.end() - 1},
-          .checks = plan.checks,
+          .checks = order.checks,
           .processes = gathering.processes(),
           .job_ranks = find_job_place().is_launched() ? 0 : gathering.job_ranks(),
           .ending = ending,
@@ -72,16 +72,16 @@ Verdict watch(std::span<char* const> command, const CheckPlan& plan) {
 
 }  // namespace
 
-int run_checked(std::span<char* const> command, const CheckPlan& plan) {
+int run_checked(std::span<char* const> command, const CheckOrder& order) {
   if (const std::string& device = config().device; !device.empty() && !device.starts_with("cpu")) {
     fail(Cause::unsupported, "kernels are checked only on the CPU, not on '{}'. Use --device cpu",
          device);
   }
-  const std::string json_path = path_of_json(plan.json_file);
-  if (!prepare_environment(plan.as_driver)) {
+  const std::string json_path = path_of_json(order.json_file);
+  if (!prepare_environment(order.as_driver)) {
     return EXIT_FAILURE;
   }
-  const Verdict verdict = watch(command, plan);
+  const Verdict verdict = watch(command, order);
   if (!verdict.ending.has_started) {
     return verdict.ending.exit_status;
   }
@@ -89,9 +89,9 @@ int run_checked(std::span<char* const> command, const CheckPlan& plan) {
   if (!json_path.empty()) {
     write_file(json_path, json_of(verdict));
   }
-  const bool has_failed = verdict.faults() != 0 && plan.fault_status != 0;
+  const bool has_failed = verdict.faults() != 0 && order.fault_status != 0;
   // A shell stops its script only if the command itself dies of the interrupt.
-  return has_failed && verdict.ending.signal != SIGINT ? plan.fault_status
+  return has_failed && verdict.ending.signal != SIGINT ? order.fault_status
                                                        : imitate(verdict.ending);
 }
 

@@ -8,7 +8,7 @@
 
 #include "base/plural.hpp"
 #include "base/settings.hpp"
-#include "tools/comm/json.hpp"
+#include "tools/json.hpp"
 
 namespace weft::tools {
 namespace {

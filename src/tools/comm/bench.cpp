@@ -66,7 +66,7 @@ double time_each(MPI_Comm team, const Exercises& exercises, Repeat repeat, doubl
 /// measures its network.
 class Bench {
  public:
-  explicit Bench(const BenchPlan& plan) : plan_(plan) {
+  explicit Bench(const BenchOrder& order) : order_(order) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
     if (size_ < 2) {
@@ -74,41 +74,41 @@ class Bench {
     }
     MPI_Comm_split(MPI_COMM_WORLD, rank_ == 0 || rank_ == size_ - 1 ? 0 : MPI_UNDEFINED, rank_,
                    &pair_);
-    if (plan.operations != std::vector<std::string>{"mpi"}) {
-      world_.emplace(MPI_COMM_WORLD, comm::Options{.transports = plan.transports});
+    if (order.operations != std::vector<std::string>{"mpi"}) {
+      world_.emplace(MPI_COMM_WORLD, comm::Options{.transports = order.transports});
     }
   }
 
   void run() {
     begin_report();
-    for (const std::string& operation : plan_.operations) {
+    for (const std::string& operation : order_.operations) {
       const ExerciseKind& kind = exercise_named(operation);
       std::set<std::size_t> sizes;
-      std::ranges::transform(plan_.sizes, std::inserter(sizes, sizes.end()), kind.size_for);
+      std::ranges::transform(order_.sizes, std::inserter(sizes, sizes.end()), kind.size_for);
       // MPI has its own way of waiting.
-      for (const std::string& wait : operation == "mpi" ? mpi_waits_ : plan_.waits) {
+      for (const std::string& wait : operation == "mpi" ? mpi_waits_ : order_.waits) {
         for (const std::size_t bytes : sizes) {
           report(measure(kind, wait, bytes));
         }
       }
     }
-    if (rank_ == 0 && plan_.as_json) {
+    if (rank_ == 0 && order_.as_json) {
       fmt::print("{}\n", to_text(report_));
     }
   }
 
  private:
   Row measure(const ExerciseKind& kind, std::string_view wait, std::size_t bytes) {
-    Row row{kind.name, wait, bytes, kind.suits_threads ? plan_.threads : 1};
+    Row row{kind.name, wait, bytes, kind.suits_threads ? order_.threads : 1};
     Exercises exercises;
     for (int thread = 0; thread < row.threads; ++thread) {
       exercises.push_back(kind.make({world_ ? &*world_ : nullptr, rank_ == 0 ? size_ - 1 : 0,
-                                     rank_ == 0, thread, bytes, plan_.echoes}));
+                                     rank_ == 0, thread, bytes, order_.echoes}));
     }
     if (MPI_Comm team = kind.shape == Shape::collective ? MPI_COMM_WORLD : pair_;
         team != MPI_COMM_NULL) {
       const auto time = [&](Repeat repeat) {
-        const double seconds = time_each(team, exercises, repeat, plan_.seconds);
+        const double seconds = time_each(team, exercises, repeat, order_.seconds);
         if (!std::ranges::all_of(exercises, &Exercise::check)) {
           tell_user(fmt::format("wrong data reached rank {} in '{}' of {} bytes", rank_, kind.name,
                                 bytes));
@@ -135,7 +135,7 @@ class Bench {
     if (rank_ != 0) {
       return;
     }
-    report_ = {{"ranks", size_}, {"peer", size_ - 1}, {"echo", plan_.echoes}};
+    report_ = {{"ranks", size_}, {"peer", size_ - 1}, {"echo", order_.echoes}};
     std::string heading = fmt::format("Ranks 0 and {} of {}\n", size_ - 1, size_);
     if (world_) {
       const comm::Route route = world_->route_to(size_ - 1);
@@ -143,7 +143,7 @@ class Bench {
           {"messages", route.messages}, {"windows", route.windows}, {"reason", route.reason}};
       heading += fmt::format("  messages  {}\n  windows   {}\n", route.messages, route.windows);
     }
-    if (!plan_.as_json) {
+    if (!order_.as_json) {
       fmt::print("{}\n{:<13} {:<6} {:>7} {:>9} {:>13} {:>17} {:>19}\n", heading, "operation",
                  "wait", "threads", "size", "latency (us)", "bandwidth (MB/s)",
                  "message rate (1/s)");
@@ -153,7 +153,7 @@ class Bench {
   void report(const Row& row) {
     const double microseconds = row.latency * 1e6;
     const double megabytes = row.rate * static_cast<double>(row.bytes) / 1e6;
-    if (plan_.as_json) {
+    if (order_.as_json) {
       report_["results"].push_back({{"operation", row.operation},
                                     {"wait", row.wait},
                                     {"threads", row.threads},
@@ -169,7 +169,7 @@ class Bench {
     }
   }
 
-  const BenchPlan& plan_;
+  const BenchOrder& order_;
   const std::vector<std::string> mpi_waits_{"poll"};
   int rank_ = 0;
   int size_ = 0;
@@ -180,6 +180,6 @@ class Bench {
 
 }  // namespace
 
-void run_bench(const BenchPlan& plan) { Bench(plan).run(); }
+void run_bench(const BenchOrder& order) { Bench(order).run(); }
 
 }  // namespace weft::tools

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "tools/comm/plan.hpp"
+#include "tools/comm/order.hpp"
 
 namespace weft::tools {
 
 /// Collective, between MPI_Init and MPI_Finalize. Rank 0 prints the results.
-void run_bench(const BenchPlan& plan);
+void run_bench(const BenchOrder& order);
 
 }  // namespace weft::tools

@@ -1,19 +1,11 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include "tools/comm/plan.hpp"
+#include "tools/comm/order.hpp"
+#include "tools/json.hpp"
 
 namespace weft::tools {
 
-using Json = nlohmann::ordered_json;
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchPlan, operations, sizes, waits, transports, threads,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchOrder, operations, sizes, waits, transports, threads,
                                    seconds, echoes, as_json)
-
-/// A path or a message need not be UTF-8, but JSON must be.
-inline std::string to_text(const Json& json) {
-  return json.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
-}
 
 }  // namespace weft::tools

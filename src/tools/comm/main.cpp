@@ -48,33 +48,33 @@ void write_routes(int descriptor) {
 }
 
 /// Becomes the launcher of the MPI that Weft was built with.
-[[noreturn]] void launch_two_ranks([[maybe_unused]] const BenchPlan& plan, const char* order) {
+[[noreturn]] void launch_two_ranks([[maybe_unused]] const BenchOrder& order, const char* text) {
   const std::string self = std::filesystem::read_symlink("/proc/self/exe");
   std::vector<const char*> command{access(WEFT_MPIEXEC, X_OK) == 0 ? WEFT_MPIEXEC : "mpiexec"};
 #ifdef OPEN_MPI
   command.insert(command.end(), {"--oversubscribe", "--allow-run-as-root"});
-  if (plan.threads > 1) {
+  if (order.threads > 1) {
     command.insert(command.end(), {"--bind-to", "none"});
   }
 #endif
-  command.insert(command.end(), {"-n", "2", self.c_str(), "ranks", order, nullptr});
+  command.insert(command.end(), {"-n", "2", self.c_str(), "ranks", text, nullptr});
   execvp(command[0], const_cast<char* const*>(command.data()));
   fail_with_errno("start two ranks with", command[0]);
 }
 
-void bench(const char* order, bool is_launched) {
-  const auto plan = nlohmann::json::parse(order).get<BenchPlan>();
+void bench(const char* text, bool is_launched) {
+  const auto order = nlohmann::json::parse(text).get<BenchOrder>();
   if (!is_launched) {
-    launch_two_ranks(plan, order);
+    launch_two_ranks(order, text);
   }
   // MPI is slower when it must allow for threads, and its own figures should be its best.
-  const int wanted = plan.threads > 1 ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED;
+  const int wanted = order.threads > 1 ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED;
   int level = 0;
   MPI_Init_thread(nullptr, nullptr, wanted, &level);
-  if (plan.threads > 1 && level < wanted) {
+  if (order.threads > 1 && level < wanted) {
     throw std::runtime_error("--threads needs an MPI that has MPI_THREAD_MULTIPLE");
   }
-  run_bench(plan);
+  run_bench(order);
   MPI_Finalize();
 }
 

@@ -106,11 +106,6 @@ Captured capture(const Words& command) {
   return {status, contents_of(output), contents_of(errors)};
 }
 
-std::string contents_of(const Descriptor& file) {
-  lseek(file.get(), 0, SEEK_SET);
-  return read_all(file.get(), "a tool's output");
-}
-
 bool is_on_path(const std::string& program) {
   const char* path = std::getenv("PATH");
   for (const std::string& folder : split_at(':', path != nullptr ? path : "/bin:/usr/bin")) {

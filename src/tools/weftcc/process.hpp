@@ -66,9 +66,6 @@ struct Captured {
 /// Runs a tool to its end, and shows nothing.
 Captured capture(const Words& command);
 
-/// All that a process wrote to a memory_file.
-std::string contents_of(const Descriptor& file);
-
 bool is_on_path(const std::string& program);
 
 }  // namespace weft::weftcc

@@ -30,8 +30,8 @@ std::string Session::temporary(std::string_view name) {
     if (mkdtemp(pattern.data()) == nullptr) fail_with_errno("create", pattern);
     folder_ = pattern;
   }
-  // Sources in different folders may have the same name.
-  return folder_ / fmt::format("{}-{}", ++temporaries_, name);
+  // Sources in different folders may have the same name, and parallel builds share a kept folder.
+  return folder_ / fmt::format("{}-{}-{}", getpid(), ++temporaries_, name);
 }
 
 void Session::check_input(const Input& input, const std::string& output) const {

@@ -87,6 +87,7 @@ TEST_F(Cuda, TheCurrentDeviceAndTheLastErrorBelongToAThread) {
 TEST_F(Cuda, ErrorsHaveNamesAndMeanings) {
   EXPECT_STREQ(cudaGetErrorName(cudaErrorInvalidPtx), "cudaErrorInvalidPtx");
   EXPECT_STREQ(cudaGetErrorString(cudaErrorInvalidValue), "invalid argument");
+  EXPECT_STREQ(cudaGetErrorString(cudaErrorInvalidChannelDescriptor), "invalid channel descriptor");
   EXPECT_STREQ(cudaGetErrorString(static_cast<cudaError_t>(1234)), "unrecognized error code");
 }
 

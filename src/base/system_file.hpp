@@ -14,7 +14,7 @@
 #include "base/file.hpp"
 
 /// Reading the small files in which Linux describes the machine. Any of them may be absent.
-namespace weft::cpu {
+namespace weft {
 
 inline std::string read_if_present(const std::string& path) {
   // Absence is common, and a process's first exception takes longer than the rest of start-up.
@@ -42,4 +42,4 @@ inline std::optional<std::uint64_t> leading_number(std::string_view text) {
   return result.ec == std::errc{} ? std::optional(value) : std::nullopt;
 }
 
-}  // namespace weft::cpu
+}  // namespace weft

@@ -7,7 +7,7 @@
 
 namespace weft::tools {
 
-struct CheckPlan {
+struct CheckOrder {
   Checks checks;
   bool as_driver = false;
   std::string json_file;  ///< Empty for none, and "-" for standard output.
@@ -15,6 +15,6 @@ struct CheckPlan {
 };
 
 /// `weft check`. `command` ends with a null pointer, as argv does.
-int run_checked(std::span<char* const> command, const CheckPlan& plan);
+int run_checked(std::span<char* const> command, const CheckOrder& order);
 
 }  // namespace weft::tools

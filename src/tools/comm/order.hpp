@@ -11,7 +11,7 @@
 namespace weft::tools {
 
 /// The order of `weft bench comm`.
-struct BenchPlan {
+struct BenchOrder {
   std::vector<std::string> operations{"mpi",          "tagged", "active", "stream",  "put",
                                       "notified-put", "get",    "atomic", "barrier", "all-reduce"};
   std::vector<std::uint64_t> sizes{8, 128, 1 << 10, 8 << 10, 64 << 10, 1 << 20};
