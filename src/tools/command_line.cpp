@@ -148,7 +148,7 @@ void CommandLine::add_check() {
       ->type_name("FILE");
   command
       .add_option("--exit-status", order.fault_status,
-                  "If a fault is found. 0 keeps the program's own (default: 1)")
+                  "The status if a fault is found, or 0 to keep the program's own (default: 1)")
       ->check(CLI::Range(0, 255))
       ->type_name("NUMBER");
   command.add_flag("--driver", order.as_driver, "Give it Weft's libcuda.so.1");
@@ -228,10 +228,12 @@ void CommandLine::add_bench() {
        .notes = {"Run it under mpirun, or by itself to have it start two ranks on this machine."},
        .examples = {"weft bench comm --operations tagged,put --sizes 8,64KiB"}});
   BenchOrder& order = order_.bench;
-  command.add_option("--operations", order.operations, "What to measure (default: all)")
+  command
+      .add_option("--operations", order.operations,
+                  fmt::format("Of {} (default: all)", fmt::join(order.operations, ", ")))
       ->delimiter(',')
       ->check(CLI::IsMember(order.operations))
-      ->type_name(fmt::format("{},...", fmt::join(order.operations, "|")));
+      ->type_name("NAME,...");
   const auto set_sizes = [&order](const std::vector<std::string>& sizes) {
     order.sizes.clear();
     for (const std::string& size : sizes) {

@@ -21,6 +21,11 @@ def shape_of(line):
     return " ".join(VARYING.sub("N", line).split())
 
 
+def perf_may_record():
+    trial = ["perf", "record", "--output", "-", "true"]
+    return subprocess.run(trial, capture_output=True, check=False).returncode == 0
+
+
 class Reader:
     """One who works through a page, in a folder that looks like a checkout."""
 
@@ -48,21 +53,23 @@ class Reader:
             "WEFT_DEVICE": "cpu",
         }
         script = re.sub(r"PREFIX(?=/)", str(prefix), script)
-        done = subprocess.run(
-            [LAUNCH, "alone", "shm+mpi", "bash", "-euc", script.replace(" && ", "; ")],
-            cwd=self.folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            check=False,
-        )
-        assert done.returncode == 0 or may_fail, f"{script}\n{done.stdout}"
-        return done.stdout.replace(str(self.home), "/home/me")
+        log = self.folder / "output.log"  # Given a pipe, perf would write its records there.
+        with log.open("w") as file:
+            done = subprocess.run(
+                [LAUNCH, "alone", "shm+mpi", "bash", "-euc", script],
+                cwd=self.folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=file,
+                stderr=file,
+                check=False,
+            )
+        output = log.read_text().replace(str(self.home), "/home/me")
+        assert done.returncode == 0 or may_fail, f"{script}\n{output}"
+        return output
 
     def follow_sh(self, block):
-        self.run(block.text)
+        self.run(block.text.replace(" && ", "; "))  # Or bash would pass over a failed first half.
 
     def follow_console(self, block):
         """What is shown must be printed in that order, but for its numbers."""
@@ -129,6 +136,8 @@ class Examples(unittest.TestCase):
                     for start, reason in givens.RUN_ELSEWHERE.items():
                         if block.text.startswith(start):
                             self.skipTest(reason)
+                    if "$ perf " in block.text and not perf_may_record():
+                        self.skipTest("perf may not record here")
                     getattr(reader, f"follow_{block.language}")(block)
 
 

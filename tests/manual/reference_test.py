@@ -71,12 +71,12 @@ class Help(unittest.TestCase):
         for form in FORMS:
             text = help_of(form)
             self.assertTrue(text.startswith(f"Usage: {form} "), text)
-            self.assertLessEqual(max(map(len, text.splitlines())), 100, form)
+            self.assertLessEqual(max(map(len, text.splitlines())), 80, form)
 
     def test_the_manual_pages_render_cleanly_with_every_option(self):
         for form in FORMS:
             page = BUILD / f"share/man/man1/{form.split()[0]}.1"
-            text = output_of("groff", "-man", "-ww", "-Tascii", "-rLL=200n", "-P-cbou", page)
+            text = output_of("groff", "-man", "-ww", "-Tascii", "-P-cbou", page)
             for option in options_of(form):
                 self.assertIn(option, text)
         self.assertIn("NVCC_APPEND_FLAGS", text)
