@@ -36,11 +36,11 @@ make_tree() {
   git clone --quiet --bare --no-hardlinks --branch main "$checkout" "$root/$1/srv/weft.git"
 }
 
-# A tree with the packages of the builder's, and the files that the manual's examples name.
+# A tree with the .deb, the tarball, and the files that the manual's examples name.
 make_user_tree() {
   make_tree "$1"
-  cp --recursive "$root"/builder/root/weft/build/packages/weft*.{deb,tar.gz} \
-    "$checkout"/tests/manual/files/* "$root/$1/root"
+  cp "$root"/builder/root/weft/build/packages/weft*.{deb,tar.gz} "$checkout"/tests/manual/files/*.* \
+    "$root/$1/root"
 }
 
 block_of() { awk -v start="$2" '/^```/ { on = 0 } index($0, start) == 1 { on = 1 } on' "$checkout/$1"; }
@@ -59,6 +59,7 @@ step_deb() {
   printf '%s\n' "cmake_minimum_required(VERSION 3.25)" "project(App CUDA)" "enable_testing()" \
     "add_executable(app app.cu)" "add_test(NAME app COMMAND app)" >"$root/deb/root/CMakeLists.txt"
   inside deb root "apt-get install -y --no-install-recommends cmake clinfo
+    $(block_of docs/installing.md "echo 'deb")
     $(block_of docs/weftcc.md apt-get)
     clinfo --list | grep Weft
     weftcc -fsycl app.cpp -o app; weft check ./app"
@@ -70,6 +71,7 @@ step_tarball() {
       libsleef3 libfmt9 ocl-icd-libopencl1 clinfo
     tar xf weft-*.tar.gz; mv weft-*/ 'my wéft'; PATH=~/'my wéft'/bin:\$PATH
     weft run clinfo --list | grep Weft; weft build kernel.cl --report; weft info
+    $(block_of docs/installing.md "echo 'deb")
     apt-get install -y --no-install-recommends clang-22 g++
     weftcc app.cu -o app; ./app; weftcc -fsycl app.cpp -o app; ./app"
 }
@@ -97,6 +99,8 @@ step_user() {
 }
 
 mkdir -p "$root"
+exec 3>&2
+trap '(($? == 0)) || echo "$step: failed" >&3' EXIT
 for step in "${steps[@]}"; do
   echo "$step: see $root/$step.log"
   SECONDS=0

@@ -6,6 +6,7 @@ NEWCOMER = "scripts/try-as-newcomer.sh runs it, in a bare system"
 RUN_ELSEWHERE = {
     "make demo": NEWCOMER,
     "apt-get install": NEWCOMER,
+    "echo 'deb ": NEWCOMER,
     "cmake -B build/plain": "it builds all of Weft again",
     "micromamba create": "it downloads an MPI, and builds all of Weft again",
     "scripts/install-packages.sh": "it builds all of Weft again",

@@ -29,6 +29,7 @@ Words common_flags(const Session& session) {
                  "-isystem" + session.toolkit.headers(),
                  "-isystem" + session.toolkit.extra_headers(),
                  "-DCCCL_DISABLE_NVFP8_SUPPORT",
+                 "-D_CCCL_DISABLE_NVFP8_SUPPORT",  // As CCCL 2.8 spells it.
                  "-DCUB_DISABLE_CDP"};
   if (session.call.has_stream_per_thread) {
     flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");

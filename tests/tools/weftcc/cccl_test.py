@@ -45,6 +45,10 @@ class Search(WeftccTest):
                 text = self.text_of(source, flag, own, CUDA_HOME=self.folder / "toolkit")
                 self.assertIn("found_own", text)
 
+    def test_floats_of_8_bits_are_off_in_the_spelling_of_each_release(self):
+        self.write("a.cu", "int off = CCCL_DISABLE_NVFP8_SUPPORT + _CCCL_DISABLE_NVFP8_SUPPORT;\n")
+        self.assertIn("int off = 1 + 1;", self.weftcc("-E", "a.cu").stdout)
+
     def test_a_missing_header_says_where_to_get_it(self):
         self.write("a.cu", "#include <thrust/absent.h>\n")
         self.assertIn("come from NVIDIA's CCCL", self.weftcc("-c", "a.cu", status=1).stderr)
