@@ -28,7 +28,8 @@ find_package(fmt REQUIRED)
 
 add_library(weft_common INTERFACE)
 target_include_directories(weft_common INTERFACE ${PROJECT_SOURCE_DIR}/src)
-target_compile_options(weft_common INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+target_compile_options(weft_common INTERFACE -Wall -Wextra -Wno-missing-field-initializers
+                       $<$<CXX_COMPILER_ID:GNU>:-Wno-unknown-pragmas>)  # Hints to Clang's vectoriser.
 target_link_libraries(weft_common INTERFACE fmt::fmt)
 
 # weft_add_layer(NAME SOURCES file... [USES target...])

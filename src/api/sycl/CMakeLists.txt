@@ -22,5 +22,6 @@ target_precompile_headers(weft-sycl PRIVATE
 target_link_options(weft-sycl PRIVATE LINKER:-z,nodelete)
 set_target_properties(weft-sycl PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-  CXX_VISIBILITY_PRESET hidden
   INSTALL_RPATH $ORIGIN)
+# GCC would hide the entry points too. The map hides all the rest in any case.
+target_compile_options(weft-sycl PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fvisibility=hidden>)
