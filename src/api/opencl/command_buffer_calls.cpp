@@ -81,7 +81,7 @@ cl_int get_info(cl_command_buffer_khr buffer, cl_uint name, size_t capacity, voi
   });
 }
 
-cl_int enqueue_buffer(cl_uint count, const cl_command_queue* queues, cl_command_buffer_khr handle,
+cl_int enqueue_buffer(cl_uint count, cl_command_queue* queues, cl_command_buffer_khr handle,
                       cl_uint wait_count, const cl_event* wait_list, cl_event* event) {
   return boundary("clEnqueueCommandBufferKHR", handle, [&] {
     auto& buffer = unwrap<CommandBuffer>(handle);
