@@ -55,6 +55,7 @@ Progress::~Progress() {
 
 core::Ticket Progress::issue(std::shared_ptr<core::Task> task,
                              std::span<const core::Ticket> after) {
+  start_watching();
   const core::Ticket ticket = lanes_.issue(std::move(task), after);
   rouse(Mood::dozing);
   return ticket;
@@ -67,7 +68,7 @@ void Progress::heed(core::Ticket ticket, Interest interest) {
 }
 
 void Progress::submit(std::shared_ptr<core::Task> task, core::Urgency urgency) {
-  gpu_.context();  // Which fails in a forked child.
+  start_watching();
   const bool has_runner = urgency == core::Urgency::awaited ||
                           (awaited_here != nullptr && Errands::suits(*task, *awaited_here));
   errands_.add(std::move(task));
@@ -106,18 +107,21 @@ bool Progress::needs_watching() const {
   return !errands_.is_empty() || (helpers_ == 0 && lanes_.is_awaited());
 }
 
-void Progress::rouse(Mood mood) {
-  if (mood_ >= mood) {
-    return;
-  }
+void Progress::start_watching() {
+  gpu_.context();  // Which fails in a forked child.
   std::call_once(has_watcher_, [this] {
     [[maybe_unused]] static const int stops_at_exit = std::atexit(stop_all_watchers);
     const std::scoped_lock hold(watched().mutex);
-    watched().all.push_back(this);
     watcher_ = core::start_thread("weft-gpu", [this] { watch(); });
+    watched().all.push_back(this);
   });
-  mood_ = mood;
-  alarm_.wake();
+}
+
+void Progress::rouse(Mood mood) {
+  if (mood_ < mood) {
+    mood_ = mood;
+    alarm_.wake();
+  }
 }
 
 void Progress::watch() {

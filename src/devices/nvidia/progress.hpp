@@ -33,6 +33,8 @@ class Progress final : public core::Pipeline {
  private:
   enum class Mood : std::uint8_t { asleep, dozing, alert };
 
+  /// Comes before a task is taken, since a task that is taken must not fail a second time.
+  void start_watching();
   /// Wakes the watcher unless it is in that mood or a livelier one.
   void rouse(Mood mood);
   void watch();
