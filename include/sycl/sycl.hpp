@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <cstring>
 #include <iostream>
+#include <sstream>
 #include <sycl/builtins/builtins.hpp>
 #include <sycl/bundles/operations.hpp>
 #include <sycl/commands/native.hpp>
