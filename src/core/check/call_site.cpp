@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 #include <string_view>
 
 #include WEFT_BACKTRACE_HEADER
@@ -89,10 +90,20 @@ bool is_wrapper(std::string_view symbol) {
 
 void ignore_error(void* /*data*/, const char* /*message*/, int /*number*/) {}
 
-backtrace_state* symbols() {
-  static backtrace_state* const state =
-      backtrace_create_state(nullptr, /*threaded=*/1, ignore_error, nullptr);
-  return state;
+struct Symbols {
+  /// Threads that came together would each read every file's debug information, and keep it.
+  std::mutex mutex;
+  backtrace_state* state = backtrace_create_state(nullptr, /*threaded=*/0, ignore_error, nullptr);
+};
+
+Symbols& symbols() {
+  static Symbols instance;
+  return instance;
+}
+
+void look_up(auto query, std::uintptr_t address, auto take, void* data) {
+  const std::scoped_lock turn(symbols().mutex);
+  query(symbols().state, address, take, ignore_error, data);
 }
 
 /// Empty if the file has been stripped of it.
@@ -105,7 +116,7 @@ std::string_view symbol_at(std::uintptr_t address, const Code& code) {
     }
   };
   if (symbol.empty()) {
-    backtrace_syminfo(symbols(), address, take, ignore_error, &symbol);
+    look_up(backtrace_syminfo, address, take, &symbol);
   }
   return symbol;
 }
@@ -134,7 +145,7 @@ bool locate(std::uintptr_t address, const Code& code, Deed& deed) {
     deed.function = demangle(function);
     return 1;
   };
-  backtrace_pcinfo(symbols(), address, on_line, ignore_error, &search);
+  look_up(backtrace_pcinfo, address, on_line, &search);
   if (search.has_lines) {
     return deed.line != 0;
   }
