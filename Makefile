@@ -78,9 +78,8 @@ bench: product ## Compare with MPI, UCX, PETSc, GSLIB=PREFIX, and PoCL and Intel
 	  OUT="$(CURDIR)/build/machine-bench"
 	bench/math/run.sh $(BUILD) build/math-bench
 	$(BUILD)/bin/weft run --device cpu build/machine-bench/growth
-	bench/compare-with-peers.sh $(BUILD) build/clbench/clbench build/cuda-bench $(PEERS)
-	$(BUILD)/bin/weft run --device cpu bench/machine/report.py build/clbench/times.json \
-	  build/clbench/clbench build/machine-bench/ceilings build/performance.svg
+	bench/compare-with-peers.sh $(BUILD) build/clbench/clbench build/cuda-bench \
+	  build/machine-bench/ceilings $(PEERS)
 
 gpu-kit: ## Pack Weft, the device suite and benchmarks for a bare GPU host, in build/gpu-kit
 	$(NEED) build examples test $(RANKS)
