@@ -78,8 +78,11 @@ bench: product ## Compare with MPI, UCX, PETSc, GSLIB=PREFIX, and PoCL and Intel
 	  OUT="$(CURDIR)/build/machine-bench"
 	bench/math/run.sh $(BUILD) build/math-bench
 	$(BUILD)/bin/weft run --device cpu build/machine-bench/growth
-	bench/compare-with-peers.sh $(BUILD) build/clbench/clbench build/cuda-bench \
-	  build/machine-bench/ceilings $(PEERS)
+	@# A missed aim fails this goal, but only after the chart is drawn, and never from older times.
+	@rm -f build/clbench/times.json
+	bench/compare-with-peers.sh $(BUILD) build/clbench/clbench build/cuda-bench $(PEERS); status=$$?; \
+	$(BUILD)/bin/weft run --device cpu bench/machine/report.py build/clbench/times.json \
+	  build/clbench/clbench build/machine-bench/ceilings build/performance.svg && exit $$status
 
 gpu-kit: ## Pack Weft, the device suite and benchmarks for a bare GPU host, in build/gpu-kit
 	$(NEED) build examples test $(RANKS)

@@ -1,15 +1,13 @@
 #!/usr/bin/env bash
-# Usage: [GSLIB=PREFIX] compare-with-peers.sh WEFT_PREFIX CLBENCH CUDA_BENCHMARKS CEILINGS [NAME=VENDORS_DIR...]
+# Usage: [GSLIB=PREFIX] compare-with-peers.sh WEFT_PREFIX CLBENCH CUDA_BENCHMARKS [NAME=VENDORS_DIR...]
 # Runs the benchmarks on Weft and its peers. Unless named, those come from conda-forge into build/peers.
-# A benchmark that misses an aim makes this fail, but only after the rest have run and the chart is drawn.
 set -euo pipefail
 
 root=$(dirname "$0")/..
 weft=$1
 clbench=$2
 cuda_benchmarks=$3
-ceilings=$4
-peers=("${@:5}")
+peers=("${@:4}")
 export WEFT_DEVICE=${WEFT_DEVICE:-cpu} # The peers run there too.
 
 add_peer() {
@@ -47,11 +45,6 @@ echo
 "$root/bench/clbench/compare" --bench "$clbench" --rounds 3 --group kernel \
   "direct=$weft/etc/OpenCL/vendors" --driver "$weft/lib/weft/driver" || status=$?
 echo
-times=${clbench%/*}/times.json
-"$root/bench/clbench/compare" --bench "$clbench" --rounds 3 --save "$times" \
+"$root/bench/clbench/compare" --bench "$clbench" --rounds 3 --save "${clbench%/*}/times.json" \
   "weft=$weft/etc/OpenCL/vendors" "${peers[@]}"
-echo
-"$weft/bin/weft" run --device cpu "$root/bench/machine/report.py" "$times" "$clbench" "$ceilings" \
-  "$root/build/performance.svg"
-((status == 0)) || echo "A benchmark above failed, or missed an aim." >&2
 exit "$status"
