@@ -307,10 +307,10 @@ void replace_pointers(Function& function) {
 }
 
 std::optional<unsigned> space_of_object(const Value* object) {
+  const unsigned declared = object->getType()->getPointerAddressSpace();
+  if (declared != ir::generic_space) return declared;
   if (isa<AllocaInst>(object)) return ir::private_space;
-  if (const auto* variable = dyn_cast<GlobalVariable>(object)) {
-    return std::max(variable->getAddressSpace(), ir::global_space);
-  }
+  if (isa<GlobalVariable>(object)) return ir::global_space;
   const auto* argument = dyn_cast<Argument>(object);
   if (!argument || !ir::is_kernel(*argument->getParent())) return std::nullopt;
   return argument->hasByValAttr() ? ir::private_space : ir::global_space;

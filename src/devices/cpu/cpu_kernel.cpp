@@ -9,9 +9,10 @@ namespace weft::cpu {
 CpuKernel::CpuKernel(image::Kernel signature, image::NativeKernel native, image::CpuEntry entry,
                      std::shared_ptr<const void> code, unsigned threads,
                      std::shared_ptr<KernelHeap> heap)
-    : Kernel(std::move(signature), {.local_bytes = native.local_bytes - native.library_local_bytes,
-                                    .private_bytes = native.private_bytes,
-                                    .group_multiple = native.lanes}),
+    : Kernel(std::move(signature),
+             {.local_bytes = native.local_bytes - native.library_local_bytes,
+              .private_bytes = native.private_bytes,
+              .group_multiple = std::max(native.lanes, tuning::least_group_multiple)}),
       native_(std::move(native)),
       entry_(entry),
       code_(std::move(code)),

@@ -70,6 +70,10 @@ inline constexpr double bytes_per_nanosecond = 16;
 inline constexpr std::size_t least_streamed_bytes = std::size_t{32} << 20;
 inline constexpr std::size_t shortest_streamed_row = std::size_t{32} << 10;
 
+/// Programs take a kernel's preferred multiple for their group size, and even one that is not
+/// vectorised should share the cost of starting a group among a few work-items.
+inline constexpr std::uint32_t least_group_multiple = 4;
+
 /// Scratch memory that a thread keeps for good, and the checks for which it keeps more than that.
 inline constexpr std::size_t kept_scratch_bytes = std::size_t{4} << 20;
 inline constexpr unsigned large_scratch_checks = 50;

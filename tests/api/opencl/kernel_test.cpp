@@ -135,6 +135,14 @@ TEST_F(Kernels, BadRangesAreRefusedAndAnEmptyOneRunsNothing) {
   EXPECT_THAT(download(sum), ElementsAre(0));
 }
 
+TEST_F(Kernels, EvenAKernelWithOneLanePrefersSeveralWorkItemsInAGroup) {
+  cl_kernel prints =
+      kernel_of(build(R"(kernel void k(void) { printf("%zu", get_global_id(0)); })"));
+  EXPECT_GE(query<std::size_t>(clGetKernelWorkGroupInfo, prints, device,
+                               CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+            4);
+}
+
 TEST_F(Kernels, QueriesDescribeTheSource) {
   cl_program program = build(kernels, "-cl-kernel-arg-info");
   cl_kernel add = kernel_of(program, "add");

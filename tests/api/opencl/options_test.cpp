@@ -39,6 +39,35 @@ TEST_F(Options, AGenericPointerKnowsItsSpace) {
       if (i != 0) REQUIRE(atomic_fetch_add((atomic_int*)p, 2) == 5 && *p == 7);)");
 }
 
+TEST_F(Options, ALocalArgumentIsLocalAsAGenericPointer) {
+  const std::string source = R"(
+      kernel void k(global int* out, local int* scratch) {
+        int* p = scratch + get_local_id(0);
+        out[get_global_id(0)] =
+            to_local(p) == p && !to_global(p) && get_fence(p) == CLK_LOCAL_MEM_FENCE;
+      })";
+  cl_kernel kernel = kernel_of(build(source, latest));
+  cl_mem out = upload(Ints(8));
+  EXPECT_OK(clSetKernelArg(kernel, 1, 4 * sizeof(cl_int), nullptr));
+  EXPECT_OK(launch(kernel, 8, 4, out));
+  EXPECT_THAT(download(out), Each(1));
+}
+
+TEST_F(Options, APointerThatIsDeclaredLocalStaysSoInAnotherGroup) {
+  if (!on_cpu()) {
+    GTEST_SKIP() << "only on the CPU: on a GPU, all groups have the same local addresses";
+  }
+  const std::string source = R"(
+      local int* global kept;
+      kernel void keep(local int* unused, local int* scratch) { kept = scratch; }
+      kernel void k(global int* out) { int* p = kept; *out = to_local(p) && !to_global(p); })";
+  cl_program program = build(source, latest);
+  cl_kernel keep = kernel_of(program, "keep");
+  for (const cl_uint index : {0, 1}) EXPECT_OK(clSetKernelArg(keep, index, 1024, nullptr));
+  EXPECT_OK(launch(keep, 1, 1));
+  EXPECT_THAT(output_of(program, 1), ElementsAre(1));
+}
+
 TEST_F(Options, AProgramsVariablesLastFromKernelToKernelAndAreItsOwn) {
   const std::string source = R"(
       global int count = 10;
