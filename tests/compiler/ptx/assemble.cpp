@@ -11,6 +11,7 @@
 #include <set>
 #include <span>
 
+#include "base/cache_folder.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "compiler/support/built_program.hpp"
@@ -107,7 +108,9 @@ std::size_t assemble_all(const std::string& ptxas, const fs::path& path) {
   if (!fs::is_directory(path)) return assemble(ptxas, path);
   std::size_t kernels = 0;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-    if (entry.is_regular_file()) kernels += assemble(ptxas, entry.path());
+    // The cache keeps copies of sources for debuggers, without the options that they need.
+    const bool is_copy = entry.path().parent_path().extension() == CacheFolder::source_suffix;
+    if (entry.is_regular_file() && !is_copy) kernels += assemble(ptxas, entry.path());
   }
   return kernels;
 }
