@@ -4,6 +4,8 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22 GLOBAL)
 # quickly sets the property WEFT_STATIC_LLVM and names its own archives.
 add_library(weft_llvm INTERFACE)
 target_include_directories(weft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+# GCC 12 wrongly finds a null `this` in Clang's headers, once it has inlined them.
+target_compile_options(weft_llvm INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 target_link_libraries(weft_llvm INTERFACE
   weft_image $<$<NOT:$<BOOL:$<TARGET_PROPERTY:WEFT_STATIC_LLVM>>>:LLVM>)
 
