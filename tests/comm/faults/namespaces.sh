@@ -9,7 +9,8 @@ self=$(realpath "$0")
 # Open MPI calls this in place of ssh.
 if [ "$1" = --agent ]; then
   shift 2
-  exec nsenter --target "$COMM_TEST_FAR_HOST" --net --uts --ipc --mount --wd sh -c "$*"
+  # Without --root, entering the mounts would leave a chroot.
+  exec nsenter --target "$COMM_TEST_FAR_HOST" --net --uts --ipc --mount --root --wd sh -c "$*"
 fi
 
 if [ -z "${COMM_TEST_NEAR_HOST:-}" ]; then
