@@ -44,7 +44,7 @@ std::unique_ptr<Transport> make_transport(const Roster& roster) {
 Link::Link(std::shared_ptr<Station> station, int rank, int size)
     : station_(std::move(station)), rank_(rank), mailbox_(size), keys_(size) {
   std::random_device entropy;
-  mailbox_.key = std::uniform_int_distribution<std::uint64_t>()(entropy);
+  mailbox_.key = std::uniform_int_distribution<std::uint64_t>(echo_key + 1)(entropy);
   const Lane::Hold hold(station_->home());
   station_->add(mailbox_);
 }

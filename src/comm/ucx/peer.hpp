@@ -40,4 +40,7 @@ struct [[gnu::packed]] Envelope {
   std::int32_t source = 0;
 };
 
+/// No mailbox has it. See Vigil.
+inline constexpr std::uint64_t echo_key = 0;
+
 }  // namespace weft::comm::ucx

@@ -208,7 +208,7 @@ void Station::note_collision() {
 ucs_status_t Station::on_message(void* station, const void* header, std::size_t header_size,
                                  void* body, std::size_t body_size,
                                  const ucp_am_recv_param_t* details) noexcept {
-  const Station& self = *static_cast<Station*>(station);
+  Station& self = *static_cast<Station*>(station);
   Envelope envelope;
   if (header_size < sizeof envelope || header_size > sizeof envelope + most_header_bytes) {
     return UCS_OK;
@@ -220,6 +220,10 @@ ucs_status_t Station::on_message(void* station, const void* header, std::size_t 
       return UCS_OK;
     }
     key = reinterpret_cast<std::uintptr_t>(details->reply_ep);
+  }
+  if (key == echo_key) [[unlikely]] {
+    self.vigil_.hear_echo(envelope.source);
+    return UCS_OK;
   }
   const auto found = self.mailboxes_.find(key);
   if (found == self.mailboxes_.end() || !found->second->takes_from(envelope.source)) {
@@ -329,7 +333,7 @@ bool Station::poll() {
   }
   if (includes_idle) {
     const Lane::Hold hold(home_);
-    vigil_.look();
+    vigil_.look(!has_moved);
   }
   if (has_news_.load(std::memory_order_relaxed)) [[unlikely]] {
     attend_to_news();
@@ -359,7 +363,7 @@ Source::Rest Station::prepare_to_rest() {
   }
   const bool is_stuck = std::exchange(was_kept_awake_, !is_armed) && !is_armed;
   const Lane::Hold hold(home_);
-  vigil_.look();
+  vigil_.look(/*is_quiet=*/true);
   if (has_news_ || !(is_armed || is_stuck)) {
     return no_rest;
   }

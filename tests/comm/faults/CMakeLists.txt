@@ -46,6 +46,9 @@ add_fault_tests(${sleeper} ${threads} ${stop} ${busy} RANKS 2 SETUPS shm+ucx)
 add_fault_tests(${transfers} RANKS 2 SETUPS ucx tcp)
 add_fault_tests(${collectives} RANKS 3 5 SETUPS shm+ucx)
 add_fault_tests(Kill.EndsAGatherScatterEvenOnRanksThatAreNoNeighbours RANKS 5 SETUPS shm+ucx tcp)
+add_fault_tests(Kill.SparesTheSurvivorsForGood RANKS 3 SETUPS shm+ucx)
+add_fault_tests(Crash.InTheMiddleOfAMessageEndsTheWaitsOfItsReceiverForTheWholeHost
+                RANKS 2 3 SETUPS shm+ucx)
 add_fault_tests(Kill.AbortsTheJob RANKS 2 SETUPS mpi)
 add_fault_tests(${pending} ${stop} ${cut} RANKS 3 SETUPS shm+tcp ACROSS_NAMESPACES)
 

@@ -1,4 +1,5 @@
 #include <cuda_runtime_api.h>
+#include <sys/mman.h>
 
 #include <csignal>
 #include <thread>
@@ -61,6 +62,42 @@ TEST(Kill, WakesASleeperAndFailsTheCommandsBehindItsReceive) {
   scene.world.receive(one(number), victim, 1).wait();
   EXPECT_EQ(number, last_words);
   cudaStreamDestroy(stream);
+}
+
+TEST(Kill, SparesTheSurvivorsForGood) {
+  Scene scene;
+  scene.keep_the_victim_here();
+  scene.signal_the_victim(SIGKILL);
+  EXPECT_THAT([&] { scene.world.barrier().wait(); }, fails_for_the_victim());
+
+  std::this_thread::sleep_for(3s);  // Longer than it takes to declare a jam.
+
+  EXPECT_EQ(scene.meet(42), 42);
+}
+
+TEST(Crash, InTheMiddleOfAMessageEndsTheWaitsOfItsReceiverForTheWholeHost) {
+  Scene scene;
+  std::array<char, 1000> bytes{};
+  if (scene.is_victim()) {
+    scene.world.receive(bytes, 0, 1).wait();
+    std::signal(SIGSEGV, [](int) { raise(SIGKILL); });
+    void* const unreadable = mmap(nullptr, bytes.size(), PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    scene.world.send(std::span(static_cast<char*>(unreadable), bytes.size()), 0, 1).wait();
+  }
+  scene.keep_the_victim_here();
+  scene.meet();
+  if (scene.world.rank() != 0) {
+    EXPECT_THAT([&] { scene.world.receive(bytes, 0, 2).wait(); }, testing::Throws<Error>());
+    return;
+  }
+  const Event from_a_survivor = scene.world.receive(bytes, 2 % scene.world.size(), 2);
+
+  const char go = 0;
+  scene.world.send(one(go), victim, 1).wait();
+
+  EXPECT_THAT([&] { scene.world.receive(bytes, victim, 1).wait(); }, fails_for_the_victim());
+  EXPECT_THAT([&] { from_a_survivor.wait(); },
+              fails_with(Fault::peer_lost, "has jammed UCX's queue"));
 }
 
 /// Kills the victim while all ranks are repeating `step`, once they have done it a few times.

@@ -38,6 +38,10 @@ fi
 output=$(OMPI_MCA_btl=self,tcp "$launch" "$ranks" "$setup" --enable-recovery \
   "$0" --rank "$program" --gtest_brief=1 --gtest_filter="$test" 2>&1) || status=$?
 [ $status != 77 ] || { echo "$output" && exit 77; }
+# One kill in some hundreds lands inside a message, and spares no survivor. That has its own scene.
+if [ -z "${COMM_TEST_IS_REPLAY:-}" ] && echo "$output" | grep -q "has jammed UCX's queue"; then
+  COMM_TEST_IS_REPLAY=1 exec "$0" "$@"
+fi
 [ "$(echo "$output" | grep -c 'A survivor has left cleanly')" = $((ranks - 1)) ] ||
   fail "not every survivor left cleanly"
 ! echo "$output" | grep -q FAILED || fail "a rank failed"
