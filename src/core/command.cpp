@@ -8,7 +8,7 @@
 namespace weft::core {
 
 void Launch::write_arguments(std::byte* block, Device& device) const {
-  std::ranges::copy(arguments, block);
+  std::copy_n(arguments.data(), arguments.size(), block);
   for (const Binding& binding : bindings) {
     const std::byte* const address = binding.texture ? binding.texture->handle_on(device)
                                                      : binding.buffer->address_in(device.place());

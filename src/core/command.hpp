@@ -14,6 +14,7 @@
 
 #include "core/buffer.hpp"
 #include "core/kernel.hpp"
+#include "core/recycler.hpp"
 
 /// Commands are values that say what to do, and neither when nor on which device. They keep what
 /// they name alive. The API that makes one has checked its ranges.
@@ -86,6 +87,8 @@ struct Grid {
 };
 
 struct Launch {
+  using Arguments = RecycledVector<std::byte>;
+
   /// A buffer whose address the device writes at `offset` in `arguments`.
   struct Binding {
     std::shared_ptr<Buffer> buffer;
@@ -97,8 +100,8 @@ struct Launch {
   std::shared_ptr<const Kernel> kernel;
   Grid grid;
   /// Laid out as the kernel's signature says. A local pointer holds the 64-bit size that it needs.
-  std::vector<std::byte> arguments;
-  std::vector<Binding> bindings;
+  Arguments arguments;
+  RecycledVector<Binding> bindings;
   /// For the local variables that the source gives no size.
   std::uint64_t dynamic_local_bytes = 0;
   /// Of the memory that the kernel can reach by plain addresses, and not through `bindings`.

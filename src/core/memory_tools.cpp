@@ -35,6 +35,8 @@ const bool is_under_valgrind = [] { return RUNNING_ON_VALGRIND != 0; }();
 
 bool has_memory_tool() { return (is_under_valgrind || has_sanitizer()) && !check::is_on(); }
 
+bool is_malloc_watched() { return is_under_valgrind || is_sanitised || has_sanitizer(); }
+
 Allocation allocate_for_memory_tool(std::size_t bytes, std::size_t granule) {
   const std::size_t spare = granule >= page_bytes() ? -bytes % granule : 0;
   void* block = nullptr;

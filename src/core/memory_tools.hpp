@@ -12,6 +12,8 @@ namespace weft::core {
 
 /// False under `weft check`, and in a Weft that is itself sanitised, where its heaps are on trial.
 bool has_memory_tool();
+/// True in those cases too.
+bool is_malloc_watched();
 
 /// No other block has a part in the same `granule`, if that is as large as a page.
 Allocation allocate_for_memory_tool(std::size_t bytes, std::size_t granule);

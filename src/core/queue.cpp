@@ -133,7 +133,8 @@ std::shared_ptr<Task> Queue::add(Command&& command, Events after, Ordering order
     device_.flush();  // Brief commands that it follows must not keep it waiting.
   }
 
-  auto task = std::make_shared<Task>(device_, std::move(command), shared_from_this());
+  auto task =
+      std::allocate_shared<Task>(Recycler<Task>(), device_, std::move(command), shared_from_this());
   task->priority_ = priority;
   task->is_observed_ = is_observed;
   if (std::holds_alternative<Replay>(task->command())) {

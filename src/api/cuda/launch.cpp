@@ -65,9 +65,9 @@ void check_residency(const Context& context, const Function& function, const cor
   }
 }
 
-std::vector<std::byte> pack_arguments(const Function& function, void** values) {
+core::Launch::Arguments pack_arguments(const Function& function, void** values) {
   const image::Kernel& signature = function.kernel->signature();
-  std::vector<std::byte> packed(signature.argument_bytes);
+  core::Launch::Arguments packed(signature.argument_bytes);
   for (std::size_t index = 0; index < signature.arguments.size(); ++index) {
     if (values == nullptr || values[index] == nullptr) {
       refuse_launch(function, cudaErrorInvalidValue, "argument {} is missing", index + 1);

@@ -21,14 +21,14 @@ struct LaunchRequest {
 
 /// A kernel's arguments, and the address of each.
 struct Arguments {
-  Arguments(std::vector<std::byte> packed, const image::Kernel& signature)
+  Arguments(core::Launch::Arguments packed, const image::Kernel& signature)
       : bytes(std::move(packed)) {
     for (const image::Argument& argument : signature.arguments) {
       addresses.push_back(bytes.data() + argument.offset);
     }
   }
 
-  std::vector<std::byte> bytes;
+  core::Launch::Arguments bytes;
   std::vector<void*> addresses;
 };
 

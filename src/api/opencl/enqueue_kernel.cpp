@@ -28,8 +28,8 @@ core::Extent items_of(const NdRange& range) {
 
 image::GroupShape checked_shape(const core::Extent& sides, const core::Device& device) {
   const std::uint64_t limit = device.limits().group_items;
-  const auto [x, y, z] = sides;
-  const auto [width, height, depth] = device.limits().group_sides;
+  const auto& [x, y, z] = sides;
+  const auto& [width, height, depth] = device.limits().group_sides;
   require(x <= width && y <= height && z <= depth, CL_INVALID_WORK_ITEM_SIZE,
           "a side of the work-group {} x {} x {} is longer than in {} x {} x {}", x, y, z, width,
           height, depth);

@@ -78,7 +78,7 @@ class Kernel {
   std::atomic<bool> uses_pointers_ = false;
   mutable core::SpinLock lock_;
   std::vector<Argument> arguments_;
-  std::vector<std::byte> block_;  ///< As core::Launch::arguments.
+  core::Launch::Arguments block_;
   Choice last_choice_;
 };
 

@@ -22,7 +22,7 @@ core::Access access_for(const abi::Access& given, const abi::Properties& propert
 /// A closure that is being copied. No other trick finds every accessor in a type of the program's.
 struct Watch {
   std::span<const std::byte> copy;
-  std::vector<std::byte>& bytes;
+  core::Launch::Arguments& bytes;
   std::vector<Capture> found;
 };
 
@@ -92,7 +92,7 @@ Answer BufferAccessor::ask(std::string_view name, Object* other) {
   return Accessor::ask(name, other);
 }
 
-std::vector<Capture> capture(const abi::Launch& launch, std::vector<std::byte>& bytes) {
+std::vector<Capture> capture(const abi::Launch& launch, core::Launch::Arguments& bytes) {
   const auto* const closure = static_cast<const std::byte*>(launch.closure);
   if (launch.copy == nullptr) {
     bytes.assign(closure, closure + launch.bytes);

@@ -63,6 +63,6 @@ struct Capture {
 };
 
 /// Writes the bytes of a kernel's closure to `bytes`, and finds the accessors among them.
-std::vector<Capture> capture(const abi::Launch& launch, std::vector<std::byte>& bytes);
+std::vector<Capture> capture(const abi::Launch& launch, core::Launch::Arguments& bytes);
 
 }  // namespace weft::sycl

@@ -129,7 +129,7 @@ void DeviceFolds::run(const std::shared_ptr<const core::Kernel>& kernel, const T
   core::Launch launch{
       .kernel = kernel,
       .grid = {.group_count = {table.batches.size(), 1, 1}, .group_shape = {group_items, 1, 1}},
-      .arguments = std::vector<std::byte>(signature.argument_bytes),
+      .arguments = core::Launch::Arguments(signature.argument_bytes),
       .largest_allocation_bytes = device_.limits().memory_bytes};
   const auto set_arguments = [&](const auto&... values) {
     auto argument = signature.arguments.begin();

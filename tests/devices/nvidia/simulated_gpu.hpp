@@ -16,7 +16,7 @@ class SimulatedGpu : public testing::Test {
  protected:
   /// Of a kernel that does nothing, and is known by its argument.
   [[nodiscard]] core::Launch launch(std::uint64_t argument) const {
-    core::Launch launch{.kernel = kernel, .arguments = std::vector<std::byte>(sizeof argument)};
+    core::Launch launch{.kernel = kernel, .arguments = core::Launch::Arguments(sizeof argument)};
     std::memcpy(launch.arguments.data(), &argument, sizeof argument);
     return launch;
   }
