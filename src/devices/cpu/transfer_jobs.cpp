@@ -1,11 +1,13 @@
 #include "devices/cpu/transfer_jobs.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 #include <functional>
 
 #include "core/check/transfers.hpp"
-#include "devices/cpu/streaming.hpp"
+#include "core/stream_copy.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -44,6 +46,15 @@ std::size_t offset_of(const core::Extent& at, const core::Region& region) {
   return region.offset_of(at[1], at[2]) + at[0];
 }
 
+/// Whether so many bytes would have left the caches again by the time that they are read.
+bool outgrows_caches(std::size_t bytes) {
+  if (bytes < tuning::least_streamed_bytes) {
+    return false;
+  }
+  static const long last_level = sysconf(_SC_LEVEL3_CACHE_SIZE);
+  return static_cast<long>(bytes) > last_level;
+}
+
 bool streams(const core::Extent& extent) {
   return extent[0] >= tuning::shortest_streamed_row && outgrows_caches(core::volume(extent));
 }
@@ -69,7 +80,7 @@ class CopyJob final : public Job {
     const std::less<const std::byte*> is_before;
     const bool overlap = is_before(target, source + size) && is_before(source, target + size);
     if (!overlap && streams(copy_.extent)) {
-      stream(target, source, size);
+      core::stream_copy(target, source, size);
     } else {
       std::memmove(target, source, size);
     }
@@ -112,7 +123,7 @@ class FillJob final : public Job {
     for (std::size_t filled = pattern.size(); filled < size;) {
       const std::size_t step = std::min({filled, size - filled, longest_step});
       if (is_streamed && step == longest_step) {
-        stream(target + filled, target, step);
+        core::stream_copy(target + filled, target, step);
       } else {
         std::memcpy(target + filled, target, step);
       }

@@ -1,6 +1,4 @@
-#include "devices/cpu/streaming.hpp"
-
-#include <unistd.h>
+#include "core/stream_copy.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -10,21 +8,11 @@
 #include <emmintrin.h>
 #endif
 
-#include "devices/cpu/tuning.hpp"
-
-namespace weft::cpu {
-
-bool outgrows_caches(std::size_t bytes) {
-  if (bytes < tuning::least_streamed_bytes) {
-    return false;
-  }
-  static const long last_level = sysconf(_SC_LEVEL3_CACHE_SIZE);
-  return static_cast<long>(bytes) > last_level;
-}
+namespace weft::core {
 
 #ifdef __x86_64__
-// The C library streams only when one call is larger than the caches, which no thread's chunk is.
-void stream(std::byte* target, const std::byte* source, std::size_t size) {
+// The C library streams only when one call is larger than the caches.
+void stream_copy(std::byte* target, const std::byte* source, std::size_t size) {
   constexpr std::size_t line = 64;
   const std::size_t head = std::min(size, -reinterpret_cast<std::uintptr_t>(target) % line);
   const std::size_t end = size - ((size - head) % line);
@@ -40,9 +28,9 @@ void stream(std::byte* target, const std::byte* source, std::size_t size) {
 }
 #else
 // Arm's cores find such runs of whole lines by themselves.
-void stream(std::byte* target, const std::byte* source, std::size_t size) {
+void stream_copy(std::byte* target, const std::byte* source, std::size_t size) {
   std::memcpy(target, source, size);
 }
 #endif
 
-}  // namespace weft::cpu
+}  // namespace weft::core

@@ -1,14 +1,14 @@
-#include "devices/cpu/streaming.hpp"
+#include "core/stream_copy.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <vector>
 
-namespace weft::cpu {
+namespace weft::core {
 namespace {
 
-TEST(Streaming, CopiesExactlyItsRangeWhateverTheAlignment) {
+TEST(StreamCopy, CopiesExactlyItsRangeWhateverTheAlignment) {
   std::vector<std::byte> source(400);
   std::ranges::generate(source, [next = 0]() mutable { return std::byte((++next % 251) + 1); });
   for (std::size_t start = 0; start < 70; ++start) {
@@ -17,7 +17,7 @@ TEST(Streaming, CopiesExactlyItsRangeWhateverTheAlignment) {
       std::vector<std::byte> expected = target;
       std::copy_n(&source[3], size, &expected[start]);
 
-      stream(&target[start], &source[3], size);
+      stream_copy(&target[start], &source[3], size);
 
       ASSERT_EQ(target, expected) << size << " bytes at " << start;
     }
@@ -25,4 +25,4 @@ TEST(Streaming, CopiesExactlyItsRangeWhateverTheAlignment) {
 }
 
 }  // namespace
-}  // namespace weft::cpu
+}  // namespace weft::core
