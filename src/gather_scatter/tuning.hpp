@@ -21,6 +21,9 @@ inline constexpr std::uint32_t tile_shared_ids = 1024;
 
 /// Neighbouring rows of the interior make one, of up to a cache line of doubles.
 inline constexpr std::uint32_t widest_row = 8;
+/// Rows are read together and then written together, with about as many indices as fit registers.
+/// That saves a twentieth.
+inline constexpr std::size_t indices_together = 8;
 
 /// The values of an interior with this many touches are mostly not in the near caches. Fetching
 /// those that are so many indices or rows ahead then saves a third. It costs a smaller one a fifth.

@@ -50,6 +50,14 @@ struct CommonPrefix {
   }
 };
 
+template <std::size_t count>
+[[gnu::always_inline]] inline void unroll(const auto& step) {
+#pragma GCC unroll 8
+  for (std::size_t index = 0; index < count; ++index) {
+    step(index);
+  }
+}
+
 /// For a count that only the batch knows.
 constexpr std::uint32_t any = std::numeric_limits<std::uint32_t>::max();
 
@@ -121,6 +129,30 @@ class Folds {
     }
   }
 
+  /// As `fold`, for several rows of one field. No load then stands behind another row's store.
+  template <std::size_t rows, std::size_t ins, std::size_t outs, std::size_t width>
+  [[gnu::always_inline]] static void fold_together(const T* from, T* to, Row row) {
+    constexpr std::size_t length = ins + outs;
+    std::array<std::array<std::size_t, length>, rows> indices;
+    std::array<std::array<T, width>, rows> results;
+    unroll<rows>([&](std::size_t each) {
+      unroll<length>([&](std::size_t place) { indices[each][place] = *row++; });
+      std::memcpy(results[each].data(), from + indices[each][0], sizeof results[each]);
+      unroll<ins - 1>([&](std::size_t in) {
+        for (std::size_t lane = 0; lane < width; ++lane) {
+          results[each][lane] = Op::of(results[each][lane], from[indices[each][in + 1] + lane]);
+        }
+      });
+    });
+    unroll<rows>([&](std::size_t each) {
+      unroll<outs == Batch::in_place ? ins : outs>([&](std::size_t out) {
+        for (std::size_t lane = 0; lane < width; ++lane) {
+          to[indices[each][(outs == Batch::in_place ? 0 : ins) + out] + lane] = results[each][lane];
+        }
+      });
+    });
+  }
+
   [[gnu::always_inline]] static void prefetch(T* values, Row row, std::size_t points,
                                               std::size_t stride) {
     for (std::size_t point = 0; point < points; ++point) {
@@ -135,6 +167,10 @@ class Folds {
     for (const bool prefetches = pass.prefetches; prefetches && row != end; row += points) {
       prefetch(values, row, points, 1);
       fold<width>(values, row, points, 1);
+    }
+    constexpr std::size_t rows = tuning::indices_together / points;
+    for (; rows > 1 && row + (rows * points) <= end; row += rows * points) {
+      fold_together<rows, points, Batch::in_place, width>(values, values, row);
     }
     for (; row != end; row += points) {
       fold<width>(values, row, points, 1);
@@ -173,7 +209,14 @@ class Folds {
     const T* const from = reinterpret_cast<const T*>(pass.from.start);
     T* const to = reinterpret_cast<T*>(pass.to.start);
     const std::size_t ahead = pass.prefetches ? tuning::prefetched_halo_rows : batch.rows;
-    for (std::size_t left = batch.rows; left > 0; --left, row += ins + outs) {
+    std::size_t left = batch.rows;
+    if constexpr (is_plain && fixed_ins != any) {
+      constexpr std::size_t rows = tuning::indices_together / 2;
+      for (; !pass.prefetches && left >= rows; left -= rows, row += rows * (ins + outs)) {
+        fold_together<rows, fixed_ins, fixed_outs, 1>(from, to, row);
+      }
+    }
+    for (; left > 0; --left, row += ins + outs) {
       if (left > ahead) {
         const Row later = row + (ahead * (ins + outs));
         __builtin_prefetch(from + (later[0] * from_stride));
