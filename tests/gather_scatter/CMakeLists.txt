@@ -1,5 +1,6 @@
 weft_add_test(gs_tour_test
   SOURCES tour_test.cpp ${PROJECT_SOURCE_DIR}/src/gather_scatter/planning/tour.cpp)
+weft_add_test(gs_sorted_ids_test SOURCES sorted_ids_test.cpp LIBRARIES weft_gather_scatter)
 
 weft_add_rank_program(gs_test SOURCES refusal_test.cpp results_test.cpp support.cpp timing_test.cpp)
 weft_add_rank_tests(gs_test RANKS 1 2 3 5 SETUPS shm+ucx plain ENVIRONMENT WEFT_CPU_THREADS=2)

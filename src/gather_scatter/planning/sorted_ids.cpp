@@ -4,13 +4,16 @@
 #include <bit>
 #include <limits>
 #include <numeric>
-#include <vector>
 
 namespace weft::gs {
 namespace {
 
 /// A pass writes to so many places at once that their cache lines still fit the second cache.
 constexpr unsigned most_digit_bits = 12;
+/// Ids with so few gaps take one pass, whose counts need no more memory than a second pass would.
+constexpr std::size_t most_counts_for_a_point = sizeof(Holding) / sizeof(std::uint32_t);
+/// With more, ids in no order miss the caches so often that two passes are faster.
+constexpr std::size_t most_counts = std::size_t{1} << 20;
 
 std::uint64_t magnitude(std::int64_t id) {
   return id < 0 ? 0 - static_cast<std::uint64_t>(id) : id;
@@ -33,14 +36,18 @@ struct Digits {
     }
     if (least < most) {
       lowest_bit = std::countr_zero(in_any ^ in_all);
-      const unsigned all_bits = std::bit_width((most - least) >> lowest_bit);
-      count = (all_bits + most_digit_bits - 1) / most_digit_bits;
+      const std::uint64_t range = (most - least) >> lowest_bit;
+      const unsigned all_bits = std::bit_width(range);
+      if (range >= std::min(most_counts_for_a_point * points, most_counts)) {
+        count = (all_bits + most_digit_bits - 1) / most_digit_bits;
+      }
       bits = (all_bits + count - 1) / count;
+      values = count == 1 ? range + 1 : std::size_t{1} << bits;
     }
   }
 
   [[nodiscard]] std::size_t of(std::uint64_t id, unsigned place) const {
-    return ((id - least) >> lowest_bit >> (place * bits)) & ((1U << bits) - 1);
+    return ((id - least) >> lowest_bit >> (place * bits)) & ((std::uint64_t{1} << bits) - 1);
   }
 
   std::size_t points = 0;
@@ -48,11 +55,13 @@ struct Digits {
   unsigned lowest_bit = 0;
   unsigned count = 1;
   unsigned bits = 0;
+  std::size_t values = 1;  ///< Of one digit.
 };
 
 /// One pass of a radix sort, over the holdings that `for_each` gives to its argument.
 void deal(const auto& for_each, const Digits digits, unsigned place, Holding* into) {
-  std::vector<std::uint32_t> starts(std::size_t{1} << digits.bits);
+  const auto starts = List<std::uint32_t>::of_size(digits.values);
+  std::ranges::fill(starts, 0);
   for_each([&](const Holding& holding) { ++starts[digits.of(holding.id, place)]; });
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::uint32_t{0});
   for_each([&](const Holding& holding) { into[starts[digits.of(holding.id, place)]++] = holding; });
