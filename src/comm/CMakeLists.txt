@@ -4,7 +4,7 @@ weft_add_layer(weft_comm
           delivery/staging.cpp
           messages/byte_streams.cpp messages/collectives.cpp messages/handlers.cpp
           messages/matcher.cpp messages/reduction.cpp
-          shm/doorbell.cpp shm/mapped_target.cpp shm/neighbours.cpp
+          shm/doorbell.cpp shm/mapped_target.cpp shm/neighbours.cpp shm/pigeonholes.cpp
           waiting/alarm.cpp waiting/progress.cpp waiting/sources.cpp
           windows/notices.cpp windows/window.cpp windows/window_memory.cpp windows/window_post.cpp
           windows/window_target.cpp

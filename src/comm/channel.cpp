@@ -63,7 +63,9 @@ void Channel::open() {
     courier_.watch((rank() + size() - 1) % size());
   }
   if (charter_.may_share_memory) {
+    courier_.collect_from(shm::Pigeonholes::own());
     neighbours_ = shm::Neighbours(collectives_, rank());
+    neighbours_.introduce_to(courier_);
   } else if (!is_connection()) {
     collectives_.run(Collectives::Purpose::meeting);  // No deadline runs for a rank not yet here.
   }

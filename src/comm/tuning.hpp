@@ -37,6 +37,14 @@ inline constexpr std::chrono::nanoseconds notice_patience{400};
 inline constexpr std::chrono::microseconds shortest_nap{20};
 inline constexpr std::chrono::milliseconds longest_nap{4};
 
+/// Up to this size, two copies through a neighbour's pigeonholes take a lone message no longer than
+/// one by the kernel, and a flood less.
+inline constexpr std::size_t most_pigeonholed_bytes = std::size_t{128} << 10;
+inline constexpr std::size_t pigeonhole_bytes = std::size_t{64} << 10;
+/// Between cores that share no cache, a longer body would be slower through their caches than by
+/// the kernel. Going through memory takes half as long there, and half again as long elsewhere.
+inline constexpr std::size_t most_cached_body_bytes = std::size_t{16} << 10;
+
 /// A longer body waits until its receiver says how to cut it. That takes one more round trip,
 /// which is a few per cent of the time for this many bytes.
 inline constexpr std::size_t most_uncut_bytes = std::size_t{2} << 20;

@@ -27,6 +27,7 @@ weft_add_rank_program(comm_dump_test SOURCES dump_test.cpp)
 weft_add_rank_tests(comm_dump_test RANKS 2 SETUPS shm+mpi ENVIRONMENT WEFT_DUMP_ON_SIGNAL=on)
 
 weft_add_test(comm_function_test SOURCES function_test.cpp LABELS comm)
+weft_add_test(comm_pigeonholes_test SOURCES pigeonholes_test.cpp LIBRARIES weft_comm LABELS comm)
 
 weft_add_fuzzer(comm_peer_fuzzer SOURCES peer_fuzzer.cpp LIBRARIES weft_comm
                 ARGUMENTS -timeout=20 -max_len=512)

@@ -38,7 +38,7 @@ class Message {
     return {static_cast<const std::byte*>(delivery_.header), delivery_.header_bytes};
   }
 
-  /// Otherwise the data is still the sender's, and is dropped unless it is received.
+  /// Otherwise the data is not at hand, and is dropped unless it is received.
   [[nodiscard]] bool is_eager() const { return bytes() <= eager_limit; }
   [[nodiscard]] std::span<const std::byte> data() const {
     if (!is_eager()) {

@@ -83,7 +83,8 @@ Result weft_comm_set_handler(Communicator* communicator, std::uint32_t number, C
     channel.handlers().set(number, [&channel, callback](ActiveMessage& active) {
       Message message{channel, active};
       // The handler may receive a small message, and still look at its data.
-      const Body::Present present = active.body->share();
+      const Body::Present present =
+          active.body->size() <= eager_limit ? active.body->share() : Body::Present{};
       const Delivery delivery{
           &message,      active.body->peer(), active.header.data(), active.header.size(),
           present.bytes, active.body->size()};

@@ -10,6 +10,8 @@
 namespace weft::comm {
 namespace {
 
+using Slip = shm::Pigeonholes::Slip;
+
 std::vector<std::byte> copy_of(Bytes bytes) { return {bytes.begin(), bytes.end()}; }
 
 /// What a transport knows as the header.
@@ -93,13 +95,20 @@ void Courier::post_reserved(int peer, Header header, Segments body, Sequel seque
   }
 }
 
-void Courier::transmit(int peer, const Header& header, Bytes postscript, Segments body,
-                       Sequel sequel) {
+void Courier::transmit(int peer, Header header, Bytes postscript, Segments body, Sequel sequel) {
   if (InboxScope::is_active()) {
     outside_inbox(
         [this, peer, header, postscript = copy_of(postscript), body = SegmentList(body),
          sequel = std::move(sequel)] { transmit(peer, header, postscript, body, sequel); });
     return;
+  }
+  SegmentList stand_in;
+  shm::Pigeonholes* const theirs = peers_[peer].pigeonholes;
+  if (const std::optional<Slip> slip = theirs != nullptr ? theirs->leave(body) : std::nullopt) {
+    const auto kept = std::make_shared<Slip>(*slip);
+    header.cut = Header::Cut::pigeonholed;
+    body = stand_in = segments_of(bytes_of(*kept));
+    sequel = keeping(kept, std::move(sequel));
   }
   track(peer, std::move(sequel), [&](Done done) {
     return transport_->send(peer, Envelope(header, postscript), body, std::move(done));
@@ -160,28 +169,31 @@ void Courier::on_parcel(int peer, Bytes header, std::unique_ptr<Parcel> body) {
 
 void Courier::receive(int peer, Bytes envelope, std::size_t size, Body::Place place) {
   const InboxScope scope;
-  Body body(*this, peer, size, std::move(place));
+  Body carried(*this, peer, size, std::move(place));
   Peer& state = peers_[peer];
-  if (is_shut_ || state.is_abandoned || state.is_lost) {
-    return;
-  }
-  state.was_heard = true;
-  if (!state.is_connected.load(std::memory_order_relaxed)) {
-    state.is_connected = true;
-  }
+  const bool is_unwanted = is_shut_ || state.is_abandoned || state.is_lost;
   try {
     Header header;
     if (envelope.size() < sizeof header || envelope.size() > sizeof header + header_limit ||
-        size > most_body_bytes || (size > 0 && size <= eager_limit && body.data() == nullptr)) {
+        size > most_body_bytes || (size > 0 && size <= eager_limit && carried.data() == nullptr)) {
       refuse(Fault::invalid_argument, "its size is wrong");
     }
     std::memcpy(&header, envelope.data(), sizeof header);
+    // Even a body that is unwanted has holes to free.
+    Body body = header.cut == Header::Cut::pigeonholed ? collect(carried) : std::move(carried);
+    if (is_unwanted) {
+      return;
+    }
+    state.was_heard = true;
+    if (!state.is_connected.load(std::memory_order_relaxed)) {
+      state.is_connected = true;
+    }
     recipient_.on_contact(peer);
     if (header.kind == Kind::ping) {
       tell(peer, {.kind = Kind::pong});
     } else if (header.kind == Kind::pong) {
       return;
-    } else if (header.cut == Header::Cut::no) {
+    } else if (header.cut == Header::Cut::no || header.cut == Header::Cut::pigeonholed) {
       put_in_order(header, envelope.subspan(sizeof header), std::move(body));
     } else if (header.size > tuning::most_uncut_bytes && header.kind != Kind::fragment) {
       const Body::Cut cut{header.sequence, header.cut == Header::Cut::staged};
@@ -190,9 +202,22 @@ void Courier::receive(int peer, Bytes envelope, std::size_t size, Body::Place pl
       refuse(Fault::invalid_argument, "it should not have been cut");
     }
   } catch (const std::exception& error) {
-    state.is_abandoned = true;
-    abandon(peer, fmt::format("a message from it could not be taken: {}", error.what()));
+    if (!is_unwanted) {
+      state.is_abandoned = true;
+      abandon(peer, fmt::format("a message from it could not be taken: {}", error.what()));
+    }
   }
+}
+
+Body Courier::collect(const Body& slip) {
+  Slip read;
+  shm::Pigeonholes* const own = pigeonholes_;
+  if (own == nullptr || slip.size() != sizeof read) {
+    refuse(Fault::invalid_argument, "it cannot have left its body in shared memory");
+  }
+  std::memcpy(&read, slip.data(), sizeof read);
+  const Scratch bytes = own->collect(read);
+  return {*this, slip.peer(), read.bytes, Body::Present{bytes.get(), bytes}};
 }
 
 void Courier::put_in_order(const Header& header, Bytes postscript, Body body) {

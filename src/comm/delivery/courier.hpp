@@ -7,6 +7,7 @@
 
 #include "comm/delivery/fragments.hpp"
 #include "comm/delivery/inbox_scope.hpp"
+#include "comm/shm/pigeonholes.hpp"
 #include "comm/tally.hpp"
 
 namespace weft::comm {
@@ -32,6 +33,10 @@ class Courier final : Inbox {
       : transport_(std::move(transport)), recipient_(recipient), peers_(size) {}
 
   void open() { transport_->open(*this); }
+  /// Before any peer hears of them. Until then, a slip is refused.
+  void collect_from(shm::Pigeonholes& own) { pigeonholes_ = &own; }
+  /// The peer's have to last until `shut` returns.
+  void use_pigeonholes(int peer, shm::Pigeonholes& theirs) { peers_[peer].pigeonholes = &theirs; }
   /// Waits until nothing is in flight. Returns false at the deadline.
   bool drain(Clock::time_point deadline = Clock::time_point::max()) {
     return in_flight_.close(deadline);
@@ -137,6 +142,7 @@ class Courier final : Inbox {
     std::atomic<bool> is_connected = false;
     std::atomic<bool> is_lost = false;
     std::exception_ptr loss;  ///< Is set before `is_lost`.
+    std::atomic<shm::Pigeonholes*> pigeonholes = nullptr;
 
     // These are the polling thread's.
     bool was_heard = false;
@@ -150,16 +156,18 @@ class Courier final : Inbox {
   void on_loss(int peer, std::string_view reason) override;
 
   void receive(int peer, Bytes envelope, std::size_t size, Body::Place place);
+  Body collect(const Body& slip);
   void put_in_order(const Header& header, Bytes postscript, Body body);
   void deliver(const Header& header, Bytes postscript, Body body);
 
-  void transmit(int peer, const Header& header, Bytes postscript, Segments body, Sequel sequel);
+  void transmit(int peer, Header header, Bytes postscript, Segments body, Sequel sequel);
   void transmit_staged(int peer, const Header& header, Bytes postscript, Segments body,
                        Sequel sequel);
   void end(Flight* flight, bool has_succeeded) const;
 
   std::unique_ptr<Transport> transport_;
   Recipient& recipient_;
+  std::atomic<shm::Pigeonholes*> pigeonholes_ = nullptr;
   std::vector<Peer> peers_;
   Fragments fragments_{*this};
   Tally in_flight_;

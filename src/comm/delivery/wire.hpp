@@ -41,10 +41,12 @@ enum class Kind : std::uint8_t {
 inline bool is_out_of_order(Kind kind) { return kind == Kind::ping || kind == Kind::pong; }
 
 struct Header {
-  enum class Cut : std::uint8_t { no, large, staged };
+  /// A body that is large or staged has `size` bytes, and comes when it is pulled. One that is
+  /// pigeonholed has a slip in its place.
+  enum class Cut : std::uint8_t { no, large, staged, pigeonholed };
 
   Kind kind = Kind::nothing;
-  Cut cut = Cut::no;  ///< If it is, the body has `size` bytes, and comes when it is pulled.
+  Cut cut = Cut::no;
   Scalar scalar{};
   Reduction reduction{};
   std::uint32_t sequence = 0;  ///< Among all that one rank sends to another, but pings and pongs.

@@ -4,26 +4,12 @@
 #include <unistd.h>
 
 #include <array>
-#include <map>
-#include <mutex>
 
 namespace weft::comm::shm {
 
 Doorbell& Doorbell::own() {
   static auto* const doorbell = new Doorbell;  // Peers may ring it while the process exits.
   return *doorbell;
-}
-
-std::shared_ptr<Doorbell> Doorbell::open(const Name& name) {
-  static std::mutex mutex;
-  static auto* const opened = new std::map<core::SharedPages::Name, std::weak_ptr<Doorbell>>;
-  const std::scoped_lock hold(mutex);
-  std::weak_ptr<Doorbell>& entry = (*opened)[name.word];
-  std::shared_ptr<Doorbell> doorbell = entry.lock();
-  if (!doorbell) {
-    entry = doorbell = std::make_shared<Doorbell>(name);
-  }
-  return doorbell;
 }
 
 Doorbell::Doorbell() : pages_(sizeof(std::atomic<bool>)) {

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <cstdint>
-#include <memory>
 
 #include "base/file.hpp"
 #include "core/shared_pages.hpp"
@@ -20,10 +19,9 @@ class Doorbell {
 
   /// This process's own.
   static Doorbell& own();
-  /// Another's, which is opened once for all communicators. Fails if it cannot be reached.
-  static std::shared_ptr<Doorbell> open(const Name& name);
 
   Doorbell();
+  /// Another's. Fails if it cannot be reached.
   explicit Doorbell(const Name& name);
 
   [[nodiscard]] Name name() const { return {pages_.name(), read_end_.get()}; }

@@ -21,10 +21,13 @@ class Neighbours {
   [[nodiscard]] const Doorbell* doorbell_of(int peer) const;
   /// Why it is one or is not, as a phrase for people.
   [[nodiscard]] std::string explain(int peer) const;
+  /// Lets it leave bodies in their pigeonholes, for as long as this lasts.
+  void introduce_to(Courier& courier) const;
 
  private:
+  struct Door;
   struct Neighbour {
-    std::shared_ptr<Doorbell> doorbell;
+    std::shared_ptr<Door> door;
     std::string obstacle;
   };
 

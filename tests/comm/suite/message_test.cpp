@@ -32,7 +32,8 @@ void pass_on(std::size_t size, bool is_expected) {
 }
 
 TEST(Messages, ArriveWholeAroundEveryThreshold) {
-  for (const std::size_t threshold : {std::size_t{1}, eager_limit, 64 * kib, mib, 2 * mib}) {
+  for (const std::size_t threshold :
+       {std::size_t{1}, eager_limit, 16 * kib, 64 * kib, 128 * kib, mib, 2 * mib}) {
     pass_on(threshold - 1, true);
     pass_on(threshold, true);
     pass_on(threshold, false);
@@ -85,6 +86,24 @@ TEST(Messages, UpToTheEagerLimitNeedNoReceiveToEnd) {
     world().receive(buffer, left(), 0).wait();
     ASSERT_TRUE(is_pattern(buffer, index));
   }
+}
+
+TEST(Messages, KeepTheirOrderWhenMoreWaitThanSharedMemoryHolds) {
+  constexpr std::size_t count = 100;
+  const auto size_of = [](std::size_t index) { return eager_limit + 1 + (index * 701); };
+  std::vector<Bytes> sent(count);
+  std::vector<Event> sends(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    sent[index] = pattern(index, size_of(index));
+    sends[index] = world().send(sent[index], right(), 0);
+  }
+  meet();
+  for (std::size_t index = 0; index < count; ++index) {
+    Bytes got = blank(size_of(index));
+    EXPECT_THAT(world().receive(got, left(), 0).wait(), is_message(left(), 0, got.size()));
+    EXPECT_TRUE(is_pattern(got, index));
+  }
+  std::ranges::for_each(sends, &Event::wait);
 }
 
 TEST(Messages, GoOnWhenTheirEventsAreDropped) {

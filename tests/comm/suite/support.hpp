@@ -15,7 +15,7 @@ using ByteView = std::span<const unsigned char>;
 
 inline constexpr std::size_t kib = 1024;
 inline constexpr std::size_t mib = kib * kib;
-/// Far enough past `eager_limit` that no transport sends it whole.
+/// So long that it stays with its sender until it is received, even inside a node.
 inline constexpr std::size_t large = (300 * kib) + 1;
 
 /// Bytes that differ from seed to seed and from place to place. A longer run starts as a shorter.
