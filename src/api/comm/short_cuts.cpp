@@ -13,6 +13,10 @@ bool is_reachable(Channel& channel, int peer) {
   return peer >= 0 && peer < channel.size() && !channel.courier().is_lost(peer);
 }
 
+const abi::Pieces& data_of(const abi::Operation& operation) {
+  return operation.action == Action::get ? operation.out : operation.in;
+}
+
 bool try_send(const abi::Operation& operation, Kind kind) {
   if (operation.communicator == nullptr || operation.in.count != 1 ||
       operation.in.list->bytes > eager_limit || operation.label < 0 ||
@@ -35,7 +39,7 @@ bool try_in_window(const abi::Operation& operation) {
   WindowState& window = *operation.window->state;
   const Tally::Token use = window.users().take_if_open();
   const int peer = operation.peer;
-  const auto notice = operation.action == Action::put
+  const auto notice = operation.action == Action::put || operation.action == Action::get
                           ? std::nullopt
                           : std::optional(Notice{static_cast<std::uint32_t>(operation.label)});
   if (!use || !is_reachable(window.channel(), peer) ||
@@ -45,10 +49,14 @@ bool try_in_window(const abi::Operation& operation) {
   if (operation.action == Action::wait) {
     return window.try_take(peer, *notice);
   }
-  return operation.in.count == 1 &&
-         window.listing_of(peer).holds(operation.offset, operation.in.list->bytes) &&
-         window.target(peer).try_put(locate(*operation.in.list, Site{}).segment, operation.offset,
-                                     notice);
+  const abi::Pieces& data = data_of(operation);
+  if (data.count != 1 || !window.listing_of(peer).holds(operation.offset, data.list->bytes)) {
+    return false;
+  }
+  const Segment memory = locate(*data.list, Site{}).segment;
+  WindowTarget& target = window.target(peer);
+  return operation.action == Action::get ? target.try_get(memory, operation.offset)
+                                         : target.try_put(memory, operation.offset, notice);
 }
 
 bool try_short_cut(const abi::Operation& operation) {
@@ -64,6 +72,7 @@ bool try_short_cut(const abi::Operation& operation) {
       return try_send(operation, Kind::stream);
     case Action::put:
     case Action::notified_put:
+    case Action::get:
     case Action::wait:
       return try_in_window(operation);
     default:
@@ -78,10 +87,10 @@ bool try_traced(const abi::Operation& operation) {
   }
   const WindowState* const window =
       operation.window != nullptr ? operation.window->state.get() : nullptr;
+  const abi::Pieces& data = data_of(operation);
   trace_whole(
       {operation.action, window != nullptr ? window->channel() : *operation.communicator->channel,
-       window, operation.peer, operation.label,
-       operation.in.count == 1 ? operation.in.list->bytes : 0},
+       window, operation.peer, operation.label, data.count == 1 ? data.list->bytes : 0},
       start);
   return true;
 }

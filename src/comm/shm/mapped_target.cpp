@@ -22,6 +22,14 @@ bool MappedTarget::try_put(const Segment& data, std::size_t offset, std::optiona
   return true;
 }
 
+bool MappedTarget::try_get(const Segment& into, std::size_t offset) {
+  if (into.device != nullptr) {
+    return false;
+  }
+  scatter(mapping_.memory + offset, SegmentList(into));
+  return true;
+}
+
 void MappedTarget::put(Segments data, std::size_t offset, std::optional<Notice> notice,
                        Sequel sequel) {
   if (data.size() <= 1 && try_put(data.empty() ? Segment{} : data[0], offset, notice)) {

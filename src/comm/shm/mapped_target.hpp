@@ -19,6 +19,7 @@ class MappedTarget final : public WindowTarget {
       : WindowTarget(post, peer, window), mapping_(std::move(mapping)) {}
 
   bool try_put(const Segment& data, std::size_t offset, std::optional<Notice> notice) override;
+  bool try_get(const Segment& into, std::size_t offset) override;
   void put(Segments data, std::size_t offset, std::optional<Notice> notice, Sequel sequel) override;
   void get(Segments into, std::size_t offset, Sequel sequel) override;
   void update(const AtomicUpdate& change, std::size_t offset, Segments previous,

@@ -16,8 +16,9 @@ class WindowTarget {
   WindowTarget& operator=(const WindowTarget&) = delete;
   virtual ~WindowTarget() = default;
 
-  /// Does the whole of a put here and now, if that can be done.
+  /// These two do the whole of a transfer here and now, if that can be done.
   virtual bool try_put(const Segment& data, std::size_t offset, std::optional<Notice> notice);
+  virtual bool try_get(const Segment& /*into*/, std::size_t /*offset*/) { return false; }
   virtual void put(Segments data, std::size_t offset, std::optional<Notice> notice, Sequel sequel);
   virtual void get(Segments into, std::size_t offset, Sequel sequel);
   virtual void update(const AtomicUpdate& change, std::size_t offset, Segments previous,
