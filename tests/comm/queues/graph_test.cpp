@@ -80,7 +80,7 @@ class Step {
   long rounds_ = 0;
 };
 
-TEST(Soak, AStepReplaysAHundredThousandTimesInFlatMemory) {
+TEST(Soak, AStepReplaysTwoHundredThousandTimesInFlatMemory) {
   const auto heap_bytes = [] { return static_cast<long>(mallinfo2().uordblks); };
   const auto resident_bytes = [] {
     long pages = 0;
@@ -93,10 +93,11 @@ TEST(Soak, AStepReplaysAHundredThousandTimesInFlatMemory) {
   const long heap_before = heap_bytes();
   const long resident_before = resident_bytes();
 
-  step.replay(100'000);
+  step.replay(200'000);
 
-  // The least that can leak, one block of the heap for each replay, would make over 3 MB.
-  EXPECT_LT(heap_bytes() - heap_before, 1 << 20);
+  // The commands that a thread keeps for reuse make the heap swing by up to 2 MiB. The least that
+  // can leak, one block for each replay, would make over 6 MB.
+  EXPECT_LT(heap_bytes() - heap_before, 3 << 20);
   EXPECT_LT(resident_bytes() - resident_before, 8 << 20);
 }
 
