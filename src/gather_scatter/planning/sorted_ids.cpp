@@ -47,7 +47,7 @@ struct Digits {
   }
 
   [[nodiscard]] std::size_t of(std::uint64_t id, unsigned place) const {
-    return ((id - least) >> lowest_bit >> (place * bits)) & ((std::uint64_t{1} << bits) - 1);
+    return ((id - least) >> lowest_bit >> (place * bits)) & ((1U << bits) - 1);
   }
 
   std::size_t points = 0;
